@@ -1,0 +1,140 @@
+// Package cli is what the example programs share: flags, interrupts, errors,
+// progress and JSON.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+// Program is the body of an example. It need not check its writes to out:
+// [Main] reports the first that fails.
+type Program func(ctx context.Context, args []string, out io.Writer) error
+
+// Main runs a program. On an error it prints one line and exits with 1.
+func Main(name string, run Program) {
+	interrupt := make(chan os.Signal, 1)
+	signal.Notify(interrupt, os.Interrupt)
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		<-interrupt
+		cancel()
+		time.Sleep(200 * time.Millisecond) // A read from a terminal cannot be cancelled.
+		exit(name, ctx.Err())
+	}()
+
+	out := bufio.NewWriterSize(os.Stdout, 64<<10)
+	err := run(ctx, os.Args[1:], out)
+	if flushed := out.Flush(); err == nil {
+		err = flushed
+	}
+	if err != nil && !errors.Is(err, flag.ErrHelp) {
+		exit(name, err)
+	}
+}
+
+func exit(name string, err error) {
+	const interrupted = 130 // the shell's status for a program stopped by Ctrl-C
+	message, status := strings.TrimPrefix(err.Error(), name+": "), 1
+	if errors.Is(err, context.Canceled) {
+		message, status = "interrupted", interrupted
+	}
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		fmt.Fprint(os.Stderr, "\r\x1b[K") // Erase an unfinished progress bar.
+	}
+	fmt.Fprintf(os.Stderr, "%s: %s\n", name, strings.ReplaceAll(message, "\n", " "))
+	os.Exit(status)
+}
+
+// Parse reads flags, which may stand before or after the other arguments, and
+// returns those. With -h it prints usage and the flags to out, and returns
+// [flag.ErrHelp]. The flag set must continue on errors, as its zero value does.
+func Parse(flags *flag.FlagSet, args []string, usage string, out io.Writer) ([]string, error) {
+	flags.SetOutput(io.Discard)
+	var literal, rest []string
+	if i := slices.Index(args, "--"); i >= 0 {
+		args, literal = args[:i], args[i+1:]
+	}
+	for {
+		switch err := flags.Parse(args); {
+		case errors.Is(err, flag.ErrHelp):
+			fmt.Fprintf(out, "%s\n\nFlags:\n", strings.TrimSpace(usage))
+			flags.SetOutput(out)
+			flags.PrintDefaults()
+			return nil, err
+		case err != nil:
+			return nil, fmt.Errorf("%w (see -h)", err)
+		case flags.NArg() == 0:
+			return append(rest, literal...), nil
+		}
+		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
+	}
+}
+
+// List splits a flag's value at its commas.
+func List(value string) []string {
+	return strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// Piped reports whether standard input comes from a pipe or a file.
+func Piped() bool {
+	info, err := os.Stdin.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice == 0
+}
+
+// Progress returns a callback for an Options.Progress field, which draws a bar
+// once the work has taken half a second. It is nil unless standard error is a
+// terminal.
+func Progress(label string) func(done, total int) {
+	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		return nil
+	}
+	start := time.Now()
+	var bar *progressbar.ProgressBar
+	return func(done, total int) {
+		if bar == nil {
+			if time.Since(start) < time.Second/2 {
+				return
+			}
+			bar = progressbar.NewOptions(total, progressbar.OptionSetDescription(label), progressbar.OptionSetWriter(os.Stderr),
+				progressbar.OptionThrottle(time.Second/10), progressbar.OptionClearOnFinish())
+		}
+		_ = bar.Set(done) // A bar that cannot be drawn is no reason to stop.
+	}
+}
+
+// JSON prints v on one line.
+func JSON(out io.Writer, v any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
+}
+
+// Excerpt returns up to width characters of a user's text, fit for one cell of
+// a table: control characters become spaces.
+func Excerpt(s string, width int) string {
+	var cell []rune
+	for _, r := range s {
+		if len(cell) == width {
+			return string(cell[:width-1]) + "…"
+		}
+		if r < ' ' || r >= 0x7f && r < 0xa0 {
+			r = ' '
+		}
+		cell = append(cell, r)
+	}
+	return string(cell)
+}

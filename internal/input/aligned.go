@@ -1,0 +1,110 @@
+package input
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/text"
+)
+
+// Aligned returns the lines of files that match line by line. An empty line
+// keeps its place; only those after the last text of every file are dropped.
+func Aligned(ctx context.Context, paths ...string) ([][]string, error) {
+	files := make([][]string, len(paths))
+	err := parallel.For(ctx, len(paths), func(i int) (err error) {
+		files[i], err = collect(AllLines(paths[i]))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	n, longest := 0, 0
+	for i, lines := range files {
+		if m := withoutTrailingBlanks(lines); m > n {
+			n, longest = m, i
+		}
+	}
+	for i, lines := range files {
+		if len(lines) < n {
+			return nil, fmt.Errorf("%s has %d lines but %s has %d", Name(paths[i]), len(lines), Name(paths[longest]), n)
+		}
+		files[i] = lines[:n]
+	}
+	return files, nil
+}
+
+func withoutTrailingBlanks(lines []string) int {
+	n := len(lines)
+	for n > 0 && blank(lines[n-1]) {
+		n--
+	}
+	return n
+}
+
+// Corpus reads a folder of <language>.txt[.gz] files, aligned by line. It
+// returns the languages asked for, or else all that it finds in alphabetical
+// order, each by its code, and their texts.
+func Corpus(ctx context.Context, dir string, languages ...string) ([]string, map[string][]string, error) {
+	found, err := corpusFiles(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(languages) == 0 {
+		// Other lists lie beside the texts, such as ids.txt or readme.txt.
+		languages = slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(name string) bool { return !languageTag().MatchString(name) })
+	}
+	if len(languages) == 0 {
+		return nil, nil, fmt.Errorf("%s has no file named for a language, such as en.txt", dir)
+	}
+	codes, paths := make([]string, len(languages)), make([]string, len(languages))
+	for i, name := range languages {
+		codes[i] = code(name)
+		switch files := found[codes[i]]; {
+		case slices.Contains(codes[:i], codes[i]):
+			return nil, nil, fmt.Errorf("language %s is named twice", codes[i])
+		case len(files) == 0:
+			return nil, nil, fmt.Errorf("%s has no %s.txt or %[2]s.txt.gz", dir, codes[i])
+		case len(files) > 1:
+			return nil, nil, fmt.Errorf("%s and %s are both in %s", files[0], files[1], codes[i])
+		default:
+			paths[i] = files[0]
+		}
+	}
+	lines, err := Aligned(ctx, paths...)
+	if err != nil {
+		return nil, nil, err
+	}
+	texts := make(map[string][]string, len(codes))
+	for i, c := range codes {
+		texts[c] = lines[i]
+	}
+	return codes, texts, nil
+}
+
+func languageTag() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2}([-_][a-z0-9]+)*$`) }
+
+// code returns the code of a known language, and any other name in lower case.
+func code(name string) string {
+	if l, _ := text.ParseLanguage(name); l != nil {
+		return l.Code()
+	}
+	return strings.ToLower(strings.TrimSpace(name))
+}
+
+func corpusFiles(dir string) (map[string][]string, error) {
+	entries, err := os.ReadDir(dir)
+	found := map[string][]string{}
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(strings.TrimSuffix(strings.ToLower(entry.Name()), ".gz"), ".txt"); ok {
+			found[code(name)] = append(found[code(name)], filepath.Join(dir, entry.Name()))
+		}
+	}
+	return found, err
+}

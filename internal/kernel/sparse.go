@@ -1,0 +1,110 @@
+// Package kernel holds the numeric inner loops: matrix products and the
+// Mantel permutation sums, in generated assembly with portable twins.
+package kernel
+
+import (
+	"math"
+
+	"github.com/james-bowman/sparse"
+)
+
+// Sparse is a matrix in compressed rows. Row i has the columns
+// Idx[Ptr[i]:Ptr[i+1]], sorted and unique, and the matching values of Val.
+type Sparse struct {
+	Rows, Cols int
+	Ptr, Idx   []int
+	Val        []float64
+}
+
+// View returns a Sparse that shares the storage of m.
+func View(m *sparse.CSR) Sparse {
+	raw := m.RawMatrix()
+	return Sparse{raw.I, raw.J, raw.Indptr, raw.Ind, raw.Data}
+}
+
+// CSR returns a sparse.CSR that shares the storage of s.
+func (s Sparse) CSR() *sparse.CSR { return sparse.NewCSR(s.Rows, s.Cols, s.Ptr, s.Idx, s.Val) }
+
+// Row returns the columns and values of row i.
+func (s Sparse) Row(i int) ([]int, []float64) {
+	lo, hi := s.Ptr[i], s.Ptr[i+1]
+	return s.Idx[lo:hi:hi], s.Val[lo:hi:hi]
+}
+
+// Len returns the number of stored values.
+func (s Sparse) Len() int { return s.Ptr[s.Rows] - s.Ptr[0] }
+
+// Slice returns rows [lo, hi), sharing the storage of s.
+func (s Sparse) Slice(lo, hi int) Sparse {
+	s.Rows, s.Ptr = hi-lo, s.Ptr[lo:hi+1]
+	return s
+}
+
+// Select returns a copy of the given rows, in the given order.
+func (s Sparse) Select(rows []int) Sparse {
+	ptr := make([]int, len(rows)+1)
+	for k, i := range rows {
+		ptr[k+1] = ptr[k] + s.Ptr[i+1] - s.Ptr[i]
+	}
+	n := ptr[len(rows)]
+	out := Sparse{len(rows), s.Cols, ptr, make([]int, 0, n), make([]float64, 0, n)}
+	for _, i := range rows {
+		idx, val := s.Row(i)
+		out.Idx, out.Val = append(out.Idx, idx...), append(out.Val, val...)
+	}
+	return out
+}
+
+// Transpose returns a copy of s with its columns as rows.
+func (s Sparse) Transpose() Sparse {
+	t := Sparse{s.Cols, s.Rows, make([]int, s.Cols+2), make([]int, s.Len()), make([]float64, s.Len())}
+	// Ptr[j+1] serves as the cursor of row j, and so ends up at its end.
+	for _, j := range s.Idx[s.Ptr[0]:s.Ptr[s.Rows]] {
+		t.Ptr[j+2]++
+	}
+	for j := range s.Cols {
+		t.Ptr[j+2] += t.Ptr[j+1]
+	}
+	for i := range s.Rows {
+		idx, val := s.Row(i)
+		for k, j := range idx {
+			at := t.Ptr[j+1]
+			t.Idx[at], t.Val[at], t.Ptr[j+1] = i, val[k], at+1
+		}
+	}
+	t.Ptr = t.Ptr[:s.Cols+1]
+	return t
+}
+
+// Unit returns s with each row scaled to length 1; a zero row stays zero. It
+// shares Ptr and Idx with s.
+func (s Sparse) Unit() Sparse {
+	unit := s
+	unit.Val = make([]float64, s.Ptr[s.Rows])
+	for i := range s.Rows {
+		_, val := s.Row(i)
+		_, out := unit.Row(i)
+		if norm := Norm(val); norm > 0 {
+			for k, v := range val {
+				out[k] = v / norm
+			}
+		}
+	}
+	return unit
+}
+
+// Norm returns the Euclidean length of x, whose values may be of any scale.
+func Norm(x []float64) float64 {
+	var sum float64
+	for _, v := range x {
+		sum += v * v
+	}
+	if sum > 1e-200 && sum < 1e200 {
+		return math.Sqrt(sum)
+	}
+	var norm float64
+	for _, v := range x {
+		norm = math.Hypot(norm, v)
+	}
+	return norm
+}

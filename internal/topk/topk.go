@@ -1,0 +1,92 @@
+// Package topk keeps the k best of a stream of scores.
+package topk
+
+import (
+	"math"
+	"slices"
+)
+
+// Item is a scored index. Public result types with the same fields convert
+// from it.
+type Item struct {
+	Index int
+	Score float64
+}
+
+// before orders by falling score, and equal scores by rising index.
+func (a Item) before(b Item) bool {
+	return a.Score > b.Score || a.Score == b.Score && a.Index < b.Index
+}
+
+// Compare orders items best first, for sorting.
+func Compare(a, b Item) int {
+	switch {
+	case a.before(b):
+		return -1
+	case b.before(a):
+		return 1
+	}
+	return 0
+}
+
+// Heap holds the best items pushed so far. The outcome does not depend on the
+// order of the pushes. Call Reset before use.
+type Heap struct {
+	items []Item // the worst is first
+	k     int
+	floor float64
+}
+
+// Reset empties the heap and sets how many items it keeps. Memory grows with
+// the items kept, not with k.
+func (h *Heap) Reset(k int) {
+	h.items, h.k, h.floor = h.items[:0], k, math.Inf(-1)
+	if k <= 0 {
+		h.floor = math.Inf(1)
+	}
+}
+
+// Floor returns the score below which Push does nothing.
+func (h *Heap) Floor() float64 { return h.floor }
+
+// Push offers an item.
+func (h *Heap) Push(index int, score float64) {
+	if score >= h.floor {
+		h.insert(Item{index, score})
+	}
+}
+
+func (h *Heap) insert(item Item) {
+	var i int
+	switch {
+	case len(h.items) < h.k:
+		i = len(h.items)
+		h.items = append(h.items, item)
+		for ; i > 0 && h.items[(i-1)/2].before(item); i = (i - 1) / 2 {
+			h.items[i] = h.items[(i-1)/2]
+		}
+	case h.k > 0 && item.before(h.items[0]):
+		for child := 1; child < h.k; i, child = child, 2*child+1 {
+			if child+1 < h.k && h.items[child].before(h.items[child+1]) {
+				child++
+			}
+			if !item.before(h.items[child]) {
+				break
+			}
+			h.items[i] = h.items[child]
+		}
+	default:
+		return
+	}
+	h.items[i] = item
+	if len(h.items) == h.k {
+		h.floor = h.items[0].Score
+	}
+}
+
+// Sorted returns the items, best first. The slice is the heap's own, and the
+// heap must be Reset before the next Push.
+func (h *Heap) Sorted() []Item {
+	slices.SortFunc(h.items, Compare)
+	return h.items
+}
