@@ -1,0 +1,11 @@
+package kernel
+
+// active is the set of inner loops in use. Only tests change it.
+var active = portable
+
+// Without assembly, nothing calls these.
+
+func dotVectors[T Float](_, _ []T) T                           { panic("kernel: no assembly") }
+func axpyVectors[T Float](T, []T, []T)                         { panic("kernel: no assembly") }
+func tileVectors[T Float](Matrix[T], []T, int, int, []T, Form) { panic("kernel: no assembly") }
+func gatherVectors[T Float](Matrix[T], runs, strip[T], Form)   { panic("kernel: no assembly") }
