@@ -95,27 +95,6 @@ func Mirror[T Float](ctx context.Context, m Matrix[T]) error {
 	})
 }
 
-// transpose overwrites dst with srcᵀ.
-func transpose[T Float](dst, src Matrix[T]) {
-	i := 0
-	for ; i+8 <= src.Rows; i += 8 {
-		r0 := src.Row(i)
-		r1, r2, r3 := src.Row(i + 1)[:len(r0)], src.Row(i + 2)[:len(r0)], src.Row(i + 3)[:len(r0)]
-		r4, r5 := src.Row(i + 4)[:len(r0)], src.Row(i + 5)[:len(r0)]
-		r6, r7 := src.Row(i + 6)[:len(r0)], src.Row(i + 7)[:len(r0)]
-		for j := range r0 {
-			out := (*[8]T)(dst.Data[j*dst.Stride+i:])
-			out[0], out[1], out[2], out[3] = r0[j], r1[j], r2[j], r3[j]
-			out[4], out[5], out[6], out[7] = r4[j], r5[j], r6[j], r7[j]
-		}
-	}
-	for ; i < src.Rows; i++ {
-		for j, v := range src.Row(i) {
-			dst.Data[j*dst.Stride+i] = v
-		}
-	}
-}
-
 // copyFrom copies the columns that m and src both have.
 func (m Matrix[T]) copyFrom(src Matrix[T]) {
 	for i := range m.Rows {

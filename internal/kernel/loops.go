@@ -1,5 +1,7 @@
 package kernel
 
+//go:generate go run -C _asm ./products -pkg kernel -out ../products_amd64.s -stubs ../products_amd64.go
+
 // instructions names a set of inner loops.
 type instructions uint8
 
@@ -30,10 +32,10 @@ func stripWidth[T Float]() int {
 // Dot returns the inner product of x and the first len(x) values of y.
 func Dot[T Float](x, y []T) T {
 	y = y[:len(x):len(y)]
-	var s0, s1, s2, s3 T
-	if n := len(x) &^ (stripWidth[T]()/2 - 1); active != portable && n > 0 {
-		s0, x, y = dotVectors(x[:n], y), x[n:], y[n:]
+	if active != portable && len(x) > 0 {
+		return dotVectors(x, y)
 	}
+	var s0, s1, s2, s3 T
 	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
 		s0 += x[0] * y[0]
 		s1 += x[1] * y[1]
@@ -49,7 +51,7 @@ func Dot[T Float](x, y []T) T {
 // Axpy adds alpha·x to the first len(x) values of y.
 func Axpy[T Float](alpha T, x, y []T) {
 	y = y[:len(x):len(y)]
-	if active != portable {
+	if active != portable && len(x) > 0 {
 		axpyVectors(alpha, x, y)
 		return
 	}
@@ -152,5 +154,30 @@ func gather[T Float](c Matrix[T], a runs, b strip[T], mode Form) {
 			s7 += x * r[3]
 		}
 		*out = [8]T{s0, s1, s2, s3, s4, s5, s6, s7}
+	}
+}
+
+// transpose overwrites dst with srcᵀ.
+func transpose[T Float](dst, src Matrix[T]) {
+	rows, cols := src.Rows&^7, src.Cols&^7
+	if active != portable && rows > 0 && cols > 0 {
+		transposeVectors(dst, src.Slice(0, rows).Columns(0, cols))
+	} else {
+		rows = src.Rows &^ 3
+		for i := 0; i < rows; i += 4 {
+			r0, r1, r2, r3 := src.Row(i), src.Row(i+1), src.Row(i+2), src.Row(i+3)
+			for j := range cols {
+				out := (*[4]T)(dst.Data[j*dst.Stride+i:])
+				out[0], out[1], out[2], out[3] = r0[j], r1[j], r2[j], r3[j]
+			}
+		}
+	}
+	for i := range src.Rows {
+		if i == rows {
+			cols = 0
+		}
+		for j := cols; j < src.Cols; j++ {
+			dst.Data[j*dst.Stride+i] = src.Data[i*src.Stride+j]
+		}
 	}
 }

@@ -1,3 +1,5 @@
+//go:build !amd64 || purego
+
 package kernel
 
 // active is the set of inner loops in use. Only tests change it.
@@ -9,3 +11,4 @@ func dotVectors[T Float](_, _ []T) T                           { panic("kernel: 
 func axpyVectors[T Float](T, []T, []T)                         { panic("kernel: no assembly") }
 func tileVectors[T Float](Matrix[T], []T, int, int, []T, Form) { panic("kernel: no assembly") }
 func gatherVectors[T Float](Matrix[T], runs, strip[T], Form)   { panic("kernel: no assembly") }
+func transposeVectors[T Float](_, _ Matrix[T])                 { panic("kernel: no assembly") }
