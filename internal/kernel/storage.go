@@ -1,0 +1,49 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/lexspace/lexspace/internal/store"
+)
+
+// Write encodes s: its width, each row's length, each column as the number
+// skipped since the one before, and the values.
+func (s Sparse) Write(w *store.Writer) {
+	w.Int(s.Cols)
+	w.Int(s.Rows)
+	for i := range s.Rows {
+		w.Int(s.Ptr[i+1] - s.Ptr[i])
+	}
+	w.Int(s.Len())
+	for i := range s.Rows {
+		next := 0
+		for _, j := range s.Idx[s.Ptr[i]:s.Ptr[i+1]] {
+			w.Int(j - next)
+			next = j + 1
+		}
+	}
+	store.WriteSlice(w, s.Val[s.Ptr[0]:s.Ptr[s.Rows]], w.Float)
+}
+
+// ReadSparse decodes and checks what [Sparse.Write] encoded.
+func ReadSparse(r *store.Reader) Sparse {
+	cols, lengths := r.Int(), store.ReadSlice(r, r.Int)
+	s := Sparse{len(lengths), cols, make([]int, len(lengths)+1), store.ReadSlice(r, r.Int), store.ReadSlice(r, r.Float)}
+	ok := len(s.Idx) == len(s.Val) && max(s.Rows, s.Cols) <= math.MaxInt32
+	for i, n := range lengths {
+		if ok = ok && n <= len(s.Idx)-s.Ptr[i]; !ok {
+			break
+		}
+		s.Ptr[i+1] = s.Ptr[i] + n
+		row, next := s.Idx[s.Ptr[i]:s.Ptr[i+1]], 0
+		for k, skipped := range row {
+			ok = ok && skipped < cols-next
+			row[k] = next + skipped
+			next = row[k] + 1
+		}
+	}
+	if !r.Check(ok && s.Len() == len(s.Idx), "a matrix's cells do not fit its size") {
+		return Sparse{}
+	}
+	return s
+}

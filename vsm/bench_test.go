@@ -1,0 +1,56 @@
+package vsm_test
+
+import (
+	"testing"
+
+	"github.com/lexspace/lexspace/internal/testkit"
+	"github.com/lexspace/lexspace/vsm"
+)
+
+func europarl(t testing.TB, language string) []string {
+	return testkit.Lines(t, testkit.Data(t, "data/parallel/europarl/"+language+".txt.gz"))
+}
+
+func fit(t testing.TB, texts []string, opts vsm.Options) (*vsm.Model, *vsm.Matrix) {
+	t.Helper()
+	model, docs, err := vsm.Fit(t.Context(), texts, opts)
+	testkit.OK(t, err)
+	return model, docs
+}
+
+func BenchmarkFit(b *testing.B) {
+	for name, opts := range map[string]vsm.Options{
+		"en": {Language: "en"}, "fr": {Language: "fr"}, "plain": {},
+		"bigrams": {WordGrams: vsm.Range{Min: 1, Max: 2}}, "chars": {CharGrams: vsm.Range{Min: 4, Max: 4}},
+	} {
+		b.Run(name, func(b *testing.B) {
+			texts := europarl(b, max(opts.Language, "en"))
+			b.ReportAllocs()
+			for b.Loop() {
+				fit(b, texts, opts)
+			}
+		})
+	}
+}
+
+func BenchmarkTransformQuery(b *testing.B) {
+	model, _ := fit(b, europarl(b, "en"), vsm.Options{Language: "en"})
+	b.ReportAllocs()
+	for b.Loop() {
+		_, err := model.Transform(b.Context(), []string{"fishing quotas in the Baltic"})
+		testkit.OK(b, err)
+	}
+}
+
+func BenchmarkNeighbors(b *testing.B) {
+	for _, language := range []string{"en", ""} {
+		b.Run("language="+language, func(b *testing.B) {
+			_, docs := fit(b, europarl(b, "en"), vsm.Options{Language: language})
+			b.ReportAllocs()
+			for b.Loop() {
+				_, err := vsm.NewIndex(docs).Neighbors(b.Context(), 10)
+				testkit.OK(b, err)
+			}
+		})
+	}
+}

@@ -1,0 +1,35 @@
+// Package vsm turns texts into vectors of weighted terms, and compares and
+// searches them. Its [Matrix] is the document type of the whole library.
+//
+//	model, docs, err := vsm.Fit(ctx, texts, vsm.Options{Language: "en"})
+//	queries, err := model.Transform(ctx, []string{"fishing quotas"})
+//	matches, err := vsm.NewIndex(docs).Search(ctx, queries, 10)
+//
+// # From text to terms
+//
+// A word is a run of letters, digits and combining marks of any script, in
+// lower case and NFC. Chinese, Japanese, Thai, Lao, Khmer and Burmese, which
+// are written without spaces, give each pair of adjacent characters, and each
+// Han character alone too. With no language an apostrophe separates words. With
+// one, l'Europe and Europe's are both europe, stop words are dropped, and the
+// rest are stemmed by the language's Snowball algorithm. [Options] change each
+// step, and [Terms] shows the outcome.
+//
+// # From terms to weights
+//
+// A [Weighting] covers scikit-learn's formulas, the SMART schemes, pivoted
+// norms and BM25. The default is scikit-learn's and keeps every term, so a
+// corpus of one document works. Unlike scikit-learn's default tokenizer, this
+// one keeps words of one letter, splits at underscores and does not split at
+// combining marks.
+//
+// [Paper] is the setting of R. Besançon and M. Rajman, "Evaluation of a Vector
+// Space Similarity Measure in a Multilingual Framework" (2002). Their equation 1
+// prints the idf as log(1/df); it is read here as ln(N/df).
+//
+// # Pipelines
+//
+// [Counts] fits from a stream, in stages or across machines. Models, matrices
+// and counts have a Save method and a Load function. A matrix also goes to and
+// from Matrix Market files and the CSR type of github.com/james-bowman/sparse.
+package vsm

@@ -1,0 +1,191 @@
+package vsm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/topk"
+)
+
+// Fit learns a vocabulary and its weights from texts, and returns the model and
+// the texts as the rows of a matrix. A text with no term is a zero row.
+//
+// It is an error if there is no text, if no term is left, or if a text is not
+// valid UTF-8. Time is linear in the texts. The matrix takes 16 bytes for each
+// distinct term of each text, and the fit about 5 more while it runs. To fit
+// from a stream, in stages or on several machines, use [Counts].
+func Fit(ctx context.Context, texts []string, opts Options) (*Model, *Matrix, error) {
+	return fit(ctx, documents{texts: texts}, opts)
+}
+
+// FitTerms is [Fit] for documents that are already cut into terms, such as
+// lemmas with their part of speech. With no language in the options they are
+// used as they are. The model then takes terms too, through
+// [Model.TransformTerms], unless the options have a Tokenizer.
+func FitTerms(ctx context.Context, docs [][]string, opts Options) (*Model, *Matrix, error) {
+	return fit(ctx, documents{terms: docs}, opts)
+}
+
+func fit(ctx context.Context, docs documents, opts Options) (_ *Model, _ *Matrix, err error) {
+	defer fault.Prefix("vsm", &err)
+	c, err := NewCounts(opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := c.add(ctx, docs); err != nil {
+		return nil, nil, err
+	}
+	return c.Fit(ctx)
+}
+
+// Fit returns what the function [Fit] would for the documents counted so far.
+// More may be added afterwards; the model and the matrix do not change.
+func (c *Counts) Fit(ctx context.Context) (_ *Model, _ *Matrix, err error) {
+	defer fault.Prefix("vsm", &err)
+	if err := c.check(); err != nil {
+		return nil, nil, err
+	}
+	if c.len == 0 {
+		return nil, nil, errors.New("no documents to fit")
+	}
+	ctx = c.limit(ctx)
+	t, err := newTable(ctx, c)
+	if err != nil {
+		return nil, nil, err
+	}
+	seen, err := countTerms(ctx, c, t)
+	if err != nil {
+		return nil, nil, err
+	}
+	kept, err := chooseTerms(ctx, c, t, seen)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	m := &Model{analyzer: c.analyzer, readyMade: c.readyMade, documents: c.len, vocabulary: new(Vocabulary), df: make([]int, len(kept))}
+	m.vocabulary.terms.Grow(len(kept))
+	columns := slices.Repeat([]int32{unknown}, len(seen))
+	var length, unique, chars float64
+	for j, term := range kept {
+		if j%stride == stride-1 && ctx.Err() != nil {
+			return nil, nil, ctx.Err()
+		}
+		word, f := t.terms.Word(term), seen[term]
+		m.vocabulary.terms.Add(word)
+		m.df[j], columns[term] = f.documents, int32(j)
+		length, unique, chars = length+float64(f.occurrences), unique+float64(f.documents), chars+float64(f.occurrences)*characters(word)
+	}
+	m.meanLength = length / float64(c.len)
+	m.computeIDF()
+
+	switch w := m.opts.Weighting; {
+	case w.Pivot > 0:
+		m.pivot = w.Pivot
+	case w.Norm == NormPivotedUnique:
+		m.pivot = unique / float64(c.len)
+	case w.Norm == NormPivotedChars:
+		m.pivot = chars / float64(c.len)
+	case w.Norm == NormPivotedL2:
+		if m.pivot, err = m.meanNorm(ctx, c, t, columns); err != nil {
+			return nil, nil, err
+		}
+	}
+	docs, err := m.matrix(ctx, c, t, columns)
+	if err != nil {
+		return nil, nil, err
+	}
+	return m, docs, nil
+}
+
+// frequency is how often a term was seen.
+type frequency struct {
+	documents   int
+	occurrences int64
+}
+
+func countTerms(ctx context.Context, c *Counts, t *table) ([]frequency, error) {
+	type counter struct {
+		*bag
+		seen []frequency
+	}
+	var counters []counter
+	err := parallel.ForWith(ctx, len(c.chunks), func() counter {
+		counters = append(counters, counter{t.newBag(), make([]frequency, t.none)})
+		return counters[len(counters)-1]
+	}, func(w counter, i int) error {
+		for doc := range c.chunks[i].ends {
+			for _, term := range w.fill(&c.chunks[i], doc) {
+				w.seen[term].documents++
+				w.seen[term].occurrences += w.tf[term]
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	total := counters[0].seen
+	for _, w := range counters[1:] {
+		for term, f := range w.seen {
+			total[term].documents += f.documents
+			total[term].occurrences += f.occurrences
+		}
+	}
+	return total, nil
+}
+
+// chooseTerms returns the terms within the limits, sorted.
+func chooseTerms(ctx context.Context, c *Counts, t *table, seen []frequency) ([]uint32, error) {
+	opts := &c.analyzer.opts
+	kept, found := make([]uint32, 0, len(seen)), 0
+	for term, f := range seen {
+		found += min(1, f.documents)
+		if opts.keeps(f.documents, c.len) {
+			kept = append(kept, uint32(term))
+		}
+	}
+	switch {
+	case found == 0:
+		return nil, fmt.Errorf("no terms in the %d documents: they hold no words, or only stop words", c.len)
+	case len(kept) == 0:
+		return nil, fmt.Errorf("none of the %d terms of the %d documents is within the limits on document frequency", found, c.len)
+	}
+	if err := sortWords(ctx, kept, t.terms); err != nil {
+		return nil, err
+	}
+	if opts.MaxTerms == 0 || len(kept) <= opts.MaxTerms {
+		return kept, nil
+	}
+	var best topk.Heap
+	best.Reset(opts.MaxTerms)
+	for i, term := range kept {
+		best.Push(i, float64(seen[term].occurrences))
+	}
+	chosen := make([]bool, len(seen))
+	for _, item := range best.Sorted() {
+		chosen[kept[item.Index]] = true
+	}
+	return slices.DeleteFunc(kept, func(term uint32) bool { return !chosen[term] }), nil
+}
+
+// meanNorm returns the mean Euclidean length of the documents before they are
+// normalised.
+func (m *Model) meanNorm(ctx context.Context, c *Counts, t *table, columns []int32) (float64, error) {
+	a, raw := *m.analyzer, *m
+	a.opts.Weighting.Norm, raw.analyzer = NormNone, &a
+	docs, err := raw.matrix(ctx, c, t, columns)
+	if err != nil {
+		return 0, err
+	}
+	var total float64
+	for i := range c.len {
+		_, weights := docs.Row(i)
+		total += kernel.Norm(weights)
+	}
+	return total / float64(c.len), nil
+}

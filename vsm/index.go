@@ -1,0 +1,211 @@
+package vsm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/topk"
+)
+
+// Match is a document, by its row, and its score for a query.
+type Match struct {
+	Index int
+	Score float64
+}
+
+// Index finds the documents that score best for a query, exactly, through an
+// inverted index. It is safe for concurrent use.
+//
+// The score is the cosine, unless the documents' weighting corrects for length
+// in its own way, which a cosine would undo:
+//
+//   - With [BM25], it is the sum of the document's weights for the query's
+//     distinct terms.
+//   - With a pivoted norm, it is the inner product of the document with the
+//     query scaled to unit length.
+type Index struct {
+	docs     *Matrix
+	building chan struct{} // holds a value while a search builds the postings
+	postings atomic.Pointer[postings]
+	scratch  sync.Pool // of *searcher
+}
+
+// scoring is the kind of score that suits a matrix's weighting.
+type scoring int
+
+const (
+	scoreCosine scoring = iota
+	scorePivoted
+	scoreBM25
+)
+
+func (w Weighting) scoring() scoring {
+	switch {
+	case w.Norm.pivoted():
+		return scorePivoted
+	case w.TF == TFBM25 && w.Norm == NormNone:
+		return scoreBM25
+	}
+	return scoreCosine
+}
+
+// appendQuery appends the weights that a query's terms are scored with.
+func (s scoring) appendQuery(dst, weights []float64) []float64 {
+	norm := kernel.Norm(weights)
+	for _, w := range weights {
+		switch {
+		case w == 0:
+		case s == scoreBM25:
+			w = 1
+		default:
+			w /= norm
+		}
+		dst = append(dst, w)
+	}
+	return dst
+}
+
+// divisor returns what the weights of a document are divided by.
+func (s scoring) divisor(weights []float64) float64 {
+	if s == scoreCosine {
+		if norm := kernel.Norm(weights); norm > 0 {
+			return norm
+		}
+	}
+	return 1
+}
+
+// NewIndex returns an index of the rows of docs. The first search builds it, in
+// time linear in the matrix and 8 bytes for each weight; one with no queries
+// does only that.
+func NewIndex(docs *Matrix) *Index {
+	return &Index{docs: docs, building: make(chan struct{}, 1)}
+}
+
+// Search returns, for each row of queries, the k documents with the highest
+// scores, best first; ties go to the lower row. Only documents with a score
+// above zero match, so there may be fewer.
+//
+// The queries must have the documents' vocabulary. A query takes time in
+// proportion to the documents that hold its terms.
+func (x *Index) Search(ctx context.Context, queries *Matrix, k int) (_ [][]Match, err error) {
+	defer fault.Prefix("vsm", &err)
+	if err := x.check(queries); err != nil {
+		return nil, err
+	}
+	return x.search(ctx, queries.rows, k, false)
+}
+
+// Neighbors returns each document's k best matches among the others, as
+// [Index.Search] would, with no matrix of all pairs.
+func (x *Index) Neighbors(ctx context.Context, k int) (_ [][]Match, err error) {
+	defer fault.Prefix("vsm", &err)
+	if x == nil {
+		return nil, errNoIndex
+	}
+	if err := x.docs.check(); err != nil {
+		return nil, err
+	}
+	return x.search(ctx, x.docs.rows, k, true)
+}
+
+var errNoIndex = errors.New("the Index is nil")
+
+func (x *Index) check(queries *Matrix) error {
+	if x == nil {
+		return errNoIndex
+	}
+	return sameSpace(x.docs, queries)
+}
+
+func (x *Index) search(ctx context.Context, queries kernel.Sparse, k int, skipOwn bool) ([][]Match, error) {
+	if k < 1 {
+		return nil, fmt.Errorf("k is %d, want 1 or more", k)
+	}
+	ctx = x.docs.limit(ctx)
+	p, err := x.build(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.checkResult(queries, k); err != nil {
+		return nil, err
+	}
+	matches := make([][]Match, queries.Rows)
+	// A query's time grows with the documents, so a step holds fewer as they do.
+	size := max(1, min(32, (1<<18)/(1+x.docs.rows.Rows)))
+	err = parallel.Blocks(ctx, queries.Rows, size, func(lo, hi int) error {
+		s, _ := x.scratch.Get().(*searcher)
+		if s == nil {
+			s = newSearcher(x.docs, p)
+		}
+		for i := lo; i < hi; i++ {
+			skip := -1
+			if skipOwn {
+				skip = i
+			}
+			columns, weights := queries.Row(i)
+			matches[i] = s.search(columns, weights, k, skip)
+		}
+		x.scratch.Put(s)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return matches, nil
+}
+
+// build returns the postings. One caller makes them while the others wait; if
+// it is cancelled, the next takes over.
+func (x *Index) build(ctx context.Context) (*postings, error) {
+	if p := x.postings.Load(); p != nil {
+		return p, nil
+	}
+	select {
+	case x.building <- struct{}{}:
+		defer func() { <-x.building }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if p := x.postings.Load(); p != nil {
+		return p, nil
+	}
+	p, err := newPostings(ctx, x.docs)
+	x.postings.Store(p)
+	return p, err
+}
+
+// Explain returns the k terms that add most to the score of a document for one
+// row of queries, greatest first. The weights of all the terms that they share
+// sum to the score.
+func (x *Index) Explain(queries *Matrix, query, document, k int) (_ []Term, err error) {
+	defer fault.Prefix("vsm", &err)
+	if err := x.check(queries); err != nil {
+		return nil, err
+	}
+	switch {
+	case query < 0 || query >= queries.rows.Rows:
+		return nil, fmt.Errorf("there is no query %d among %d", query, queries.rows.Rows)
+	case document < 0 || document >= x.docs.rows.Rows:
+		return nil, fmt.Errorf("there is no document %d among %d", document, x.docs.rows.Rows)
+	case k < 1:
+		return nil, fmt.Errorf("k is %d, want 1 or more", k)
+	}
+	_, weights := x.docs.Row(document)
+	divisor := x.docs.scoring.divisor(weights)
+	var best topk.Heap
+	best.Reset(k)
+	columns, weights := queries.Row(query)
+	for p, w := range x.docs.scoring.appendQuery(nil, weights) {
+		if part := w * (x.docs.At(document, columns[p]) / divisor); part != 0 {
+			best.Push(columns[p], part)
+		}
+	}
+	return x.docs.named(best.Sorted()), nil
+}

@@ -1,0 +1,193 @@
+package vsm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/topk"
+)
+
+// Matrix holds documents as rows and terms as columns, in compressed sparse
+// rows. It is immutable and safe for concurrent use.
+//
+// It is a gonum [mat.Matrix], but gonum's products read such a matrix cell by
+// cell and are very slow on it: use [Cosine] or an [Index].
+type Matrix struct {
+	rows       kernel.Sparse
+	vocabulary *Vocabulary
+	scoring    scoring
+	workers    int
+}
+
+var _ mat.Matrix = (*Matrix)(nil)
+
+// FromCSR returns the matrix of a CSR, whose columns the vocabulary names. With
+// a nil vocabulary they have no names, and the matrix can be compared only
+// with others of that kind.
+//
+// If each row's columns are sorted and distinct, the matrix shares the CSR's
+// storage, which must not change afterwards. Otherwise it is a sorted copy with
+// repeated cells summed. An index out of range or a value that is not finite is
+// an error.
+func FromCSR(csr *sparse.CSR, vocabulary *Vocabulary) (_ *Matrix, err error) {
+	defer fault.Prefix("vsm", &err)
+	if csr == nil {
+		return nil, errors.New("the CSR is nil")
+	}
+	return newMatrix(kernel.View(csr), vocabulary)
+}
+
+func newMatrix(rows kernel.Sparse, vocabulary *Vocabulary) (*Matrix, error) {
+	if vocabulary != nil && vocabulary.Len() != rows.Cols {
+		return nil, fmt.Errorf("the matrix has %d columns but the vocabulary %d terms", rows.Cols, vocabulary.Len())
+	}
+	if rows.Rows == 0 && len(rows.Ptr) == 0 {
+		rows.Ptr = []int{0}
+	}
+	if rows.Rows < 0 || rows.Cols < 0 || len(rows.Ptr) != rows.Rows+1 || rows.Ptr[0] != 0 || !slices.IsSorted(rows.Ptr) ||
+		rows.Ptr[rows.Rows] > min(len(rows.Idx), len(rows.Val)) {
+		return nil, fmt.Errorf("the row offsets do not describe %d rows of %d values in all", rows.Rows, len(rows.Val))
+	}
+	if rows.Rows > math.MaxInt32 || rows.Cols > math.MaxInt32 {
+		return nil, fmt.Errorf("%w: a matrix of %d×%d, where each size is at most %d", ErrTooLarge, rows.Rows, rows.Cols, math.MaxInt32)
+	}
+	sorted := true
+	for i := range rows.Rows {
+		columns, values := rows.Row(i)
+		for k, j := range columns {
+			if j < 0 || j >= rows.Cols {
+				return nil, fmt.Errorf("row %d has column %d, but there are %d columns", i, j, rows.Cols)
+			}
+			if !(math.Abs(values[k]) <= math.MaxFloat64) {
+				return nil, fmt.Errorf("cell [%d,%d] is %v", i, j, values[k])
+			}
+			sorted = sorted && (k == 0 || columns[k-1] < j)
+		}
+	}
+	if !sorted {
+		return newMatrix(sortRows(rows), vocabulary) // A sum may have overflowed.
+	}
+	return &Matrix{rows: rows, vocabulary: vocabulary}, nil
+}
+
+// sortRows returns a copy with sorted columns and repeated cells summed.
+func sortRows(rows kernel.Sparse) kernel.Sparse {
+	out := kernel.Sparse{Rows: rows.Rows, Cols: rows.Cols, Ptr: make([]int, rows.Rows+1),
+		Idx: make([]int, 0, rows.Len()), Val: make([]float64, 0, rows.Len())}
+	var keys, spare []uint64
+	for i := range rows.Rows {
+		columns, values := rows.Row(i)
+		keys, spare = keys[:0], slices.Grow(spare[:0], len(columns))
+		for k, j := range columns {
+			keys = append(keys, uint64(j)<<32|uint64(k))
+		}
+		sortPairs(keys, spare[:len(keys)], uint32(rows.Cols))
+		for k, key := range keys {
+			if value := values[uint32(key)]; k > 0 && key>>32 == keys[k-1]>>32 {
+				out.Val[len(out.Val)-1] += value
+			} else {
+				out.Idx, out.Val = append(out.Idx, int(key>>32)), append(out.Val, value)
+			}
+		}
+		out.Ptr[i+1] = len(out.Idx)
+	}
+	return out
+}
+
+func (m *Matrix) check() error {
+	if m == nil || m.rows.Ptr == nil {
+		return errors.New("the Matrix is nil or was not made by this package")
+	}
+	return nil
+}
+
+// sameSpace returns an error unless the columns of a and b mean the same.
+func sameSpace(a, b *Matrix) error {
+	if err := cmp.Or(a.check(), b.check()); err != nil {
+		return err
+	}
+	if a.rows.Cols != b.rows.Cols || !a.vocabulary.equal(b.vocabulary) {
+		return fmt.Errorf("the matrices have different vocabularies, of %d and %d columns: transform both with one model", a.rows.Cols, b.rows.Cols)
+	}
+	return nil
+}
+
+// Dims returns the numbers of documents and of terms.
+func (m *Matrix) Dims() (documents, terms int) { return m.rows.Rows, m.rows.Cols }
+
+// At returns the weight in document i of the term of column j.
+func (m *Matrix) At(i, j int) float64 {
+	if j < 0 || j >= m.rows.Cols {
+		panic(mat.ErrColAccess)
+	}
+	columns, weights := m.Row(i)
+	if k, ok := slices.BinarySearch(columns, j); ok {
+		return weights[k]
+	}
+	return 0
+}
+
+// T returns the transpose, as a view.
+func (m *Matrix) T() mat.Matrix { return mat.Transpose{Matrix: m} }
+
+// Row returns the columns that document i has, in order, and their weights.
+// The slices are the matrix's own and must not be modified.
+func (m *Matrix) Row(i int) (columns []int, weights []float64) { return m.rows.Row(i) }
+
+// Vocabulary returns the names of the columns, or nil if they have none.
+func (m *Matrix) Vocabulary() *Vocabulary { return m.vocabulary }
+
+// CSR returns the matrix as a CSR that shares its storage, and so must not be
+// modified: Clone it first.
+func (m *Matrix) CSR() *sparse.CSR { return m.rows.CSR() }
+
+// Select returns a copy of the given rows, in the given order.
+func (m *Matrix) Select(rows []int) *Matrix {
+	selected := *m
+	selected.rows = m.rows.Select(rows)
+	return &selected
+}
+
+// Term is a term with a weight.
+type Term struct {
+	Text   string
+	Weight float64
+}
+
+// TopTerms returns the k terms of document i with the greatest weights,
+// greatest first; ties go to the lower column. Columns with no names are
+// written as numbers.
+func (m *Matrix) TopTerms(i, k int) []Term {
+	var best topk.Heap
+	best.Reset(k)
+	columns, weights := m.Row(i)
+	for p, j := range columns {
+		best.Push(j, weights[p])
+	}
+	return m.named(best.Sorted())
+}
+
+func (m *Matrix) named(items []topk.Item) []Term {
+	terms := make([]Term, len(items))
+	for p, item := range items {
+		if terms[p].Weight = item.Score; m.vocabulary != nil {
+			terms[p].Text = m.vocabulary.Term(item.Index)
+		} else {
+			terms[p].Text = strconv.Itoa(item.Index)
+		}
+	}
+	return terms
+}
+
+func (m *Matrix) limit(ctx context.Context) context.Context { return parallel.Limit(ctx, m.workers) }

@@ -1,0 +1,154 @@
+package vsm
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// Model is a fitted vocabulary with its weights. It is immutable and safe for
+// concurrent use.
+type Model struct {
+	*analyzer
+	readyMade  bool // fitted on terms, which the built-in splitter would not find
+	vocabulary *Vocabulary
+	documents  int
+	df         []int
+	meanLength float64
+	pivot      float64
+
+	idf     []float64
+	zeroIDF bool // some term has no weight
+}
+
+func (m *Model) computeIDF() {
+	// Most terms are rare, so a few logarithms serve nearly all.
+	rare := make([]float64, min(m.documents, 256)+1)
+	idf := func(df int) float64 { return m.opts.Weighting.idfOf(float64(df), float64(m.documents)) }
+	for df := 1; df < len(rare); df++ {
+		rare[df] = idf(df)
+	}
+	m.idf = make([]float64, len(m.df))
+	for j, df := range m.df {
+		if df < len(rare) {
+			m.idf[j] = rare[df]
+		} else {
+			m.idf[j] = idf(df)
+		}
+	}
+	m.zeroIDF = slices.Contains(m.idf, 0)
+}
+
+func (m *Model) check() error {
+	if m == nil || m.analyzer == nil {
+		return errors.New("the Model is not from Fit or LoadModel")
+	}
+	return nil
+}
+
+// Options returns the options of the fit, with the language as its code.
+func (m *Model) Options() Options {
+	if m.check() != nil {
+		return Options{}
+	}
+	opts := m.opts
+	opts.StopWords = slices.Clone(opts.StopWords)
+	return opts
+}
+
+// Vocabulary returns the model's terms, sorted by their bytes.
+func (m *Model) Vocabulary() *Vocabulary { return m.vocabulary }
+
+// Documents returns N, the number of documents fitted.
+func (m *Model) Documents() int { return m.documents }
+
+// DF returns how many of the documents fitted hold the term of column j.
+func (m *Model) DF(j int) int { return m.df[j] }
+
+// IDF returns the inverse document frequency of the term of column j.
+func (m *Model) IDF(j int) float64 { return m.idf[j] }
+
+// Transform returns texts as the rows of a matrix in the model's space. Terms
+// outside the vocabulary are ignored, and a text with no known term is a zero
+// row. Time and memory depend on the texts, not on the vocabulary's size.
+func (m *Model) Transform(ctx context.Context, texts []string) (*Matrix, error) {
+	return m.transform(ctx, documents{texts: texts})
+}
+
+// TransformTerms is [Model.Transform] for documents that are already cut into
+// terms.
+func (m *Model) TransformTerms(ctx context.Context, docs [][]string) (*Matrix, error) {
+	return m.transform(ctx, documents{terms: docs})
+}
+
+func (m *Model) transform(ctx context.Context, docs documents) (_ *Matrix, err error) {
+	defer fault.Prefix("vsm", &err)
+	c, t, columns, err := m.read(ctx, docs, false)
+	if err != nil {
+		return nil, err
+	}
+	return m.matrix(c.limit(ctx), c, t, columns)
+}
+
+// Encode returns, for each text, the columns of its known terms in the order
+// of the text, with repeats.
+func (m *Model) Encode(ctx context.Context, texts []string) (_ [][]int, err error) {
+	defer fault.Prefix("vsm", &err)
+	c, t, columns, err := m.read(ctx, documents{texts: texts}, true)
+	if err != nil {
+		return nil, err
+	}
+	encoded := make([][][]int, len(c.chunks))
+	err = parallel.For(c.limit(ctx), len(c.chunks), func(i int) error {
+		var terms []uint32
+		all := make([]int, 0, len(c.chunks[i].entries))
+		for doc := range c.chunks[i].ends {
+			start := len(all)
+			terms = t.sequence(terms[:0], &c.chunks[i], doc)
+			for _, term := range terms {
+				if columns[term] != unknown {
+					all = append(all, int(columns[term]))
+				}
+			}
+			encoded[i] = append(encoded[i], slices.Clip(all[start:]))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(encoded...), nil
+}
+
+// read counts documents and finds the column of each of their terms.
+func (m *Model) read(ctx context.Context, docs documents, ordered bool) (*Counts, *table, []int32, error) {
+	if err := m.check(); err != nil {
+		return nil, nil, nil, err
+	}
+	if m.readyMade && m.opts.Tokenizer == nil && len(docs.texts) > 0 {
+		return nil, nil, nil, errors.New("the model was fitted on ready-made terms: use TransformTerms, or fit it with a Tokenizer")
+	}
+	c := &Counts{analyzer: m.analyzer, ordered: ordered}
+	if err := c.add(ctx, docs); err != nil {
+		return nil, nil, nil, err
+	}
+	ctx = c.limit(ctx)
+	t, err := newTable(ctx, c)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	columns := make([]int32, t.terms.Len())
+	err = parallel.Blocks(ctx, len(columns), stride/4, func(lo, hi int) error {
+		for term := lo; term < hi; term++ {
+			columns[term] = unknown
+			if j, ok := m.vocabulary.terms.Find(t.terms.Word(uint32(term))); ok {
+				columns[term] = int32(j)
+			}
+		}
+		return nil
+	})
+	return c, t, columns, err
+}

@@ -1,0 +1,160 @@
+package vsm
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/text"
+)
+
+// entry is a word's number in its shard and up to maxCount of its occurrences
+// in one document. A word that occurs more often has several entries.
+type entry uint32
+
+const (
+	countBits = 5
+	maxCount  = 1<<countBits - 1
+	maxWords  = 1 << (32 - countBits)
+)
+
+var errTooManyWords = fmt.Errorf("%w: more than %d distinct words", ErrTooLarge, maxWords)
+
+func (e entry) word() uint32 { return uint32(e >> countBits) }
+func (e entry) count() int   { return int(e & maxCount) }
+
+// chunk is the entries of a run of documents.
+type chunk struct {
+	shard   int // which one numbered the words
+	ends    []int
+	entries []entry
+}
+
+func (c *chunk) document(i int) []entry {
+	if i == 0 {
+		return c.entries[:c.ends[0]]
+	}
+	return c.entries[c.ends[i-1]:c.ends[i]]
+}
+
+// shard is one goroutine's share of the counting. It numbers words on its own,
+// so it needs no lock.
+type shard struct {
+	index int
+	words text.Lexicon
+
+	splitter splitter
+	joiner   joiner
+	entries  []entry // of the chunk under way
+	passed   int64   // how many entries came before that chunk
+	latest   []int64 // for each word, 1 + the place among all entries of its last
+}
+
+// documents is a batch of texts, or else of ready-made terms.
+type documents struct {
+	texts []string
+	terms [][]string
+}
+
+func (d documents) len() int { return len(d.texts) + len(d.terms) }
+
+// size estimates the bytes of document i.
+func (d documents) size(i int) int {
+	if d.terms != nil {
+		return 8 * len(d.terms[i])
+	}
+	return len(d.texts[i])
+}
+
+// open points the splitter at document i.
+func (d documents) open(s *splitter, i int, tokenizer Tokenizer) error {
+	var tokens []string
+	if d.terms != nil {
+		tokens = d.terms[i]
+	} else if err := text.Check(d.texts[i]); err != nil {
+		return err
+	} else if tokenizer != nil {
+		tokens = tokenizer(d.texts[i])
+	} else {
+		s.reset(d.texts[i], nil)
+		return nil
+	}
+	for k, token := range tokens {
+		if err := text.Check(token); err != nil {
+			return fmt.Errorf("token %d: %w", k, err)
+		}
+	}
+	s.reset("", tokens)
+	return nil
+}
+
+// count returns the chunk of documents [lo, hi). Errors number the documents
+// from first.
+func (s *shard) count(ctx context.Context, c *Counts, docs documents, lo, hi, first int) (chunk, error) {
+	s.passed, s.entries = s.passed+int64(len(s.entries)), s.entries[:0]
+	ends := make([]int, hi-lo)
+	for i := lo; i < hi; i++ {
+		if err := docs.open(&s.splitter, i, c.analyzer.opts.Tokenizer); err != nil {
+			return chunk{}, fmt.Errorf("document %d: %w", first+i, err)
+		}
+		if err := s.countDocument(ctx, c); err != nil {
+			return chunk{}, err
+		}
+		ends[i-lo] = len(s.entries)
+	}
+	s.splitter.reset("", nil) // Let go of the text.
+	return chunk{s.index, ends, slices.Clone(s.entries)}, nil
+}
+
+func (s *shard) countDocument(ctx context.Context, c *Counts) error {
+	start, words := len(s.entries), &s.words
+	if c.analyzer.joinsWords() {
+		s.joiner.reset()
+		words = &s.joiner.words
+	}
+	for s.splitter.next(words) {
+		ids := s.splitter.ids
+		if c.analyzer.joinsWords() {
+			ids = s.joiner.join(c.analyzer, ids, &s.words)
+		}
+		if s.words.Len() > maxWords {
+			return errTooManyWords
+		}
+		if c.ordered {
+			for _, id := range ids {
+				s.entries = append(s.entries, entry(id<<countBits|1))
+			}
+		} else {
+			s.tally(ids, start)
+		}
+		if len(s.splitter.ids) < batchSize {
+			break
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tally adds words to the document whose entries begin at start.
+func (s *shard) tally(ids []uint32, start int) {
+	s.latest = append(s.latest, make([]int64, s.words.Len()-len(s.latest))...)
+	n, latest, before := len(s.entries), s.latest, s.passed+1
+	entries := slices.Grow(s.entries, len(ids))[:n+len(ids)]
+	for _, id := range ids {
+		// Whether a word is new to the document is too erratic to branch on:
+		// write a fresh entry, and keep it only if it is.
+		entries[n] = entry(id << countBits)
+		at := latest[id] - before
+		isNew := (at - int64(start)) >> 63
+		at += (int64(n) - at) & isNew
+		n -= int(isNew)
+		entries[at]++
+		latest[id] = at + before
+		if entries[at].count() == maxCount {
+			latest[id] = 0
+		}
+	}
+	s.entries = entries[:n]
+}

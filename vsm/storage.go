@@ -1,0 +1,209 @@
+package vsm
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/store"
+)
+
+// Save writes the model, with its analysis settings and stop list, in the
+// library's versioned and checksummed format. A Tokenizer cannot be written:
+// the file records that there was one.
+func (m *Model) Save(w io.Writer) (err error) {
+	defer fault.Prefix("vsm", &err)
+	if err := m.check(); err != nil {
+		return err
+	}
+	return store.Save(w, store.VSMModel, func(w *store.Writer) {
+		m.write(w)
+		w.Bool(m.readyMade)
+		w.Int(m.documents)
+		w.Float(m.meanLength)
+		w.Float(m.pivot)
+		store.WriteSlice(w, m.vocabulary.Terms(), w.String)
+		store.WriteSlice(w, m.df, w.Int)
+	})
+}
+
+// LoadModel reads what [Model.Save] wrote, and no further. A file that is cut
+// short, altered or of a newer format is an error, and so is a model that was
+// fitted with a Tokenizer, which needs [LoadModelWith].
+func LoadModel(r io.Reader) (*Model, error) { return LoadModelWith(r, nil) }
+
+// LoadModelWith is [LoadModel] for a model that was fitted with the given
+// tokenizer.
+func LoadModelWith(r io.Reader, tokenizer Tokenizer) (_ *Model, err error) {
+	defer fault.Prefix("vsm", &err)
+	m := new(Model)
+	err = store.Load(r, store.VSMModel, func(r *store.Reader) {
+		m.analyzer = readAnalyzer(r, tokenizer)
+		m.readyMade, m.documents, m.meanLength, m.pivot = r.Bool(), r.Int(), r.Float(), r.Float()
+		m.vocabulary, m.df = readVocabulary(r), store.ReadSlice(r, r.Int)
+		r.Check(len(m.df) > 0 && len(m.df) == m.vocabulary.Len() && slices.Min(m.df) >= 1 && slices.Max(m.df) <= m.documents &&
+			m.meanLength >= 1/float64(m.documents) && (m.pivot == 0 || m.pivot >= minPivot), "its frequencies do not fit its terms")
+	})
+	if err != nil {
+		return nil, err
+	}
+	m.computeIDF()
+	return m, nil
+}
+
+func readVocabulary(r *store.Reader) *Vocabulary {
+	v, err := NewVocabulary(store.ReadSlice(r, r.String))
+	r.Check(err == nil, "a term is repeated")
+	return v
+}
+
+func (a *analyzer) write(w *store.Writer) {
+	o := &a.opts
+	w.String(o.Language)
+	store.WriteSlice(w, o.StopWords, w.String)
+	for _, v := range []bool{o.NoStem, o.KeepStopWords, o.Tokenizer != nil, o.Weighting.Base2} {
+		w.Bool(v)
+	}
+	for _, v := range o.storedInts() {
+		w.Int(*v)
+	}
+	for _, v := range o.storedFloats() {
+		w.Float(*v)
+	}
+	store.WriteSlice(w, wordsOf(a.stop), w.String)
+}
+
+func (o *Options) storedInts() []*int {
+	w := &o.Weighting
+	return []*int{&o.WordGrams.Min, &o.WordGrams.Max, &o.CharGrams.Min, &o.CharGrams.Max, &o.MinDF, &o.MaxDF, &o.MaxTerms,
+		(*int)(&w.TF), (*int)(&w.IDF), (*int)(&w.Norm)}
+}
+
+func (o *Options) storedFloats() []*float64 {
+	w := &o.Weighting
+	return []*float64{&o.MinShare, &o.MaxShare, &w.Slope, &w.Pivot, &w.K1, &w.B}
+}
+
+func readAnalyzer(r *store.Reader, tokenizer Tokenizer) *analyzer {
+	o := Options{Language: r.String(), StopWords: store.ReadSlice(r, r.String), Tokenizer: tokenizer}
+	var hadTokenizer bool
+	o.NoStem, o.KeepStopWords, hadTokenizer, o.Weighting.Base2 = r.Bool(), r.Bool(), r.Bool(), r.Bool()
+	for _, v := range o.storedInts() {
+		*v = r.Int()
+	}
+	for _, v := range o.storedFloats() {
+		*v = r.Float()
+	}
+	switch {
+	case hadTokenizer && tokenizer == nil:
+		r.Fail(errors.New("the file was made with a Tokenizer: pass the same one to the loading function whose name ends in With"))
+	case !hadTokenizer && tokenizer != nil:
+		r.Fail(errors.New("the file was made without a Tokenizer, but one was given"))
+	}
+	a, err := newAnalyzer(o)
+	if r.Check(err == nil, "%w", err) {
+		a.stop = lexiconOf(store.ReadSlice(r, r.String)) // This release's list may differ.
+	}
+	return a
+}
+
+// Save writes the matrix, with its vocabulary, in the library's versioned and
+// checksummed format.
+func (m *Matrix) Save(w io.Writer) (err error) {
+	defer fault.Prefix("vsm", &err)
+	if err := m.check(); err != nil {
+		return err
+	}
+	return store.Save(w, store.VSMMatrix, func(w *store.Writer) {
+		w.Int(int(m.scoring))
+		if w.Bool(m.vocabulary != nil); m.vocabulary != nil {
+			store.WriteSlice(w, m.vocabulary.Terms(), w.String)
+		}
+		m.rows.Write(w)
+	})
+}
+
+// LoadMatrix reads what [Matrix.Save] wrote, and no further. A file that is cut
+// short, altered or of a newer format is an error.
+func LoadMatrix(r io.Reader) (_ *Matrix, err error) {
+	defer fault.Prefix("vsm", &err)
+	m := new(Matrix)
+	err = store.Load(r, store.VSMMatrix, func(r *store.Reader) {
+		if m.scoring = scoring(r.Int()); r.Bool() {
+			m.vocabulary = readVocabulary(r)
+		}
+		m.rows = kernel.ReadSparse(r)
+		r.Check(m.scoring <= scoreBM25, "its kind of score is unknown")
+		r.Check(m.vocabulary == nil || m.vocabulary.Len() == m.rows.Cols, "its columns do not fit its terms")
+	})
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Save writes the counts, with their options, in the library's versioned and
+// checksummed format, so that they can be added to later or merged elsewhere.
+func (c *Counts) Save(w io.Writer) (err error) {
+	defer fault.Prefix("vsm", &err)
+	if err := c.check(); err != nil {
+		return err
+	}
+	// Merging numbers the words in one order, however the work was shared.
+	merged := &Counts{analyzer: c.analyzer}
+	if err := merged.merge(context.Background(), c); err != nil {
+		return err
+	}
+	return store.Save(w, store.VSMCounts, func(w *store.Writer) {
+		c.analyzer.write(w)
+		w.Bool(c.readyMade)
+		store.WriteSlice(w, wordsOf(&merged.shard(0).words), w.String)
+		w.Int(c.len)
+		for _, chunk := range merged.chunks {
+			for doc := range chunk.ends {
+				store.WriteSlice(w, chunk.document(doc), func(e entry) {
+					w.Int(int(e.word()))
+					w.Int(e.count())
+				})
+			}
+		}
+	})
+}
+
+// LoadCounts reads what [Counts.Save] wrote, as [LoadModel] reads a model.
+func LoadCounts(r io.Reader) (*Counts, error) { return LoadCountsWith(r, nil) }
+
+// LoadCountsWith is [LoadCounts] for counts that were made with the given
+// tokenizer.
+func LoadCountsWith(r io.Reader, tokenizer Tokenizer) (_ *Counts, err error) {
+	defer fault.Prefix("vsm", &err)
+	c := new(Counts)
+	err = store.Load(r, store.VSMCounts, func(r *store.Reader) {
+		c.analyzer, c.readyMade = readAnalyzer(r, tokenizer), r.Bool()
+		words := store.ReadSlice(r, r.String)
+		if !r.OK() {
+			return
+		}
+		c.shard(0).words = *lexiconOf(words)
+		r.Check(c.shard(0).words.Len() == len(words) && len(words) <= maxWords && !slices.Contains(words, ""), "a word is repeated or empty")
+		c.len = r.Int()
+		var next chunk
+		for doc := 0; doc < c.len && r.OK(); doc++ {
+			for n := r.Int(); n > 0 && r.OK(); n-- {
+				word, count := r.Int(), r.Int()
+				r.Check(word < len(words) && count >= 1 && count <= maxCount, "a count is out of range")
+				next.entries = append(next.entries, entry(word<<countBits|count))
+			}
+			if next.ends = append(next.ends, len(next.entries)); len(next.entries)+len(next.ends) >= stride || doc == c.len-1 {
+				c.chunks, next = append(c.chunks, next), chunk{}
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}

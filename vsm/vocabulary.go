@@ -1,0 +1,79 @@
+package vsm
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"sync"
+
+	"github.com/lexspace/lexspace/internal/text"
+)
+
+// Vocabulary names the columns of a matrix. It is immutable and safe for
+// concurrent use. The nil *Vocabulary has no terms.
+type Vocabulary struct {
+	terms text.Lexicon
+
+	once   sync.Once
+	digest [sha256.Size]byte
+}
+
+// NewVocabulary returns the vocabulary of the given terms, in that order. A
+// repeated term is an error.
+func NewVocabulary(terms []string) (*Vocabulary, error) {
+	v := new(Vocabulary)
+	v.terms.Grow(len(terms))
+	for j, term := range terms {
+		if first := int(v.terms.Add(term)); first != j {
+			return nil, fmt.Errorf("vsm: terms %d and %d are both %.40q", first, j, term)
+		}
+	}
+	return v, nil
+}
+
+// Len returns the number of terms.
+func (v *Vocabulary) Len() int {
+	if v == nil {
+		return 0
+	}
+	return v.terms.Len()
+}
+
+// Term returns the term of column j.
+func (v *Vocabulary) Term(j int) string { return v.terms.Word(uint32(j)) }
+
+// Terms returns a list of all the terms, by column.
+func (v *Vocabulary) Terms() []string {
+	if v == nil {
+		return nil
+	}
+	return wordsOf(&v.terms)
+}
+
+// Column returns the column of a term, and whether the vocabulary has it. The
+// term must be as the analysis leaves it, which [Terms] shows.
+func (v *Vocabulary) Column(term string) (int, bool) {
+	if v != nil {
+		if j, ok := v.terms.Find(term); ok {
+			return int(j), true
+		}
+	}
+	return 0, false
+}
+
+// equal reports whether two vocabularies have the same terms in the same
+// order. After the first time it does not depend on their size.
+func (v *Vocabulary) equal(other *Vocabulary) bool {
+	return v == other || v != nil && other != nil && v.Len() == other.Len() && v.fingerprint() == other.fingerprint()
+}
+
+func (v *Vocabulary) fingerprint() [sha256.Size]byte {
+	v.once.Do(func() {
+		all := make([]byte, 0, v.terms.Size()+v.Len())
+		for j := range v.Len() {
+			all = append(binary.AppendUvarint(all, uint64(len(v.Term(j)))), v.Term(j)...)
+		}
+		v.digest = sha256.Sum256(all)
+	})
+	return v.digest
+}
