@@ -3,7 +3,7 @@ package text
 import (
 	"embed"
 	"fmt"
-	"slices"
+	"iter"
 	"strings"
 	"sync"
 
@@ -35,8 +35,10 @@ type Language struct {
 	names string // the other ways to write it
 	stem  func(*snowballstem.Env) bool
 
-	once sync.Once
-	stop Lexicon
+	// The lists are read when they are first needed.
+	stopOnce, usageOnce sync.Once
+	stop                Lexicon
+	punctuation         usage
 }
 
 var languages = []*Language{
@@ -74,8 +76,8 @@ func ParseLanguage(name string) (*Language, error) {
 	if i := strings.IndexAny(base, "-_"); i >= 0 {
 		base = base[:i]
 	}
-	if i := slices.IndexFunc(languages, func(l *Language) bool { return l.code == base }); i >= 0 {
-		return languages[i], nil
+	if l := byCode(base); l != nil {
+		return l, nil
 	}
 	codes := make([]string, len(languages))
 	for i, l := range languages {
@@ -88,6 +90,15 @@ func ParseLanguage(name string) (*Language, error) {
 	}
 	return nil, fmt.Errorf("unknown language %q: the known ones are %s; any other works, unstemmed, with no language given",
 		name, strings.Join(codes, ", "))
+}
+
+func byCode(code string) *Language {
+	for _, l := range languages {
+		if l.code == code {
+			return l
+		}
+	}
+	return nil
 }
 
 // Code returns the two-letter ISO 639 code, or "" for nil.
@@ -113,13 +124,17 @@ func (l *Language) StopWords() *Lexicon {
 	if l == nil {
 		return new(Lexicon)
 	}
-	l.once.Do(func() {
-		list, _ := stopFiles.ReadFile("stopwords/" + l.code + ".txt") // A test reads every list.
-		for word := range strings.FieldsSeq(string(list)) {
+	l.stopOnce.Do(func() {
+		for word := range l.stopList() {
 			l.stop.Add(word)
 		}
 	})
 	return &l.stop
+}
+
+func (l *Language) stopList() iter.Seq[string] {
+	list, _ := stopFiles.ReadFile("stopwords/" + l.code + ".txt") // A test reads every list.
+	return strings.FieldsSeq(view(list))
 }
 
 // IsStopWord reports whether a scanned word is on the stop list.

@@ -1,0 +1,149 @@
+package text
+
+import (
+	"strings"
+	"unicode"
+)
+
+// line is a line of the text, less white space and the marks of a block
+// quotation. Past the end of the text, lines are blank.
+type line struct {
+	text   string
+	start  int // the offset of text
+	next   int // the offset of the following line
+	indent int
+	quoted bool
+}
+
+func (l line) end() int    { return l.start + len(l.text) }
+func (l line) blank() bool { return l.text == "" }
+
+const tabWidth = 4
+
+// lineAt returns the line that starts at offset i.
+func (p *splitter) lineAt(i int) line {
+	s := p.text
+	l := line{next: len(s)}
+	if n := strings.IndexByte(s[i:], p.newline); n >= 0 {
+		s, l.next = s[:i+n], i+n+1
+	}
+	for ; i < len(s); i++ {
+		if b := s[i]; b == ' ' {
+			l.indent++
+		} else if b == '\t' {
+			l.indent += tabWidth
+		} else if b == '>' && l.indent < tabWidth && (i+1 == len(s) || s[i+1] != '=' && !isDigit(rune(s[i+1]))) {
+			l.indent, l.quoted = 0, true
+		} else {
+			break
+		}
+	}
+	l.start = skipSpace(s, i)
+	l.text = trimSpaceRight(s[l.start:])
+	return l
+}
+
+// wrapping describes some consecutive lines. They are wrapped if they were
+// broken to fit a width, and not where the writer ended a thought.
+type wrapping struct {
+	end     int // the offset after the last of them
+	width   int
+	wrapped bool
+	cased   bool // they have a capital, so a small letter starts no sentence
+}
+
+// Nobody wraps wider than maxWidth. Below minWidth, it takes several lines to
+// tell wrapping from a heading.
+const minWidth, maxWidth = 40, 200
+
+// survey works out the wrapping of the lines from first to the next blank one,
+// or of the first few of those.
+func (p *splitter) survey(first line) wrapping {
+	var (
+		w wrapping
+		// For each line break, how wide the line would be with the next word.
+		reach               [12]int
+		breaks, open        int // open breaks have no stop before them
+		midway, midwayWidth int // these have a small letter after them too
+		punctuated          bool
+	)
+	for l := first; ; breaks++ {
+		width, stopped := columns(l.text, maxWidth+1), endsInStop(l.text)
+		w.width, w.end = max(w.width, width), l.end()
+		w.cased = w.cased || strings.ContainsFunc(l.text, isCapital)
+		punctuated = punctuated || stopped || strings.Contains(l.text, ". ")
+		if breaks == len(reach) {
+			break
+		}
+		if l = p.lineAt(l.next); l.blank() {
+			break
+		}
+		reach[breaks] = width + wordWidth(l.text)
+		if !stopped {
+			open++
+			if startsLower(l.text) {
+				midway, midwayWidth = midway+1, max(midwayWidth, width)
+			}
+		}
+	}
+	if w.cased && midway > 0 && 4*midway >= breaks {
+		w.wrapped, w.width = true, midwayWidth
+		return w
+	}
+	full := 0
+	for _, width := range reach[:breaks] {
+		if w.fills(width) {
+			full++
+		}
+	}
+	switch {
+	case open == 0 || w.width > maxWidth:
+	case punctuated:
+		w.wrapped = 3*full >= 2*breaks && (w.width >= minWidth || open >= 2 && 2*w.width >= minWidth)
+	default:
+		w.wrapped = full == breaks && breaks >= 2 && w.width >= minWidth && (!w.cased || isAllCapitals(first.text))
+	}
+	return w
+}
+
+// fills reports whether a line of that width is too long, allowing for the
+// ragged edge of proportional type.
+func (w wrapping) fills(width int) bool { return 8*width > 7*w.width }
+
+// wordWidth returns the room that the first word of s needs on the line above.
+func wordWidth(s string) int {
+	if isWide(firstRune(s)) {
+		return 2
+	}
+	word, _, _ := strings.Cut(s, " ")
+	return 1 + columns(word, maxWidth)
+}
+
+// filled reports whether the first word of b would not have fitted on a.
+func (p *splitter) filled(a, b line) bool {
+	return p.wrap.fills(columns(a.text, maxWidth+1) + wordWidth(b.text))
+}
+
+// runsOn reports whether line b may go on with the sentence that line a leaves
+// without a stop. Fresh is set if a starts a sentence, and so could be a
+// heading.
+func (p *splitter) runsOn(a, b line, fresh bool) bool {
+	if p.wrap.cased && startsLower(b.text) {
+		return true
+	}
+	filled, opens := p.filled(a, b), p.opens(b.text[findWord(b.text, 0):], false) && !strings.HasPrefix(b.text, "I ")
+	switch lastRune(a.text) {
+	case ',', ';', '(', '-', '–', '—', '&', '，', '、', '،':
+		return filled || !opens
+	case ':':
+		return filled && p.wrap.wrapped
+	}
+	last := a.text[strings.LastIndexByte(a.text, ' ')+1:]
+	if word, rest := p.fold(last); filled && rest == "" && unicode.IsLower(firstRune(last)) && p.isFunctionWord(word) {
+		return p.wrap.wrapped || !opens && p.wrap.cased
+	}
+	if opens {
+		return p.wrap.wrapped && filled && !fresh
+	}
+	return p.wrap.wrapped && (filled || !fresh && p.wrap.cased)
+}
