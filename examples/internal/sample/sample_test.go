@@ -1,0 +1,42 @@
+package sample_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lexspace/lexspace/examples/internal/sample"
+	"github.com/lexspace/lexspace/internal/text"
+)
+
+func TestPassagesAreAlignedAndInTheirLanguage(t *testing.T) {
+	languages, texts := sample.Passages()
+	if !slices.Equal(languages, []string{"en", "fr", "de", "es"}) || len(texts) != len(languages) {
+		t.Fatalf("got languages %q and %d sets of texts", languages, len(texts))
+	}
+	for _, language := range languages {
+		if n := len(texts[language]); n != 48 {
+			t.Fatalf("%s has %d passages, want 48", language, n)
+		}
+		for i, passage := range texts[language] {
+			if got := text.Detect(passage).Code(); got != language {
+				t.Errorf("%s passage %d reads as %q", language, i, got)
+			}
+		}
+	}
+}
+
+func TestArticleIsATitleAndProse(t *testing.T) {
+	if n := len(strings.Fields(sample.Article)); n < 550 || n > 650 {
+		t.Errorf("the article has %d words, want about 600", n)
+	}
+	for i, s := range text.AppendSentences(nil, sample.Article, nil) {
+		want := text.Prose
+		if i == 0 {
+			want = text.Heading
+		}
+		if s.Kind != want {
+			t.Errorf("%q is %v, want %v", sample.Article[s.Start:s.End], s.Kind, want)
+		}
+	}
+}
