@@ -1,0 +1,3 @@
+package main
+
+func dsirJobs() []job { return nil }

@@ -1,0 +1,3 @@
+package main
+
+func rougeJobs() []job { return nil }

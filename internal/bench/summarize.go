@@ -1,0 +1,3 @@
+package main
+
+func summarizeJobs() []job { return nil }
