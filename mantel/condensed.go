@@ -1,0 +1,50 @@
+package mantel
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/lexspace/lexspace/internal/kernel"
+)
+
+// Condensed is a symmetric matrix with a zero diagonal that stores each pair
+// once, as SciPy's pdist and R's dist do. It is a [mat.Symmetric], and the
+// tests read it in place.
+type Condensed struct{ cells kernel.Triangle }
+
+// NewCondensed returns the n×n matrix whose n(n-1)/2 pairs are in the order
+//
+//	(0,1), (0,2), …, (0,n-1), (1,2), …, (n-2,n-1)
+//
+// It keeps the slice, without a copy. Any other length is an error.
+func NewCondensed(pairs []float64) (*Condensed, error) {
+	n := int((1 + math.Sqrt(1+8*float64(len(pairs)))) / 2)
+	if fewer := n * (n - 1) / 2; fewer != len(pairs) {
+		return nil, fmt.Errorf("mantel: %d values are no condensed matrix: %d objects have %d pairs and %d have %d",
+			len(pairs), n, fewer, n+1, fewer+n)
+	}
+	return &Condensed{kernel.Triangle{N: n, Data: pairs}}, nil
+}
+
+// Dims returns the number of objects, twice.
+func (c *Condensed) Dims() (rows, cols int) { return c.cells.N, c.cells.N }
+
+// SymmetricDim returns the number of objects.
+func (c *Condensed) SymmetricDim() int { return c.cells.N }
+
+// At returns cell (i, j). It panics if an index is out of range.
+func (c *Condensed) At(i, j int) float64 {
+	i, j = min(i, j), max(i, j)
+	if i < 0 || j >= c.cells.N {
+		panic(mat.ErrIndexOutOfRange)
+	}
+	if i == j {
+		return 0
+	}
+	return c.cells.Row(i)[j-i-1]
+}
+
+// T returns c, which is its own transpose.
+func (c *Condensed) T() mat.Matrix { return c }

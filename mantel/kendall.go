@@ -1,0 +1,137 @@
+package mantel
+
+import (
+	"context"
+	"math"
+
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// kendall is tau-b. It walks the cells in the order of y, and counts for each
+// the earlier ones whose partner in x is less than its own.
+type kendall struct{ ordered }
+
+func newKendall(ctx context.Context, x, y *matrix) (statistic, error) {
+	o, err := newOrdered(ctx, x, y)
+	return kendall{o}, err
+}
+
+func (s kendall) observed(ctx context.Context) (float64, error) {
+	return unpermuted(ctx, s, s.x.n, s.x.name, s.y.name)
+}
+
+func (s kendall) cost() float64 { return 15 * float64(len(s.cells)) }
+
+func (s kendall) permuted(ctx context.Context, out []estimate, perms kernel.Permutations, _ bool) error {
+	type scratch struct {
+		partners []uint32
+		seen     *counter
+	}
+	ctx = s.limit(ctx, 9)
+	return parallel.BlocksWith(ctx, len(out), s.perStep(),
+		func() scratch { return scratch{make([]uint32, len(s.cells)), newCounter(s.x.cells())} },
+		func(w scratch, lo, hi int) (err error) {
+			for k := lo; k < hi && err == nil; k++ {
+				order, _ := perms.At(k)
+				if err = s.gather(ctx, w.partners, order); err == nil {
+					out[k] = estimate{}
+					out[k].r, err = s.tau(ctx, w.partners, w.seen)
+				}
+			}
+			return err
+		})
+}
+
+func (s kendall) tau(ctx context.Context, partners []uint32, seen *counter) (float64, error) {
+	seen.reset()
+	// The counts are of pairs of cells. Those tied in y are not yet in seen.
+	var count, concordant, tiedInX, untiedInX, untiedInY int64
+	start := 0
+	for _, end := range s.ends {
+		group := partners[start:end]
+		for k, code := range group {
+			if (start+k)%cellsPerLook == 0 && ctx.Err() != nil {
+				return 0, ctx.Err()
+			}
+			if code != missingCode {
+				concordant += int64(seen.below(code))
+				tiedInX += int64(seen.same[code])
+				untiedInY += count
+			}
+		}
+		for k, code := range group {
+			if k%cellsPerLook == cellsPerLook-1 && ctx.Err() != nil {
+				return 0, ctx.Err()
+			}
+			if code != missingCode {
+				untiedInX += count - int64(seen.same[code])
+				seen.add(code)
+				count++
+			}
+		}
+		start = int(end)
+	}
+	discordant := untiedInY - concordant - tiedInX
+	return float64(concordant-discordant) / math.Sqrt(float64(untiedInX)*float64(untiedInY)), nil
+}
+
+// counter is a multiset of codes. It is a tree with eight branches to a node,
+// each of which holds the number of codes under the branches before it.
+type counter struct {
+	same   []uint32
+	levels [][]node // from the leaves up
+}
+
+// node packs its eight counts two to a word, to raise them in four additions.
+type node [4]uint64
+
+const (
+	second = 1 << 32
+	both   = second | 1
+)
+
+// after holds, for each branch, 1 in the counts of the later ones.
+var after = [8]node{
+	{second, both, both, both}, {0, both, both, both},
+	{0, second, both, both}, {0, 0, both, both},
+	{0, 0, second, both}, {0, 0, 0, both},
+	{0, 0, 0, second}, {},
+}
+
+// newCounter returns a counter for the codes in [0, size).
+func newCounter(size int) *counter {
+	c := &counter{same: make([]uint32, size)}
+	for size > 1 {
+		size = (size + 7) / 8
+		c.levels = append(c.levels, make([]node, size))
+	}
+	return c
+}
+
+func (c *counter) reset() {
+	clear(c.same)
+	for _, level := range c.levels {
+		clear(level)
+	}
+}
+
+func (c *counter) below(code uint32) (count uint32) {
+	for _, level := range c.levels {
+		count += uint32(level[code/8][code%8/2] >> (code % 2 * 32))
+		code /= 8
+	}
+	return count
+}
+
+func (c *counter) add(code uint32) {
+	c.same[code]++
+	for _, level := range c.levels {
+		counts, ones := &level[code/8], &after[code%8]
+		counts[0] += ones[0]
+		counts[1] += ones[1]
+		counts[2] += ones[2]
+		counts[3] += ones[3]
+		code /= 8
+	}
+}

@@ -1,0 +1,193 @@
+package mantel
+
+import (
+	"context"
+	"math"
+
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// A cell's code is the whole part of its average rank, which orders and ties
+// cells as their values do.
+const missingCode = math.MaxUint32
+
+// cellsPerLook is how many cells are handled between looks at the context.
+const cellsPerLook = 1 << 17
+
+// ordered lists the cells of y from least to greatest, for the statistics that
+// must compare ranks under each permutation. Both matrices hold ranks.
+type ordered struct {
+	x, y  *matrix
+	cells []cell   // without the missing ones
+	ends  []uint32 // of each group of tied cells
+}
+
+type cell struct{ i, j uint16 }
+
+func newOrdered(ctx context.Context, x, y *matrix) (ordered, error) {
+	o := ordered{x: x, y: y}
+	if err := checkSquares(4+11*float64(sides(x, y)), x.n); err != nil {
+		return o, err
+	}
+	if err := x.encode(ctx); err != nil {
+		return o, err
+	}
+	next := make([]uint32, y.cells())
+	if err := o.eachCell(ctx, func(code uint32, _ cell) { next[code]++ }); err != nil {
+		return o, err
+	}
+	o.ends = make([]uint32, 0, len(next))
+	var end uint32
+	for code, size := range next {
+		if code%cellsPerLook == 0 && ctx.Err() != nil {
+			return o, ctx.Err()
+		}
+		if size > 0 {
+			next[code], end = end, end+size
+			o.ends = append(o.ends, end)
+		}
+	}
+	o.cells = make([]cell, end)
+	err := o.eachCell(ctx, func(code uint32, c cell) {
+		o.cells[next[code]] = c
+		next[code]++
+	})
+	return o, err
+}
+
+func (o *ordered) eachCell(ctx context.Context, visit func(code uint32, c cell)) error {
+	for side := range sides(o.x, o.y) {
+		for i := range o.y.n {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			for k, rank := range o.y.half(side).Row(i) {
+				if at := [2]uint16{uint16(i), uint16(i + 1 + k)}; !math.IsNaN(rank) {
+					visit(uint32(rank), cell{at[side&1], at[1-side&1]})
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// encode fills in the square of codes of a matrix of ranks.
+func (m *matrix) encode(ctx context.Context) error {
+	if m.codes != nil {
+		return nil
+	}
+	code := func(rank float64) uint32 {
+		if math.IsNaN(rank) {
+			return missingCode
+		}
+		return uint32(rank)
+	}
+	m.codes = make([]uint32, m.n*m.n)
+	return forRows(ctx, m.n, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			lower := m.half(1).Row(i)
+			for k, upper := range m.half(0).Row(i) {
+				j := i + 1 + k
+				m.codes[i*m.n+j], m.codes[j*m.n+i] = code(upper), code(lower[k])
+			}
+		}
+	})
+}
+
+// gather sets partners to the code in the permuted x of each of the cells.
+func (o ordered) gather(ctx context.Context, partners []uint32, order []int32) error {
+	n, codes := o.x.n, o.x.codes
+	for lo := 0; lo < len(o.cells) && ctx.Err() == nil; lo += cellsPerLook {
+		for k, c := range o.cells[lo:min(len(o.cells), lo+cellsPerLook)] {
+			partners[lo+k] = codes[int(order[c.i])*n+int(order[c.j])]
+		}
+	}
+	return ctx.Err()
+}
+
+// perStep returns how many permutations make a step of a parallel loop.
+func (o ordered) perStep() int { return 1 + 8192/len(o.cells) }
+
+// limit allows as many workers as have room for their scratch memory, which is
+// a partner for each cell and some bytes for each code.
+func (o ordered) limit(ctx context.Context, bytesPerCode float64) context.Context {
+	workers := parallel.Workers(ctx, math.MaxInt)
+	for each := 4*float64(len(o.cells)) + bytesPerCode*float64(o.x.cells()); workers > 1 && !memory.Fits(2*each*float64(workers)); {
+		workers--
+	}
+	return parallel.Limit(ctx, workers)
+}
+
+// incompleteSpearman is Spearman's correlation over the pairs that both
+// matrices have, which it ranks again by counting their codes.
+type incompleteSpearman struct{ ordered }
+
+func newIncompleteSpearman(ctx context.Context, x, y *matrix) (statistic, error) {
+	o, err := newOrdered(ctx, x, y)
+	return incompleteSpearman{o}, err
+}
+
+func (s incompleteSpearman) observed(ctx context.Context) (float64, error) {
+	return unpermuted(ctx, s, s.x.n, s.x.name, s.y.name)
+}
+
+func (s incompleteSpearman) cost() float64 { return 8 * float64(len(s.cells)) }
+
+func (s incompleteSpearman) permuted(ctx context.Context, out []estimate, perms kernel.Permutations, _ bool) error {
+	type scratch struct {
+		partners []uint32
+		ranks    []float64
+	}
+	ctx = s.limit(ctx, 8)
+	return parallel.BlocksWith(ctx, len(out), s.perStep(),
+		func() scratch { return scratch{make([]uint32, len(s.cells)), make([]float64, s.x.cells())} },
+		func(w scratch, lo, hi int) (err error) {
+			for k := lo; k < hi && err == nil; k++ {
+				order, _ := perms.At(k)
+				if err = s.gather(ctx, w.partners, order); err == nil {
+					out[k] = estimate{}
+					out[k].r, err = s.rho(ctx, w.partners, w.ranks)
+				}
+			}
+			return err
+		})
+}
+
+func (s incompleteSpearman) rho(ctx context.Context, partners []uint32, ranks []float64) (float64, error) {
+	clear(ranks)
+	var count float64
+	for k, code := range partners {
+		if k%cellsPerLook == 0 && ctx.Err() != nil {
+			return 0, ctx.Err()
+		}
+		if code != missingCode {
+			ranks[code]++
+			count++
+		}
+	}
+	// Ranks are centred: a group's is the middle of its run, less count/2.
+	var xx, yy, xy float64
+	passed := -count / 2
+	for code, size := range ranks {
+		rank := passed + size/2
+		ranks[code], xx, passed = rank, xx+size*rank*rank, passed+size
+	}
+	start := 0
+	passed = -count / 2
+	for _, end := range s.ends {
+		var size, sum float64
+		for k, code := range partners[start:end] {
+			if (start+k)%cellsPerLook == 0 && ctx.Err() != nil {
+				return 0, ctx.Err()
+			}
+			if code != missingCode {
+				size, sum = size+1, sum+ranks[code]
+			}
+		}
+		rank := passed + size/2
+		yy, xy, passed, start = yy+size*rank*rank, xy+sum*rank, passed+size, int(end)
+	}
+	return xy / math.Sqrt(xx*yy), nil
+}

@@ -1,0 +1,189 @@
+package mantel
+
+import (
+	"context"
+	"math"
+
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// pearson is the correlation of two complete matrices, of values or of ranks.
+// A permutation changes only the sum of products.
+type pearson struct{ x, y *matrix }
+
+// roundingPays is the number of objects from which 16-bit sums are faster.
+const roundingPays = 24
+
+func (p pearson) observed(ctx context.Context) (float64, error) {
+	sum, err := centeredProduct(ctx, p.x, p.y)
+	return sum / p.x.norm / p.y.norm, err
+}
+
+func (p pearson) cost() float64 { return pairCost * float64(p.x.cells()) }
+
+// pairCost is the nanoseconds that a pair adds to a 16-bit sum.
+const pairCost = 0.1
+
+func (p pearson) permuted(ctx context.Context, out []estimate, perms kernel.Permutations, exact bool) error {
+	if !exact && p.x.n >= roundingPays {
+		return p.rounded(ctx, out, perms)
+	}
+	sums, err := sumPermuted(ctx, p.x, p.y, perms,
+		func(x []float64, order []int32, y []float64) float64 { return gatheredDot(x, order, y, p.y.mean) },
+		func(a, b float64) float64 { return a + b })
+	for k, sum := range sums {
+		out[k] = estimate{r: sum * 2 / float64(sides(p.x, p.y)) / p.x.norm / p.y.norm}
+	}
+	return err
+}
+
+func (p pearson) rounded(ctx context.Context, out []estimate, perms kernel.Permutations) (err error) {
+	x, y := p.x, p.y
+	if x.panels == nil {
+		if x.panels, err = kernel.NewPanels(ctx, x.halves, x.mean, kernel.Levels/x.reach); err != nil {
+			return err
+		}
+	}
+	if y.slabs == nil {
+		if y.slabs, err = kernel.NewSlabs(ctx, y.halves, y.mean, kernel.Levels/y.reach); err != nil {
+			return err
+		}
+	}
+	sums, err := kernel.PermutedSums(ctx, x.panels, y.slabs, perms)
+	xNorm, yNorm := x.norm*kernel.Levels/x.reach, y.norm*kernel.Levels/y.reach
+	slack := kernel.RoundingBound(x.n, xNorm, yNorm) / (xNorm * yNorm)
+	for k, sum := range sums {
+		out[k] = estimate{float64(sum) / (xNorm * yNorm), slack}
+	}
+	return err
+}
+
+// gatheredDot returns Σ x[order[j]]·(y[j] - yMean).
+func gatheredDot(x []float64, order []int32, y []float64, yMean float64) float64 {
+	var even, odd float64
+	for len(y) >= 4 && len(order) >= 4 {
+		even += x[order[0]]*(y[0]-yMean) + x[order[2]]*(y[2]-yMean)
+		odd += x[order[1]]*(y[1]-yMean) + x[order[3]]*(y[3]-yMean)
+		y, order = y[4:], order[4:]
+	}
+	for j, v := range y {
+		even += x[order[j]] * (v - yMean)
+	}
+	return even + odd
+}
+
+// sumPermuted returns, for each permutation, the sum of term over the rows of
+// the triangles of y. Term gets a whole centred row of x, and the places in it
+// of the partners of the cells of y.
+//
+// A band of rows of x stays in cache for many permutations, and the order of
+// the sums depends only on the number of objects.
+func sumPermuted[T any](ctx context.Context, x, y *matrix, perms kernel.Permutations,
+	term func(x []float64, order []int32, y []float64) T, add func(a, b T) T,
+) ([]T, error) {
+	n, count := x.n, perms.Len()
+	height := min(n, max(8, (32<<10)/n))
+	bands := (n + height - 1) / height
+	group := min(256, (8<<20)/(height*n))
+	groups := (count + group - 1) / group
+	parts := make([]T, bands*count)
+	err := parallel.ForWith(ctx, groups*bands, func() []float64 { return make([]float64, height*n) },
+		func(rows []float64, step int) error {
+			band, first := step%bands, step/bands*group
+			lo, hi := band*height, min(n, (band+1)*height)
+			for side := range sides(x, y) {
+				x.centeredRows(rows, side, lo, hi)
+				half := y.half(side)
+				for k := first; k < min(count, first+group); k++ {
+					order, inverse := perms.At(k)
+					sum := parts[band*count+k]
+					for r, i := range inverse[lo:hi] {
+						sum = add(sum, term(rows[r*n:][:n], order[i+1:], half.Row(int(i))))
+					}
+					parts[band*count+k] = sum
+				}
+			}
+			return nil
+		})
+	for at := count; at < len(parts); at++ {
+		parts[at%count] = add(parts[at%count], parts[at])
+	}
+	return parts[:count], err
+}
+
+// centeredRows writes rows [lo, hi) of m, or for side 1 of its transpose, less
+// the mean. It leaves the diagonal as it is.
+func (m *matrix) centeredRows(dst []float64, side, lo, hi int) {
+	n, mean, right, left := m.n, m.mean, m.half(side), m.half(1-side)
+	for i := lo; i < hi; i++ {
+		row := right.Row(i)
+		out := dst[(i-lo)*n+i+1:][:len(row)]
+		for k, v := range row {
+			out[k] = v - mean
+		}
+	}
+	for j := range hi - 1 {
+		first := max(lo, j+1)
+		for k, v := range left.Row(j)[first-j-1 : hi-j-1] {
+			dst[(first-lo+k)*n+j] = v - mean
+		}
+	}
+}
+
+// incompletePearson is Pearson's correlation over the pairs that both matrices
+// have.
+type incompletePearson struct{ x, y *matrix }
+
+func (p incompletePearson) observed(ctx context.Context) (float64, error) {
+	return unpermuted(ctx, p, p.x.n, p.x.name, p.y.name)
+}
+
+func (p incompletePearson) cost() float64 { return 2 * float64(p.x.cells()) }
+
+func (p incompletePearson) permuted(ctx context.Context, out []estimate, perms kernel.Permutations, _ bool) error {
+	sums, err := sumPermuted(ctx, p.x, p.y, perms, p.rowMoments, moments.merge)
+	for k, m := range sums {
+		out[k] = estimate{r: m.xy / math.Sqrt(m.xx) / math.Sqrt(m.yy)}
+	}
+	return err
+}
+
+// moments holds the number of pairs, their means, and their centred sums of
+// squares and products.
+type moments struct{ count, x, y, xx, yy, xy float64 }
+
+// merge pools two sets of pairs (Chan, Golub and LeVeque).
+func (a moments) merge(b moments) moments {
+	if b.count == 0 {
+		return a
+	}
+	count := a.count + b.count
+	dx, dy, share := b.x-a.x, b.y-a.y, b.count/count
+	weight := a.count * share
+	return moments{
+		count, a.x + dx*share, a.y + dy*share,
+		a.xx + b.xx + dx*dx*weight, a.yy + b.yy + dy*dy*weight, a.xy + b.xy + dx*dy*weight,
+	}
+}
+
+func (p incompletePearson) rowMoments(x []float64, order []int32, y []float64) moments {
+	for len(y) > 0 && math.IsNaN(x[order[0]]+y[0]) {
+		y, order = y[1:], order[1:]
+	}
+	if len(y) == 0 {
+		return moments{}
+	}
+	// Sums about the first pair are accurate, and zero if a side is constant.
+	x0, y0, count := x[order[0]], y[0], 0
+	var sx, sy, xx, yy, xy float64
+	for j, at := range order[:len(y)] {
+		dx, dy := x[at]-x0, y[j]-y0
+		if product := dx * dy; !math.IsNaN(product) {
+			count++
+			sx, sy, xx, yy, xy = sx+dx, sy+dy, xx+dx*dx, yy+dy*dy, xy+product
+		}
+	}
+	c := float64(count)
+	return moments{c, x0 + sx/c, y0 - p.y.mean + sy/c, xx - sx*sx/c, yy - sy*sy/c, xy - sx*sy/c}
+}

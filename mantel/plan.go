@@ -1,0 +1,137 @@
+package mantel
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// plan says which permutations a test uses. Each depends only on its number,
+// so they can be made in any order and by any goroutine.
+type plan struct {
+	n, count int
+	exact    bool
+	seed     uint64
+	swaps    []swap
+	orders   [][]int
+}
+
+// swap is one step of a Fisher-Yates shuffle: the last of the places trades
+// with one of them.
+type swap struct{ places []int32 }
+
+func newPlan(n int, opts Options) (plan, error) {
+	p := plan{n: n, seed: opts.Seed, orders: opts.Orders}
+	if opts.Strata != nil && len(opts.Strata) != n {
+		return p, fmt.Errorf("Options.Strata has %d labels for %d objects", len(opts.Strata), n)
+	}
+	if opts.NoPermutations {
+		return p, nil
+	}
+	if opts.Orders != nil {
+		p.count = len(opts.Orders)
+		return p, checkOrders(opts.Orders, n)
+	}
+
+	p.count = cmp.Or(opts.Permutations, defaultPermutations)
+	p.swaps = make([]swap, 0, n)
+	arrangements := 1.0
+	strata := map[int][]int32{}
+	for i := range n {
+		label := 0
+		if opts.Strata != nil {
+			label = opts.Strata[i]
+		}
+		places := append(strata[label], int32(i)) //nolint:gocritic // It is stored on the next line.
+		strata[label] = places
+		if len(places) > 1 {
+			p.swaps = append(p.swaps, swap{places})
+			arrangements *= float64(len(places))
+		}
+	}
+	if len(p.swaps) == 0 {
+		return p, errors.New("Options.Strata puts each object in a stratum of its own, so none can move")
+	}
+	if arrangements-1 <= float64(p.count) {
+		p.count, p.exact = int(arrangements)-1, true
+	}
+	return p, nil
+}
+
+func checkOrders(orders [][]int, n int) error {
+	seenIn := make([]int, n)
+	for k, order := range orders {
+		if len(order) != n {
+			return fmt.Errorf("Options.Orders[%d] has %d indexes for %d objects", k, len(order), n)
+		}
+		for i, to := range order {
+			if to < 0 || to >= n {
+				return fmt.Errorf("Options.Orders[%d][%d] is %d, want 0 to %d", k, i, to, n-1)
+			}
+			if seenIn[to] == k+1 {
+				return fmt.Errorf("Options.Orders[%d] has %d twice", k, to)
+			}
+			seenIn[to] = k + 1
+		}
+	}
+	return nil
+}
+
+// fill sets perms to the permutations numbered from first.
+func (p *plan) fill(ctx context.Context, perms kernel.Permutations, first int) error {
+	return parallel.Blocks(ctx, perms.Len(), 1+(16<<10)/p.n, func(lo, hi int) error {
+		for k := lo; k < hi; k++ {
+			perms.Set(k, func(order []int32) { p.arrange(order, first+k) })
+		}
+		return nil
+	})
+}
+
+// arrange turns the identity into permutation k.
+func (p *plan) arrange(order []int32, k int) {
+	switch {
+	case p.orders != nil:
+		for i, to := range p.orders[k] {
+			order[i] = int32(to)
+		}
+	case p.exact:
+		// The digits of k+1 choose the swaps; 0 would give the identity.
+		k++
+		for _, s := range p.swaps {
+			s.apply(order, k%len(s.places))
+			k /= len(s.places)
+		}
+	default:
+		p.shuffle(order, k)
+	}
+}
+
+// apply makes the swap with the place that lies back from the last.
+func (s swap) apply(order []int32, back int) {
+	last := len(s.places) - 1
+	i, j := s.places[last], s.places[last-back]
+	order[i], order[j] = order[j], order[i]
+}
+
+func (p *plan) shuffle(order []int32, k int) {
+	var source rand.PCG
+	source.Seed(kernel.Mix(p.seed), kernel.Mix(uint64(k)))
+	var bits uint64
+	for i, s := range p.swaps {
+		// Lemire's unbiased draw, on half a word at a time.
+		if bits >>= 32; i%2 == 0 {
+			bits = source.Uint64()
+		}
+		size := uint32(len(s.places))
+		draw := uint64(uint32(bits)) * uint64(size)
+		for uint32(draw) < size && uint32(draw) < -size%size {
+			draw = source.Uint64() >> 32 * uint64(size)
+		}
+		s.apply(order, int(draw>>32))
+	}
+}

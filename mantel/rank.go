@@ -1,0 +1,256 @@
+package mantel
+
+import (
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// rank returns the halves with each value replaced by its rank among all of
+// them, counted from 0. Tied values share the average, and NaN stays.
+//
+// It is a sample sort that needs no indexes: the values are dealt into buckets
+// that fit in cache, ranked there, and collected in the order they were dealt.
+func rank(ctx context.Context, halves []kernel.Triangle) ([]kernel.Triangle, error) {
+	n := halves[0].N
+	pairs := n * (n - 1) / 2
+	if err := checkSquares(8.5*float64(len(halves)), n); err != nil {
+		return nil, err
+	}
+	d := deal{halves: halves, buckets: make([]uint8, len(halves)*pairs)}
+	d.chooseEdges()
+	starts, err := d.count(ctx)
+	if err != nil {
+		return nil, err
+	}
+	dealt := make([]float64, len(d.buckets))
+	err = d.walk(ctx, halves, func(row []float64, buckets []uint8, next *cursors) {
+		for k, b := range buckets {
+			dealt[next[b]] = row[k]
+			next[b]++
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = parallel.ForWith(ctx, missingBucket, func() *sorter { return new(sorter) }, func(s *sorter, b int) error {
+		return s.rank(ctx, dealt[starts[b]:starts[b+1]], starts[b])
+	})
+	if err != nil {
+		return nil, err
+	}
+	ranks := make([]kernel.Triangle, len(halves))
+	for side := range ranks {
+		ranks[side] = kernel.NewTriangle(n)
+	}
+	return ranks, d.walk(ctx, ranks, func(row []float64, buckets []uint8, next *cursors) {
+		for k, b := range buckets {
+			row[k] = dealt[next[b]]
+			next[b]++
+		}
+	})
+}
+
+// missingBucket is the last bucket, where NaN goes.
+const missingBucket = 255
+
+// cursors holds a place for each bucket.
+type cursors [missingBucket + 1]int
+
+// deal assigns the cells of a matrix to buckets of increasing values.
+type deal struct {
+	halves  []kernel.Triangle
+	edges   [missingBucket + 1]uint64 // the least key of each bucket
+	buckets []uint8                   // of each cell
+	first   []cursors                 // where each step of a walk starts
+}
+
+// sortKey returns an integer in the order of v, with NaN last.
+func sortKey(v float64) uint64 {
+	if math.IsNaN(v) {
+		return math.MaxUint64
+	}
+	b := math.Float64bits(v + 0) // Adding 0 turns -0 into 0.
+	return b ^ (uint64(int64(b)>>63) | 1<<63)
+}
+
+// chooseEdges takes the quantiles of a sample. A value that is common enough
+// to be two of them gets a bucket of its own.
+func (d *deal) chooseEdges() {
+	const perBucket = 8
+	n := uint64(d.halves[0].N)
+	used := min(missingBucket, 1+len(d.buckets)/2048)
+	sample := make([]uint64, 0, perBucket*used)
+	for k := range uint64(cap(sample)) {
+		i, j := int(kernel.Mix(2*k)%n), int(kernel.Mix(2*k+1)%n)
+		if i == j {
+			continue
+		}
+		i, j = min(i, j), max(i, j)
+		if v := d.halves[int(k)%len(d.halves)].Row(i)[j-i-1]; !math.IsNaN(v) {
+			sample = append(sample, sortKey(v))
+		}
+	}
+	slices.Sort(sample)
+	for b := 1; b < missingBucket; b++ {
+		d.edges[b] = math.MaxUint64
+		if b < used && len(sample) > 0 {
+			quantile := sample[b*len(sample)/used]
+			if d.edges[b] = quantile; quantile <= d.edges[b-1] {
+				d.edges[b] = quantile + 1
+			}
+		}
+	}
+	d.edges[missingBucket] = math.MaxUint64
+}
+
+// count fills in buckets and first, and returns where each bucket starts.
+func (d *deal) count(ctx context.Context) (starts cursors, err error) {
+	d.first, err = mapRows(ctx, d.halves[0].N, func(lo, hi int) (sizes cursors) {
+		d.rows(d.halves, lo, hi, &sizes, d.classify)
+		return sizes
+	})
+	at := 0
+	for b := range starts {
+		starts[b] = at
+		for step := range d.first {
+			d.first[step][b], at = at, at+d.first[step][b]
+		}
+	}
+	return starts, err
+}
+
+// classify finds buckets by binary search. It has no branch to mispredict, and
+// takes a level for many cells at once so that the searches overlap.
+func (d *deal) classify(row []float64, buckets []uint8, sizes *cursors) {
+	var keys [256]uint64
+	for len(row) > 0 {
+		size := min(len(row), len(keys))
+		batch := buckets[:size]
+		for k, v := range row[:size] {
+			keys[k] = sortKey(v)
+		}
+		for half := uint8(128); half > 0; half /= 2 {
+			for k, b := range batch {
+				_, below := bits.Sub64(keys[uint8(k)], d.edges[b|half], 0)
+				batch[k] = b | half&uint8(below-1)
+			}
+		}
+		for _, b := range batch {
+			sizes[b]++
+		}
+		row, buckets = row[size:], buckets[size:]
+	}
+}
+
+type rowVisitor func(row []float64, buckets []uint8, next *cursors)
+
+// walk visits each row with the places of its cells among the dealt values.
+func (d *deal) walk(ctx context.Context, halves []kernel.Triangle, visit rowVisitor) error {
+	n := halves[0].N
+	return forRows(ctx, n, func(lo, hi int) {
+		next := d.first[lo/rowsPerStep(n)]
+		d.rows(halves, lo, hi, &next, visit)
+	})
+}
+
+func (d *deal) rows(halves []kernel.Triangle, lo, hi int, next *cursors, visit rowVisitor) {
+	for side, half := range halves {
+		buckets := d.buckets[side*(len(d.buckets)/2):]
+		for i := lo; i < hi; i++ {
+			row := half.Row(i)
+			visit(row, buckets[kernel.Triangle{N: half.N}.Start(i):][:len(row)], next)
+		}
+	}
+}
+
+// sorter holds the buffers for ranking one bucket.
+type sorter struct {
+	items, spare []item
+	counts       [][]uint32 // for each depth of the recursion
+}
+
+type item struct {
+	key uint64
+	at  int
+}
+
+// rank replaces the values by their average ranks, counted from base.
+func (s *sorter) rank(ctx context.Context, values []float64, base int) error {
+	if !slices.ContainsFunc(values, func(v float64) bool { return v != values[0] }) {
+		for k := range values {
+			values[k] = float64(base) + float64(len(values)-1)/2
+		}
+		return nil
+	}
+	s.items, s.spare = slices.Grow(s.items[:0], len(values)), slices.Grow(s.spare[:0], len(values))
+	items := s.items[:len(values)]
+	for k, v := range values {
+		items[k] = item{sortKey(v), k}
+	}
+	if s.sort(ctx, items, 0); ctx.Err() != nil {
+		return ctx.Err()
+	}
+	for lo, hi := 0, 1; lo < len(items); lo, hi = hi, hi+1 {
+		for hi < len(items) && items[hi].key == items[lo].key {
+			hi++
+		}
+		for _, it := range items[lo:hi] {
+			values[it.at] = float64(base) + float64(lo+hi-1)/2
+		}
+	}
+	return nil
+}
+
+// sort spreads the items over about as many bins as there are items, sorts
+// crowded bins likewise, and leaves the rest to one insertion sort.
+func (s *sorter) sort(ctx context.Context, items []item, depth int) {
+	const crowded = 24
+	low, high := uint64(math.MaxUint64), uint64(0)
+	for _, it := range items {
+		low, high = min(low, it.key), max(high, it.key)
+	}
+	if low == high || len(items) > 1<<16 && ctx.Err() != nil {
+		return
+	}
+	shift := uint(max(0, bits.Len64(high-low)-min(18, bits.Len(uint(len(items)))+1))) & 63
+	if depth == len(s.counts) {
+		s.counts = append(s.counts, nil)
+	}
+	s.counts[depth] = append(s.counts[depth][:0], make([]uint32, (high-low)>>shift+1)...)
+	next, spare := s.counts[depth], s.spare[:len(items)]
+	copy(spare, items)
+	for _, it := range spare {
+		next[(it.key-low)>>shift]++
+	}
+	var at, fullest uint32
+	for bin, size := range next {
+		next[bin], at, fullest = at, at+size, max(fullest, size)
+	}
+	for _, it := range spare {
+		bin := (it.key - low) >> shift
+		items[next[bin]] = it
+		next[bin]++
+	}
+	if fullest > crowded {
+		var start uint32
+		for _, end := range next {
+			if end-start > crowded {
+				s.sort(ctx, items[start:end], depth+1)
+			}
+			start = end
+		}
+		if ctx.Err() != nil {
+			return
+		}
+	}
+	for k := 1; k < len(items); k++ {
+		for j := k; j > 0 && items[j].key < items[j-1].key; j-- {
+			items[j], items[j-1] = items[j-1], items[j]
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package mantel
+
+import (
+	"context"
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/lexspace/lexspace/internal/fault"
+)
+
+// Test returns the correlation of two square matrices over the same objects,
+// and its significance when the objects of x are permuted.
+//
+//	r = Σ (x[i][j] - x̄)(y[i][j] - ȳ) / √(Σ (x[i][j] - x̄)² · Σ (y[i][j] - ȳ)²)
+//
+// The sums and means are over the pairs i ≠ j. Both matrices should be
+// distances, or both similarities: with one of each, association makes r
+// negative. The package's overview says which matrices are refused.
+//
+// With n objects a permutation takes O(n²) time, or O(n² log n) for [Kendall].
+// A [Condensed], a [mat.SymDense] and a symmetric [mat.Dense] are read in
+// place, and Pearson's test then needs 4n² bytes; Spearman's needs about 20n²
+// and Kendall's 30n². Other matrices are first copied through their At method,
+// which may be called concurrently.
+func Test(ctx context.Context, x, y mat.Matrix, opts Options) (_ Result, err error) {
+	defer fault.Prefix("mantel", &err)
+	return only(testMatrices(ctx, []string{"x", "y"}, []mat.Matrix{x, y}, opts))
+}
+
+// TestAll is [Test] for every two of the matrices, in the order (0,1), (0,2),
+// …, (1,2), …. Each matrix is prepared once and all are held in memory
+// together. Each pair gets the result that Test gives it; the p-values are not
+// corrected for their number.
+func TestAll(ctx context.Context, matrices []mat.Matrix, opts Options) (_ []Pair, err error) {
+	defer fault.Prefix("mantel", &err)
+	return testMatrices(ctx, indexedNames(len(matrices)), matrices, opts)
+}
+
+func testMatrices(ctx context.Context, names []string, inputs []mat.Matrix, opts Options) ([]Pair, error) {
+	ctx, t, matrices, err := prepare(ctx, names, inputs, opts)
+	if err != nil {
+		return nil, err
+	}
+	return t.runAll(ctx, len(matrices), func(i, j int) (statistic, error) {
+		return correlate(ctx, matrices[i], matrices[j], opts.Method)
+	})
+}
+
+// prepare validates the options and the matrices, and readies them for the
+// method.
+func prepare(ctx context.Context, names []string, inputs []mat.Matrix, opts Options) (context.Context, *tester, []*matrix, error) {
+	n, err := commonSize(names, inputs, squareSize)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	ctx, t, err := newTester(ctx, n, opts)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	if err := t.checkDense(len(inputs), copies(inputs)); err != nil {
+		return nil, nil, nil, err
+	}
+	matrices := make([]*matrix, len(inputs))
+	for k, input := range inputs {
+		if matrices[k], err = readMatrix(ctx, names[k], input, opts.SkipMissing); err != nil {
+			return nil, nil, nil, err
+		}
+		if matrices[k], err = matrices[k].forMethod(ctx, opts.Method); err != nil {
+			return nil, nil, nil, err
+		}
+	}
+	return ctx, t, matrices, nil
+}
+
+// commonSize returns the number of objects, which all inputs must share.
+func commonSize[M any](names []string, inputs []M, size func(name string, m M) (int, error)) (int, error) {
+	if len(inputs) < 2 {
+		return 0, fmt.Errorf("want at least 2 matrices, got %d", len(inputs))
+	}
+	first := 0
+	for k, input := range inputs {
+		n, err := size(names[k], input)
+		switch {
+		case err != nil:
+			return 0, err
+		case k > 0 && n != first:
+			return 0, fmt.Errorf("%s has %d objects and %s has %d", names[0], first, names[k], n)
+		case n < 3:
+			return 0, fmt.Errorf("%s has %d objects, want at least 3", names[k], n)
+		}
+		first = n
+	}
+	return first, nil
+}
+
+func indexedNames(count int) []string {
+	names := make([]string, count)
+	for k := range names {
+		names[k] = fmt.Sprintf("matrices[%d]", k)
+	}
+	return names
+}
+
+func only(pairs []Pair, err error) (Result, error) {
+	if err != nil {
+		return Result{}, err
+	}
+	return pairs[0].Result, nil
+}
+
+// correlate returns the statistic of two matrices that are ready for the
+// method.
+func correlate(ctx context.Context, x, y *matrix, method Method) (statistic, error) {
+	switch {
+	case method == Kendall:
+		return newKendall(ctx, x, y)
+	case !x.missing && !y.missing:
+		return pearson{x, y}, nil
+	case method == Spearman:
+		return newIncompleteSpearman(ctx, x, y)
+	}
+	return incompletePearson{x, y}, nil
+}
