@@ -49,7 +49,7 @@ func testDocuments(ctx context.Context, names []string, inputs []*vsm.Matrix, op
 	for k, input := range inputs {
 		unit := kernel.View(input.CSR()).Unit()
 		square := kernel.NewDense(n, n)
-		if err := kernel.Inner(ctx, square, unit, unit); err != nil {
+		if err := kernel.InnerUpper(ctx, square, unit); err != nil {
 			return nil, err
 		}
 		if matrices[k], err = derivedMatrix(ctx, "the cosine matrix of "+names[k], kernel.Triangle{N: n, Stride: n, Data: square.Data}); err != nil {
