@@ -23,8 +23,23 @@ type Dictionary struct {
 }
 
 // Lookup returns the entry of the scanner's current word.
-func (d *Dictionary) Lookup(s *Scanner) Entry {
-	id := d.words.AddScanned(s)
+func (d *Dictionary) Lookup(s *Scanner) Entry { return d.entry(d.words.AddScanned(s)) }
+
+// LookupWord returns the entry of a word that was found some other way.
+func (d *Dictionary) LookupWord(word string) Entry { return d.entry(d.words.Add(word)) }
+
+// AppendTerms appends the terms of the words that the scanner has yet to give,
+// stop words apart.
+func (d *Dictionary) AppendTerms(terms []uint32, s *Scanner) []uint32 {
+	for s.Next() {
+		if entry := d.Lookup(s); !entry.Stop {
+			terms = append(terms, entry.Term)
+		}
+	}
+	return terms
+}
+
+func (d *Dictionary) entry(id uint32) Entry {
 	if int(id) == len(d.entries) {
 		term, stop := d.Analyze(d.words.Word(id))
 		d.entries = append(d.entries, Entry{d.Terms.Add(term), stop})
@@ -36,7 +51,7 @@ func (d *Dictionary) Lookup(s *Scanner) Entry {
 // it has outgrown that. Call it between texts: it voids the numbers given out.
 func (d *Dictionary) Trim() {
 	const maxWords, maxBytes = 1 << 17, 4 << 20
-	if d.words.Len() > maxWords || d.words.Size() > maxBytes {
+	if max(d.words.Len(), d.Terms.Len()) > maxWords || max(d.words.Size(), d.Terms.Size()) > maxBytes {
 		*d = Dictionary{Analyze: d.Analyze}
 	}
 }

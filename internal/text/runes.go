@@ -77,6 +77,24 @@ func describe(r rune) character {
 	return c
 }
 
+// InWord reports whether r is a letter, a digit or a mark.
+func InWord(r rune) bool {
+	class := characterOf(r).class
+	return class != separator && class != invisible
+}
+
+// IsASCII reports whether every byte of s is ASCII.
+func IsASCII(s string) bool {
+	var seen uint64
+	for ; len(s) >= 16; s = s[16:] {
+		seen |= load64(s) | load64(s[8:])
+	}
+	for i := range len(s) {
+		seen |= uint64(s[i])
+	}
+	return seen&(eachByte*0x80) == 0
+}
+
 // Check returns an error giving the offset of the first byte of s that is not
 // valid UTF-8.
 func Check(s string) error {

@@ -1,0 +1,147 @@
+package rouge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// BootstrapOptions configures [Scorer.Bootstrap] and [Scorer.Compare].
+type BootstrapOptions struct {
+	// Resamples is the number of random corpora. Zero means 1,000.
+	Resamples int
+	// Confidence is the interval's level, below 1. Zero means 0.95.
+	Confidence float64
+	// Seed fixes the random corpora. Bootstrap in Perl mode has the script's
+	// fixed sequence instead, and wants 0.
+	Seed uint64
+	// Micro makes Bootstrap divide a corpus's total hits by its total sizes, in
+	// place of taking the mean of its scores, so that long texts weigh more. It
+	// is the script's -t 1.
+	Micro bool
+	// Progress, if not nil, is told how many resamples are done.
+	Progress func(done, total int)
+}
+
+func (o BootstrapOptions) withDefaults() BootstrapOptions {
+	o.Resamples, o.Confidence = cmp.Or(o.Resamples, 1000), cmp.Or(o.Confidence, 0.95)
+	return o
+}
+
+func (o BootstrapOptions) check() error {
+	if !(o.Confidence >= 0 && o.Confidence < 1) {
+		return fmt.Errorf("BootstrapOptions.Confidence is %v, want a share between 0 and 1, such as 0.95", o.Confidence)
+	}
+	return notNegative("BootstrapOptions.Resamples", o.Resamples)
+}
+
+// Interval is an estimate with its confidence interval.
+type Interval struct {
+	Mean, Low, High float64
+}
+
+// Estimate is the score of a corpus under one metric.
+type Estimate struct {
+	Metric               Metric
+	Precision, Recall, F Interval
+}
+
+// Bootstrap returns the mean of the scores under each metric, with a percentile
+// interval from corpora drawn from them with replacement. The same scores and
+// options always give the same result. Time is that of Resamples passes over
+// the scores.
+//
+// In [Perl] mode it returns what the script prints for the pairs in this order.
+// Its average is the mean of the resampled means, which is near the plain mean
+// but not equal to it.
+func (s *Scorer) Bootstrap(ctx context.Context, scores []Scores, opts BootstrapOptions) (_ []Estimate, err error) {
+	defer fault.Prefix("rouge", &err)
+	s = s.orDefault()
+	perl := s.opts.Mode == Perl
+	if err := cmp.Or(opts.check(), s.checkCorpus("scores", scores)); err != nil {
+		return nil, err
+	}
+	if perl && opts.Seed != 0 {
+		return nil, fmt.Errorf("BootstrapOptions.Seed is %d, want 0: mode %v has the script's own random numbers", opts.Seed, Perl)
+	}
+	opts = opts.withDefaults()
+	draw := seededDraws(opts.Seed)
+	if perl {
+		scores, draw = perlOrder(scores), perlDraws
+	}
+	t := tabulate(scores, opts.Micro)
+	sums, err := t.resample(parallel.Limit(ctx, s.opts.Workers), opts.Resamples, draw, parallel.NewProgress(opts.Progress, opts.Resamples))
+	if err != nil {
+		return nil, err
+	}
+
+	estimates := make([]Estimate, len(t))
+	for m, metric := range s.opts.Metrics {
+		corpusScore := func(sum triple) triple {
+			if opts.Micro {
+				return s.micro(metric, sum)
+			}
+			return sum.over(len(scores))
+		}
+		for i, sum := range sums[m] {
+			sums[m][i] = corpusScore(sum)
+		}
+		e, whole := &estimates[m], corpusScore(total(t[m]))
+		e.Metric = metric
+		for field, interval := range []*Interval{&e.Precision, &e.Recall, &e.F} {
+			if sorted := sortedField(sums[m], field); perl {
+				*interval = perlInterval(sorted, opts.Confidence)
+			} else {
+				*interval = percentiles(whole[field], sorted, opts.Confidence)
+			}
+		}
+	}
+	return estimates, nil
+}
+
+// micro returns precision, recall and F from total hits and sizes, unrounded.
+func (s *Scorer) micro(m Metric, sum triple) triple {
+	p, r := ratios(m, counts{hits: sum[0], candidate: sum[1], reference: sum[2]})
+	return triple{p, r, s.f(p, r)}
+}
+
+func (s *Scorer) checkCorpus(name string, scores []Scores) error {
+	if len(scores) == 0 {
+		return errNoScores
+	}
+	for i, one := range scores {
+		if err := s.checkScores(one); err != nil {
+			return fault.At(err, "%s[%d]", name, i)
+		}
+	}
+	return nil
+}
+
+func sortedField(values []triple, field int) []float64 {
+	sorted := make([]float64, len(values))
+	for i, v := range values {
+		sorted[i] = v[field]
+	}
+	slices.Sort(sorted)
+	return sorted
+}
+
+// percentiles interpolates linearly, as NumPy does for rouge-score.
+func percentiles(mean float64, sorted []float64, confidence float64) Interval {
+	at := func(share float64) float64 {
+		whole, part := math.Modf(share * float64(len(sorted)-1))
+		return interpolate(sorted, int(whole), part)
+	}
+	return Interval{mean, at((1 - confidence) / 2), at((1 + confidence) / 2)}
+}
+
+// interpolate returns the value that lies part of the way from sorted[i] to the
+// next, if there is one.
+func interpolate(sorted []float64, i int, part float64) float64 {
+	return sorted[i] + float64(part*(sorted[min(i+1, len(sorted)-1)]-sorted[i]))
+}

@@ -1,0 +1,105 @@
+package rouge
+
+import "math/bits"
+
+// The bit-parallel kernels take one text in strips of 64 words. The mask of a
+// term has a bit for each place in the strip where it stands, so that one step
+// compares a word of the other text with the whole strip.
+const stripSize = 64
+
+func strips(tokens int) int { return (tokens + stripSize - 1) / stripSize }
+
+func stripOf(tokens []uint32, k int) []uint32 {
+	return tokens[k*stripSize : min(len(tokens), (k+1)*stripSize)]
+}
+
+func setMasks(masks []uint64, strip []uint32) {
+	bit := uint64(1)
+	for _, term := range strip {
+		masks[term] |= bit
+		bit <<= 1
+	}
+}
+
+// forget zeroes the entries of some terms in a table.
+func forget(table []uint64, terms []uint32) {
+	for _, term := range terms {
+		table[term] = 0
+	}
+}
+
+// extend moves a column of the table of common subsequences on by one word
+// (Hyyrö, Bit-parallel LCS-length computation revisited, 2004). A bit is clear
+// where the length grows down the column. The carry joins a strip to the next.
+func extend(column, mask, carry uint64) (next, carried uint64) {
+	sum, carried := bits.Add64(column, column&mask, carry)
+	return sum | column&^mask, carried
+}
+
+// overlap holds the hits of ROUGE-1, ROUGE-2 and ROUGE-L.
+type overlap struct {
+	words, bigrams, subsequence int
+	known                       bool
+}
+
+// overlapWith returns the overlap with reference r, working it out at most once.
+func (w *workspace) overlapWith(r int) *overlap {
+	o := &w.overlaps[r]
+	if !o.known {
+		*o = w.sweep(w.candidate.tokens, w.references[r].tokens)
+		o.known = true
+	}
+	return o
+}
+
+// sweep finds all three overlaps in one pass for each strip of the shorter text.
+func (w *workspace) sweep(a, b []uint32) (total overlap) {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	w.flags = zeroed(w.flags, len(b))
+	for k := 0; k < strips(len(a)) && !w.interrupted(len(b)); k++ {
+		strip := stripOf(a, k)
+		setMasks(w.masks, strip)
+		words, bigrams, column := sweepStrip(w.masks, b, w.flags)
+		forget(w.masks, strip)
+		total.words += bits.OnesCount64(^words)
+		total.bigrams += bits.OnesCount64(^bigrams)
+		total.subsequence += bits.OnesCount64(^column)
+	}
+	return total
+}
+
+// What a strip tells the next about each word of the other text, by bit number.
+const (
+	flagCarry     = iota // the carry of extend
+	flagWordHit          // the word has found its partner
+	flagBigramHit        // so has the bigram that ends in it
+	flagAfterLast        // the word before it is the last of the strip
+)
+
+// sweepStrip pairs each word and each bigram of b with the first free place in
+// the strip that has the same, which clips the counts. It returns the places
+// still free, and the last column.
+func sweepStrip(masks []uint64, b []uint32, flags []uint8) (words, bigrams, column uint64) {
+	words, bigrams, column = ^uint64(0), ^uint64(0), ^uint64(0)
+	flags = flags[:len(b)]
+	var previous uint64
+	for i, term := range b {
+		mask, in := masks[term], uint64(flags[i])
+		var out uint64
+		column, out = extend(column, mask, in&1)
+		out |= in&(1<<flagWordHit|1<<flagBigramHit) | previous>>63<<flagAfterLast
+
+		free := mask & words & (in>>flagWordHit&1 - 1)
+		words ^= free & -free
+		out |= (free | -free) >> 63 << flagWordHit
+
+		free = (previous<<1 | in>>flagAfterLast) & mask & bigrams & (in>>flagBigramHit&1 - 1)
+		bigrams ^= free & -free
+		out |= (free | -free) >> 63 << flagBigramHit
+
+		flags[i], previous = uint8(out), mask
+	}
+	return words, bigrams, column
+}

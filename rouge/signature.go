@@ -1,0 +1,67 @@
+package rouge
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// rulesVersion changes whenever the same options could give another score.
+const rulesVersion = 1
+
+// Signature states on one line every setting behind the scorer's results, to be
+// published with them. Scorers with the same signature give the same scores,
+// unless they have a Tokenizer, of which it can say only that it is there. A
+// stop list appears as its length and the start of its SHA-256.
+func (s *Scorer) Signature() string {
+	s = s.orDefault()
+	o := &s.opts
+	metrics := make([]string, len(o.Metrics))
+	for i, m := range o.Metrics {
+		metrics[i] = m.String()
+	}
+	tokens, stop, limit := "standard", "none", "none"
+	if o.Tokenizer != nil {
+		tokens = "custom"
+	} else if s.rules().Turkish {
+		tokens = "turkish"
+	}
+	if len(s.stop) > 0 {
+		hash := sha256.Sum256(fmt.Appendf(nil, "%+q", slices.Sorted(maps.Keys(s.stop))))
+		stop = fmt.Sprintf("%d-%x", len(s.stop), hash[:4])
+	}
+	if o.Words > 0 {
+		limit = fmt.Sprintf("%d-words", o.Words)
+	} else if o.Bytes > 0 {
+		limit = fmt.Sprintf("%d-bytes", o.Bytes)
+	}
+	return fmt.Sprintf("lexspace-rouge:%d|mode:%v|metrics:%s|tokens:%s|stem:%s|stop:%s|limit:%s|references:%v|alpha:%v",
+		rulesVersion, o.Mode, strings.Join(metrics, ","), tokens, s.stemmerName(), stop, limit, o.Combine, o.PrecisionWeight)
+}
+
+func (s *Scorer) stemmerName() string {
+	switch {
+	case !s.opts.Stem:
+		return "none"
+	case s.language != nil:
+		return "snowball-" + s.language.Code()
+	case s.opts.Mode != Perl:
+		return "porter-nltk"
+	case s.opts.NoExceptions:
+		return "porter-perl"
+	}
+	return "porter-perl+wordnet"
+}
+
+// Signature states the settings behind an interval, to be joined to
+// [Scorer.Signature] with "|".
+func (o BootstrapOptions) Signature() string {
+	o = o.withDefaults()
+	average := "macro"
+	if o.Micro {
+		average = "micro"
+	}
+	return fmt.Sprintf("average:%s|resamples:%d|confidence:%v|seed:%d", average, o.Resamples, o.Confidence, o.Seed)
+}

@@ -1,0 +1,113 @@
+package rouge
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/text"
+)
+
+// workspace is the memory that one goroutine scores in. Words are terms here:
+// numbers in its dictionary. After a panic in a caller's tokenizer it is not
+// used again.
+type workspace struct {
+	*Scorer
+	scanner    text.Scanner
+	stemmer    text.Stemmer
+	dictionary text.Dictionary
+
+	candidate  document
+	references []document
+	prepared   *References // what references holds, if it came from there
+	overlaps   []overlap   // with each reference
+
+	// Indexed by term, and all zero between uses.
+	masks, tally []uint64
+	scratch
+
+	ctx   context.Context // nil if the work cannot be cancelled
+	steps int             // since the last look at ctx
+	err   error
+}
+
+// scratch holds the buffers that grow with the length of a text.
+type scratch struct {
+	flags   []uint8
+	columns []uint64
+	marks   []uint64
+	resume  []int
+	grams   []uint32
+	numbers []uint32
+	groups  [2]groups
+	row     []cell
+	rows    []cell
+	weights runWeights
+}
+
+func (s *Scorer) workspace() *workspace {
+	if w, ok := s.workspaces.Get().(*workspace); ok {
+		return w
+	}
+	w := &workspace{Scorer: s}
+	w.scanner.Rules = s.rules()
+	w.dictionary.Analyze = w.analyze
+	return w
+}
+
+// release returns the workspace to the pool, unless an unusually long text has
+// left it large.
+func (w *workspace) release() {
+	const maxTokens = 1 << 18
+	held := w.candidate.capacity() + cap(w.references)
+	for i := range w.references[:cap(w.references)] {
+		held += w.references[:i+1][i].capacity()
+	}
+	if held <= maxTokens && w.err == nil {
+		w.trim()
+		w.ctx = nil
+		w.scanner.Reset("")
+		w.workspaces.Put(w)
+	}
+}
+
+// trim bounds the dictionary. Call it between pairs.
+func (w *workspace) trim() {
+	terms := w.dictionary.Terms.Len()
+	if w.dictionary.Trim(); w.dictionary.Terms.Len() < terms {
+		w.prepared, w.masks, w.tally = nil, nil, nil
+	}
+}
+
+// finish scores the texts that were read, and releases the workspace.
+func (w *workspace) finish() Scores {
+	scores := w.score(make([]Score, len(w.opts.Metrics)))
+	w.release()
+	return scores
+}
+
+// interrupted notes that some steps of work were done, and reports whether to
+// give up. The result of work that was given up means nothing.
+func (w *workspace) interrupted(steps int) bool {
+	const stepsPerLook = 1 << 20
+	if w.steps += steps; w.steps >= stepsPerLook {
+		w.look()
+	}
+	return w.err != nil
+}
+
+func (w *workspace) look() {
+	if w.steps = 0; w.ctx != nil && w.err == nil {
+		w.err = w.ctx.Err()
+	}
+}
+
+// sized returns a slice of length n that reuses the memory of s if it can. Its
+// content is arbitrary.
+func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// zeroed is sized with every element zero.
+func zeroed[T any](s []T, n int) []T {
+	s = sized(s, n)
+	clear(s)
+	return s
+}
