@@ -43,11 +43,33 @@ func Factorize[T Float](ctx context.Context, a Matrix[T]) (*Cholesky[T], error) 
 	for i := range floors {
 		floors[i] = T(4*math.Sqrt(float64(i))*epsilon) * a.Row(i)[i]
 	}
-	c := &Cholesky[T]{a, NewMatrix[T](a.Rows, min(leaf, a.Rows))}
+	c := newCholesky(a)
 	if err := c.factorize(ctx, 0, a.Rows, floors); err != nil {
 		return nil, err
 	}
 	return c, nil
+}
+
+// FromFactor returns the factorisation whose L is the lower triangle of l,
+// which it keeps. It solves exactly as the one that l came from.
+func FromFactor[T Float](l Matrix[T]) (*Cholesky[T], error) {
+	if err := l.check(l.Rows, l.Rows); err != nil {
+		return nil, err
+	}
+	c := newCholesky(l)
+	for i := range l.Rows {
+		// A NaN or an infinity anywhere in the row shows in its squared length.
+		row := l.Row(i)[:i+1]
+		if !(row[i] > 0 && Dot(row, row) < T(math.Inf(1))) {
+			return nil, fmt.Errorf("%w: row %d of its factor is invalid", ErrNotPositiveDefinite, i)
+		}
+		c.invertRow(i)
+	}
+	return c, nil
+}
+
+func newCholesky[T Float](l Matrix[T]) *Cholesky[T] {
+	return &Cholesky[T]{l, NewMatrix[T](l.Rows, min(leaf, l.Rows))}
 }
 
 // Solve overwrites b with b·A⁻¹: each row x becomes A⁻¹x.
@@ -117,7 +139,7 @@ func (c *Cholesky[T]) factorize(ctx context.Context, lo, hi int, floors []T) err
 }
 
 func (c *Cholesky[T]) factorizeLeaf(lo, hi int, floors []T) error {
-	l, inverse := c.L.Slice(lo, hi).Columns(lo, hi), c.inverses.Slice(lo, hi)
+	l := c.L.Slice(lo, hi).Columns(lo, hi)
 	for j := range l.Rows {
 		row := l.Row(j)[:j+1]
 		pivot := row[j] - Dot(row[:j], row)
@@ -130,13 +152,20 @@ func (c *Cholesky[T]) factorizeLeaf(lo, hi int, floors []T) error {
 			below := l.Row(i)
 			below[j] = (below[j] - Dot(row[:j], below)) * scale
 		}
-		out := inverse.Row(j)
-		out[j] = scale
-		for k, v := range row[:j] {
-			Axpy(-v*scale, inverse.Row(k), out)
-		}
+		c.invertRow(lo + j)
 	}
 	return nil
+}
+
+// invertRow finds row i of the inverse of its diagonal block, after the rows
+// above it.
+func (c *Cholesky[T]) invertRow(i int) {
+	lo, row, out := i/leaf*leaf, c.L.Row(i), c.inverses.Row(i)
+	scale := 1 / row[i]
+	for k := lo; k < i; k++ {
+		Axpy(-row[k]*scale, c.inverses.Row(k), out)
+	}
+	out[i-lo] = scale
 }
 
 // substitution solves for the rows of b with the diagonal part [lo, hi) of L.

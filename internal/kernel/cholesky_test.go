@@ -51,6 +51,11 @@ func testCholesky[T Float](t *testing.T) {
 		near(t, "SolveL", naiveMul(y, transposed(l)), b, 0, limit)
 		near(t, "SolveLT", naiveMul(z, l), b, 0, limit)
 
+		rebuilt, err := FromFactor(l)
+		testkit.OK(t, err)
+		testkit.OK(t, rebuilt.Solve(ctx, b))
+		near(t, "FromFactor", b, x, 0, 0)
+
 		inverse := randomMatrix[T](r, n, n)
 		testkit.OK(t, c.Inverse(ctx, inverse))
 		near(t, "A·A⁻¹", naiveMul(a, inverse), identity, 0, limit)
@@ -94,4 +99,11 @@ func TestNotPositiveDefinite(t *testing.T) {
 			testkit.Fails(t, err, "pivot 70 is")
 		}
 	})
+}
+
+func TestInvalidFactor(t *testing.T) {
+	for _, row := range [][2]float64{{1, 0}, {1, -1}, {math.NaN(), 1}, {math.Inf(-1), 1}, {0, math.Inf(1)}} {
+		_, err := FromFactor(Dense{2, 2, 2, []float64{1, 0, row[0], row[1]}})
+		testkit.Fails(t, err, "row 1 of its factor is invalid")
+	}
 }

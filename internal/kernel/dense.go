@@ -27,12 +27,18 @@ func NewMatrix[T Float](rows, cols int) Matrix[T] {
 	return Matrix[T]{rows, cols, cols, allocate[T](rows * cols)}
 }
 
+// NewUnset returns a matrix of arbitrary values, for a product to overwrite.
+// It spares the zeroing, which is serial and cannot be cancelled.
+func NewUnset[T Float](rows, cols int) Matrix[T] {
+	return Matrix[T]{rows, cols, cols, allocateUnset[T](rows * cols)}
+}
+
 // NewDense is [NewMatrix] for float64.
 func NewDense(rows, cols int) Dense { return NewMatrix[float64](rows, cols) }
 
 // Convert returns a copy of m with elements of another type.
 func Convert[To, From Float](m Matrix[From]) Matrix[To] {
-	out := NewMatrix[To](m.Rows, m.Cols)
+	out := NewUnset[To](m.Rows, m.Cols)
 	for i := range m.Rows {
 		row := out.Row(i)
 		for j, v := range m.Row(i) {
@@ -93,13 +99,6 @@ func Mirror[T Float](ctx context.Context, m Matrix[T]) error {
 		}
 		return nil
 	})
-}
-
-// copyFrom copies the columns that m and src both have.
-func (m Matrix[T]) copyFrom(src Matrix[T]) {
-	for i := range m.Rows {
-		copy(m.Row(i), src.Row(i))
-	}
 }
 
 func (m Matrix[T]) clear() {

@@ -40,7 +40,7 @@ func inner(ctx context.Context, dst Dense, a, b Sparse, form Form) error {
 		return err
 	}
 	// Both triangles come out the same, so the cheaper way is free to choose.
-	if form == Upper || !symmetric || v.selfCost < 2*elementCost {
+	if form == Upper || !symmetric || v.selfCost < elementCost {
 		return v.inner(ctx, dst, a, form)
 	}
 	if err := v.inner(ctx, dst, a, Upper); err != nil {
@@ -84,7 +84,7 @@ func (v *Inverted) Inner(ctx context.Context, dst Dense, a Sparse) error {
 
 // inner takes the form 0 or Upper.
 func (v *Inverted) inner(ctx context.Context, dst Dense, a Sparse, form Form) error {
-	if a.Rows == 0 {
+	if a.Rows == 0 || v.rows == 0 {
 		return ctx.Err()
 	}
 	ctx = share(ctx, a.Rows, v.rows, elementCost+int(v.selfCost))
@@ -92,45 +92,61 @@ func (v *Inverted) inner(ctx context.Context, dst Dense, a Sparse, form Form) er
 	// few rows leave their sums in the cache for the postings.
 	size := min(max(v.dense.rows/4, tileRows), 192, 1+(1<<20)/(v.dense.rows+1))
 	size = evenly(a.Rows, min(size, ceilDiv(a.Rows, parallel.Workers(ctx, a.Rows))), tileRows)
-	return parallel.Blocks(ctx, a.Rows, size, func(lo, hi int) error {
+	// Workers that first touch the same huge page would each have it zeroed.
+	blocks := min(ceilDiv(1<<20, size*v.rows+1), ceilDiv(a.Rows, 8*size))
+	return parallel.Blocks(ctx, a.Rows, blocks*size, func(lo, end int) error {
 		s := splits.Get().(*split)
 		defer splits.Put(s)
-		s.set(a.Slice(lo, hi), v.columns)
-		first := 0
-		if form == Upper {
-			first = lo
+		for ; lo < end; lo += size {
+			hi, first := min(lo+size, end), 0
+			if form == Upper {
+				first = lo
+			}
+			s.set(a.Slice(lo, hi), v)
+			if err := v.mulDense(ctx, dst.Slice(lo, hi), s.dense, first); err != nil {
+				return err
+			}
+			if err := v.addPostings(ctx, dst.Slice(lo, hi), s, first); err != nil {
+				return err
+			}
 		}
-		if err := v.mulDense(ctx, dst.Slice(lo, hi), s.dense, first); err != nil {
-			return err
-		}
-		return v.addPostings(ctx, dst.Slice(lo, hi), s.sparse, first)
+		return nil
 	})
 }
 
-// split holds some rows of a, divided as the columns of b are. The dense part
-// has the numbering of b's.
-type split struct{ dense, sparse Sparse }
+// split holds some rows of a, divided as the columns of b are.
+type split struct {
+	dense Sparse // in the numbering of the dense part of b
+	terms []term // of all the rows, one after another
+	ends  []int  // of each row's terms
+}
+
+// term is an entry of a with the postings of its column. The assembly knows
+// its layout.
+type term struct {
+	column
+	value float64
+}
 
 var splits = sync.Pool{New: func() any { return new(split) }}
 
-func (s *split) set(a Sparse, columns []column) {
-	for _, part := range [...]*Sparse{&s.dense, &s.sparse} {
-		part.Rows, part.Ptr = a.Rows, append(part.Ptr[:0], 0)
-		part.Idx, part.Val = slices.Grow(part.Idx[:0], a.Len())[:a.Len()], slices.Grow(part.Val[:0], a.Len())[:a.Len()]
-	}
+func (s *split) set(a Sparse, v *Inverted) {
+	n, ptr, ends := a.Len(), append(s.dense.Ptr[:0], 0), s.ends[:0]
+	idx, val := slices.Grow(s.dense.Idx[:0], n)[:n], slices.Grow(s.dense.Val[:0], n)[:n]
+	terms := slices.Grow(s.terms[:0], n)[:n]
 	var dense, sparse int
 	for i := range a.Rows {
-		idx, val := a.Row(i)
-		for k, j := range idx {
+		columns, values := a.Row(i)
+		for k, j := range columns {
 			// Writing to both parts spares a branch that cannot be predicted.
-			from := columns[j].from
-			s.dense.Idx[dense], s.dense.Val[dense] = int(^from), val[k]
-			s.sparse.Idx[sparse], s.sparse.Val[sparse] = j, val[k]
-			isDense := int(uint32(from) >> 31)
+			c := v.columns[j]
+			idx[dense], val[dense], terms[sparse] = int(^c.from), values[k], term{c, values[k]}
+			isDense := int(uint32(c.from) >> 31)
 			dense, sparse = dense+isDense, sparse+1-isDense
 		}
-		s.dense.Ptr, s.sparse.Ptr = append(s.dense.Ptr, dense), append(s.sparse.Ptr, sparse)
+		ptr, ends = append(ptr, dense), append(ends, sparse)
 	}
+	*s = split{Sparse{a.Rows, v.dense.rows, ptr, idx, val}, terms, ends}
 }
 
 // mulDense overwrites dst, from column first on, with the product of a and the
@@ -159,48 +175,44 @@ func (v *Inverted) mulDense(ctx context.Context, dst Dense, a Sparse, first int)
 		}
 		return p.run(parallel.Limit(ctx, 1))
 	}
+	// Thin layers of b leave room in the cache for the entries of a.
+	height := evenly(b.rows, max(128, minRun*b.rows*a.Rows/a.Len()), 1)
+	cuts, err := a.cut(parallel.Limit(ctx, 1), height)
+	if err != nil {
+		return err
+	}
 	width, panel := stripWidth[float64](), panelWidth[float64]()
-	rows := runs{a.Ptr, a.Ptr[1:], a.Idx, a.Val}
-	for left := first / width * width; left < dst.Cols; left += width {
-		if left%1024 == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		src := strip[float64]{b.panels.Data[left/panel*b.panels.Stride:], 0, b.rows, panel, b.panels.Stride}
-		if out := dst.Columns(left, min(left+width, dst.Cols)); out.Cols == width {
-			gather(out, rows, src, 0)
-		} else {
-			full := scratch.matrix(a.Rows, width)
-			gather(full, rows, src, 0)
-			out.copyFrom(full)
-		}
-	}
-	return nil
-}
-
-// addPostings adds to dst, from column first on, the product of a and the
-// sparse part.
-func (v *Inverted) addPostings(ctx context.Context, dst Dense, a Sparse, first int) error {
-	work := 0
-	for i := range a.Rows {
-		out := dst.Row(i)
-		idx, val := a.Row(i)
-		for k, j := range idx {
-			c := v.columns[j]
-			scatter(out, val[k], v.row[c.from:c.to], v.weight[c.from:c.to], first)
-			if work += int(c.to - c.from); work > 1<<20 {
-				if work = 0; ctx.Err() != nil {
-					return ctx.Err()
-				}
+	last := scratch.matrix(a.Rows, width) // for the columns that do not fill a strip
+	for l, mode := 0, Form(0); l+1 < len(cuts); l, mode = l+1, Add {
+		top, bottom := l*height, min((l+1)*height, b.rows)
+		for left := first / width * width; left < dst.Cols; left += width {
+			if left%4096 == 0 && ctx.Err() != nil {
+				return ctx.Err()
 			}
+			c, src := last, b.block(top, bottom, left, left+width)
+			if left+width <= dst.Cols {
+				c = dst.Columns(left, left+width)
+			}
+			gather(c, runs{cuts[l], cuts[l+1], a.Idx, a.Val}, strip[float64]{src.Data, top, bottom, panel, src.Stride}, mode)
 		}
 	}
+	dst.Columns(dst.Cols/width*width, dst.Cols).copyFrom(last)
 	return nil
 }
 
-// scatter adds x·weights[p] to out[rows[p]] for the rows from first on.
-func scatter(out []float64, x float64, rows []int32, weights []float64, first int) {
-	weights = weights[:len(rows)]
-	for p := len(rows) - 1; p >= 0 && int(rows[p]) >= first; p-- {
-		out[rows[p]] += x * weights[p]
+// addPostings adds to dst, from column first on, the product of the terms and
+// the sparse part.
+func (v *Inverted) addPostings(ctx context.Context, dst Dense, s *split, first int) error {
+	most, at := 1+(1<<24)/(v.rows+1), 0 // terms between looks at ctx
+	for i, end := range s.ends {
+		for at < end {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			next := min(at+most, end)
+			scatter(dst.Row(i), s.terms[at:next], v, first)
+			at = next
+		}
 	}
+	return nil
 }

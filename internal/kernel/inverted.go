@@ -106,7 +106,7 @@ func (v *Inverted) layOut(counts [][]int32) (err error) {
 	if bytes := 12*float64(postings) + 8*float64(dense)*float64(v.rows); !memory.Fits(bytes) {
 		return memory.Check(bytes, "an index of %d rows", v.rows)
 	}
-	v.row, v.weight = make([]int32, postings), allocate[float64](int(postings))
+	v.row, v.weight = make([]int32, postings), allocateUnset[float64](int(postings))
 	v.dense, err = newPacked[float64](int(dense), v.rows)
 	return err
 }

@@ -62,10 +62,10 @@ func Axpy[T Float](alpha T, x, y []T) {
 
 // tile sets c, of up to tileRows rows and panelWidth columns, to a·panel, or
 // with the mode Add or Subtract updates it. Term k of row i of a is
-// a[i*rowStep+k*termStep].
-func tile[T Float](c Matrix[T], a []T, rowStep, termStep int, panel []T, mode Form) {
+// a[i*rowStep+k*termStep]. Row ahead, if it exists, is fetched into the cache.
+func tile[T Float](c Matrix[T], a []T, rowStep, termStep, ahead int, panel []T, mode Form) {
 	if active != portable {
-		tileVectors(c, a, rowStep, termStep, panel, mode)
+		tileVectors(c, a, rowStep, termStep, ahead, panel, mode)
 		return
 	}
 	// Subtracting is adding to the negated sums.
@@ -157,6 +157,21 @@ func gather[T Float](c Matrix[T], a runs, b strip[T], mode Form) {
 	}
 }
 
+// scatter adds to out, from element first on, each term's multiple of its
+// column of v. There must be a term, and v must have a row.
+func scatter(out []float64, terms []term, v *Inverted, first int) {
+	if active != portable {
+		scatterFused(out, terms, v, first)
+		return
+	}
+	for _, t := range terms {
+		rows, weights := v.row[t.from:t.to], v.weight[t.from:t.to]
+		for p := len(rows) - 1; p >= 0 && int(rows[p]) >= first; p-- {
+			out[rows[p]] += t.value * weights[p]
+		}
+	}
+}
+
 // transpose overwrites dst with srcᵀ.
 func transpose[T Float](dst, src Matrix[T]) {
 	rows, cols := src.Rows&^7, src.Cols&^7
@@ -179,5 +194,17 @@ func transpose[T Float](dst, src Matrix[T]) {
 		for j := cols; j < src.Cols; j++ {
 			dst.Data[j*dst.Stride+i] = src.Data[i*src.Stride+j]
 		}
+	}
+}
+
+// copyFrom copies the rows of m, in the columns that it and src both have.
+func (m Matrix[T]) copyFrom(src Matrix[T]) {
+	cols := min(m.Cols, src.Cols)
+	if active != portable && m.Rows > 0 && cols > 0 && cols*sizeOf[T]()%64 == 0 {
+		copyVectors(m, src.Slice(0, m.Rows).Columns(0, cols))
+		return
+	}
+	for i := range m.Rows {
+		copy(m.Row(i), src.Row(i))
 	}
 }

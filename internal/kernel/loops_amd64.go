@@ -38,14 +38,14 @@ func axpyVectors[T Float](alpha T, x, y []T) {
 	axpyAsm(variant[T](), span([]T{alpha}, 0), span(x, 0), span(y, len(x)-1), len(x)*sizeOf[T]())
 }
 
-func tileVectors[T Float](c Matrix[T], a []T, rowStep, termStep int, panel []T, mode Form) {
+func tileVectors[T Float](c Matrix[T], a []T, rowStep, termStep, ahead int, panel []T, mode Form) {
 	size, width, sign := sizeOf[T](), panelWidth[T](), 1
 	if mode == Subtract {
 		sign = -1
 	}
 	terms := len(panel) / width
 	tileAsm(variant[T](), span(c.Data, (c.Rows-1)*c.Stride+width-1), c.Stride*size, c.Rows,
-		span(a, (c.Rows-1)*rowStep+(terms-1)*termStep), rowStep*size, termStep*size,
+		span(a, (c.Rows-1)*rowStep+(terms-1)*termStep), rowStep*size, termStep*size, ahead*rowStep*size,
 		span(panel, width-1), terms, sign, mode != 0)
 }
 
@@ -64,4 +64,16 @@ func transposeVectors[T Float](dst, src Matrix[T]) {
 	size := sizeOf[T]()
 	transposeAsm(variant[T](), span(dst.Data, (src.Cols-1)*dst.Stride+src.Rows-1), dst.Stride*size,
 		span(src.Data, (src.Rows-1)*src.Stride+src.Cols-1), src.Stride*size, src.Rows, src.Cols)
+}
+
+func copyVectors[T Float](dst, src Matrix[T]) {
+	size := sizeOf[T]()
+	copyAsm(variant[T](), span(dst.Data, (src.Rows-1)*dst.Stride+src.Cols-1), dst.Stride*size,
+		span(src.Data, (src.Rows-1)*src.Stride+src.Cols-1), src.Stride*size, src.Rows, src.Cols*size)
+}
+
+func scatterFused(out []float64, terms []term, v *Inverted, first int) {
+	_ = out[v.rows-1]
+	scatterAsm(&out[0], (*byte)(unsafe.Pointer(&terms[0])), len(terms),
+		unsafe.SliceData(v.row), unsafe.SliceData(v.weight), first)
 }

@@ -7,8 +7,10 @@ var active = portable
 
 // Without assembly, nothing calls these.
 
-func dotVectors[T Float](_, _ []T) T                           { panic("kernel: no assembly") }
-func axpyVectors[T Float](T, []T, []T)                         { panic("kernel: no assembly") }
-func tileVectors[T Float](Matrix[T], []T, int, int, []T, Form) { panic("kernel: no assembly") }
-func gatherVectors[T Float](Matrix[T], runs, strip[T], Form)   { panic("kernel: no assembly") }
-func transposeVectors[T Float](_, _ Matrix[T])                 { panic("kernel: no assembly") }
+func dotVectors[T Float](_, _ []T) T                                { panic("kernel: no assembly") }
+func axpyVectors[T Float](T, []T, []T)                              { panic("kernel: no assembly") }
+func tileVectors[T Float](Matrix[T], []T, int, int, int, []T, Form) { panic("kernel: no assembly") }
+func gatherVectors[T Float](Matrix[T], runs, strip[T], Form)        { panic("kernel: no assembly") }
+func transposeVectors[T Float](_, _ Matrix[T])                      { panic("kernel: no assembly") }
+func copyVectors[T Float](_, _ Matrix[T])                           { panic("kernel: no assembly") }
+func scatterFused([]float64, []term, *Inverted, int)                { panic("kernel: no assembly") }

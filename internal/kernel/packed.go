@@ -82,17 +82,13 @@ func pack[T Float](dst, b Matrix[T], transposed bool, top, bottom, left, right i
 	if (right-left)%width != 0 {
 		clear(dst.Row(dst.Rows - 1)) // stale values could be subnormal, and slow
 	}
-	if transposed {
-		for panel, j := 0, left; j < right; panel, j = panel+1, j+width {
-			src := b.Slice(j, min(j+width, right)).Columns(top, bottom)
-			transpose(Matrix[T]{src.Cols, src.Rows, width, dst.Row(panel)}, src)
-		}
-		return
-	}
-	for i := top; i < bottom; i++ {
-		row, at := b.Row(i)[left:right], (i-top)*width
-		for j := 0; j < len(row); j, at = j+width, at+dst.Stride {
-			copy(dst.Data[at:at+width], row[j:])
+	for panel, j := 0, left; j < right; panel, j = panel+1, j+width {
+		end := min(j+width, right)
+		out := Matrix[T]{bottom - top, end - j, width, dst.Row(panel)}
+		if transposed {
+			transpose(out, b.Slice(j, end).Columns(top, bottom))
+		} else {
+			out.copyFrom(b.Slice(top, bottom).Columns(j, end))
 		}
 	}
 }

@@ -41,7 +41,7 @@ func Gram[T Float](ctx context.Context, dst, a Matrix[T]) error {
 }
 
 // Product overwrites dst with a·b, or does what form says instead. The
-// elements of dst must not be among those of a or b. It needs half a megabyte
+// elements of dst must not be among those of a or b. It needs under a megabyte
 // for each worker.
 //
 // Each element is one running sum over its terms in order, so it depends on
@@ -70,8 +70,8 @@ func (m Matrix[T]) dims(transposed bool) (rows, cols int) {
 // panels, stays in the second-level cache while the rows of a pass over it,
 // tileRows at a time.
 const (
-	blockDepth  = 256
-	blockPanels = 8
+	blockDepth  = 384
+	blockPanels = 6
 	blockRows   = 1536
 )
 
@@ -86,7 +86,7 @@ type product[T Float] struct {
 
 func (p product[T]) run(ctx context.Context) error {
 	m, n, width := p.dst.Rows, p.dst.Cols, panelWidth[T]()
-	ctx = share(ctx, m, n, p.depth+elementCost)
+	ctx = share(ctx, m+2*tileRows, n, p.depth+elementCost) // reading b costs a few rows
 	rows, cols := evenly(m, blockRows, tileRows), evenly(n, max(blockPanels*width, 128), width)
 	// Several steps for each worker even out their loads.
 	steps := 4*parallel.Workers(ctx, max(m, n)) - 4
@@ -143,7 +143,7 @@ func (p product[T]) block(ctx context.Context, top, bottom, left, right int) err
 				}
 				c := Matrix[T]{rows, min(width, right-j), p.dst.Stride, p.dst.Data[i*p.dst.Stride+j:]}
 				if c.Cols == width {
-					tile(c, a, rowStep, termStep, b.Row(panel), mode)
+					tile(c, a, rowStep, termStep, tileRows+panel%tileRows, b.Row(panel), mode)
 				} else {
 					narrowTile(c, a, rowStep, termStep, b.Row(panel), mode)
 				}
@@ -173,6 +173,6 @@ func narrowTile[T Float](c Matrix[T], a []T, rowStep, termStep int, panel []T, m
 	if mode != 0 {
 		full.copyFrom(c)
 	}
-	tile(full, a, rowStep, termStep, panel, mode)
+	tile(full, a, rowStep, termStep, tileRows, panel, mode)
 	c.copyFrom(full)
 }

@@ -66,7 +66,7 @@ func BenchmarkMulSparse64(b *testing.B) { benchmarkMulSparse[float64](b) }
 func BenchmarkMulSparse32(b *testing.B) { benchmarkMulSparse[float32](b) }
 
 func benchmarkMulSparse[T Float](b *testing.B) {
-	for _, s := range [][4]int{{1, 30000, 2000, 600}, {2000, 30000, 2000, 600}, {2000, 30000, 500, 600}, {2592, 8000, 1000, 60}} {
+	for _, s := range [][4]int{{1, 30000, 2000, 600}, {2000, 30000, 2000, 600}, {2000, 30000, 500, 600}, {2592, 8000, 1000, 60}, {500, 1000, 500, 38}, {500, 1000, 32, 38}} {
 		a, x, dst := documents(seeded(), s[0], s[1], s[3], 20), Convert[T](randomMatrix[T](seeded(), s[1], s[2])), NewMatrix[T](s[0], s[2])
 		measure(b, fmt.Sprint(s), 2*int64(a.Len())*int64(s[2]), func() error { return MulSparse(b.Context(), dst, a, x) })
 	}
@@ -80,7 +80,7 @@ func BenchmarkInner(b *testing.B) {
 		"grams": documents(r, 2592, 30000, 600, 20),
 		"dense": randomSparse(r, 2592, 1000, uniform(1)),
 	} {
-		measure(b, name, 0, func() error { return Inner(b.Context(), NewDense(a.Rows, a.Rows), a, a) })
+		measure(b, name, 0, func() error { return Inner(b.Context(), NewUnset[float64](a.Rows, a.Rows), a, a) })
 	}
 }
 
@@ -96,6 +96,10 @@ func BenchmarkCholesky(b *testing.B) {
 			return err
 		})
 		measure(b, fmt.Sprint(n, "/Solve"), 2*cube, func() error { work.copyFrom(a); return c.Solve(ctx, work) })
+		measure(b, fmt.Sprint(n, "/Solve1"), 2*int64(n*n), func() error {
+			copy(work.Data, a.Row(0))
+			return c.Solve(ctx, work.Slice(0, 1))
+		})
 		measure(b, fmt.Sprint(n, "/Inverse"), 2*cube/3, func() error { return c.Inverse(ctx, work) })
 	}
 }

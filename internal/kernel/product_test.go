@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -198,6 +199,18 @@ func TestMat(t *testing.T) {
 	testkit.Near(t, "a shared element", d.Row(2)[1], 7, 0)
 	if !NewDense(0, 3).Mat().IsEmpty() {
 		t.Error("a matrix with no rows is not empty")
+	}
+}
+
+func TestNewUnset(t *testing.T) {
+	for _, n := range []int{0, 3, 1100} {
+		column := randomMatrix[float32](seeded(), n, 1)
+		m := NewUnset[float32](n, n)
+		runtime.GC() // m alone must keep its memory
+		other := NewMatrix[float32](n, n)
+		testkit.OK(t, Gram(t.Context(), m, column))
+		near(t, "the product", m, naiveMul(column, transposed(column)), 0, tolerance[float32](1))
+		near(t, "a later matrix", other, NewDense(n, n), 0, 0)
 	}
 }
 

@@ -5,7 +5,7 @@
 package kernel
 
 //go:noescape
-func tileAsm(variant int, c *byte, cStep int, rows int, a *byte, rowStep int, termStep int, b *byte, terms int, sign int, load bool)
+func tileAsm(variant int, c *byte, cStep int, rows int, a *byte, rowStep int, termStep int, ahead int, b *byte, terms int, sign int, load bool)
 
 //go:noescape
 func gatherAsm(variant int, c *byte, cStep int, rows int, from *int, to *int, idx *int, val *float64, entries int, b *byte, top int, height int, rowStep int, panelStep int, load bool) (ok bool)
@@ -14,7 +14,13 @@ func gatherAsm(variant int, c *byte, cStep int, rows int, from *int, to *int, id
 func transposeAsm(variant int, dst *byte, dstStep int, src *byte, srcStep int, rows int, cols int)
 
 //go:noescape
+func copyAsm(variant int, dst *byte, dstStep int, src *byte, srcStep int, rows int, n int)
+
+//go:noescape
 func dotAsm(variant int, sum *byte, x *byte, y *byte, n int)
 
 //go:noescape
 func axpyAsm(variant int, alpha *byte, x *byte, y *byte, n int)
+
+//go:noescape
+func scatterAsm(out *float64, terms *byte, n int, rows *int32, weights *float64, first int)

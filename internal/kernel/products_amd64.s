@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func tileAsm(variant int, c *byte, cStep int, rows int, a *byte, rowStep int, termStep int, b *byte, terms int, sign int, load bool)
+// func tileAsm(variant int, c *byte, cStep int, rows int, a *byte, rowStep int, termStep int, ahead int, b *byte, terms int, sign int, load bool)
 // Requires: AVX, AVX512F, CMOV, FMA3, MMX+
-TEXT ·tileAsm(SB), NOSPLIT, $0-81
+TEXT ·tileAsm(SB), NOSPLIT, $0-89
 	MOVQ    variant+0(FP), AX
 	CMPQ    AX, $0x01
 	JEQ     f64x4_start
@@ -52,7 +52,7 @@ TEXT ·tileAsm(SB), NOSPLIT, $0-81
 	VXORPS     X9, X9, X9
 	VXORPS     X10, X10, X10
 	VXORPS     X11, X11, X11
-	MOVB       load+80(FP), DL
+	MOVB       load+88(FP), DL
 	TESTB      DL, DL
 	JZ         f32x8_loaded
 	VMOVUPS    (AX), Y0
@@ -87,12 +87,14 @@ f32x8_loaded:
 	LEAQ    (R8)(CX*1), CX
 	CMPQ    DX, $0x05
 	CMOVQLE R8, CX
-	MOVQ    b+56(FP), DX
-	MOVQ    terms+64(FP), R9
+	MOVQ    b+64(FP), DX
+	MOVQ    terms+72(FP), R9
 	MOVQ    termStep+48(FP), R10
 	XORQ    R11, R11
-	MOVQ    sign+72(FP), R12
-	CMPQ    R12, $0x00
+	MOVQ    ahead+56(FP), R12
+	ADDQ    AX, R12
+	MOVQ    sign+80(FP), R13
+	CMPQ    R13, $0x00
 	JLT     f32x8_subtract
 
 f32x8_add:
@@ -116,6 +118,7 @@ f32x8_add:
 	VBROADCASTSS (CX)(R11*1), Y15
 	VFMADD231PS  Y12, Y15, Y10
 	VFMADD231PS  Y13, Y15, Y11
+	PREFETCHT0   (R12)(R11*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         R10, R11
 	DECQ         R9
@@ -143,6 +146,7 @@ f32x8_subtract:
 	VBROADCASTSS (CX)(R11*1), Y15
 	VFNMADD231PS Y12, Y15, Y10
 	VFNMADD231PS Y13, Y15, Y11
+	PREFETCHT0   (R12)(R11*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         R10, R11
 	DECQ         R9
@@ -221,7 +225,7 @@ f64x4_start:
 	VXORPS     X9, X9, X9
 	VXORPS     X10, X10, X10
 	VXORPS     X11, X11, X11
-	MOVB       load+80(FP), DL
+	MOVB       load+88(FP), DL
 	TESTB      DL, DL
 	JZ         f64x4_loaded
 	VMOVUPS    (AX), Y0
@@ -256,12 +260,14 @@ f64x4_loaded:
 	LEAQ    (R8)(CX*1), CX
 	CMPQ    DX, $0x05
 	CMOVQLE R8, CX
-	MOVQ    b+56(FP), DX
-	MOVQ    terms+64(FP), R9
+	MOVQ    b+64(FP), DX
+	MOVQ    terms+72(FP), R9
 	MOVQ    termStep+48(FP), R10
 	XORQ    R11, R11
-	MOVQ    sign+72(FP), R12
-	CMPQ    R12, $0x00
+	MOVQ    ahead+56(FP), R12
+	ADDQ    AX, R12
+	MOVQ    sign+80(FP), R13
+	CMPQ    R13, $0x00
 	JLT     f64x4_subtract
 
 f64x4_add:
@@ -285,6 +291,7 @@ f64x4_add:
 	VBROADCASTSD (CX)(R11*1), Y15
 	VFMADD231PD  Y12, Y15, Y10
 	VFMADD231PD  Y13, Y15, Y11
+	PREFETCHT0   (R12)(R11*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         R10, R11
 	DECQ         R9
@@ -312,6 +319,7 @@ f64x4_subtract:
 	VBROADCASTSD (CX)(R11*1), Y15
 	VFNMADD231PD Y12, Y15, Y10
 	VFNMADD231PD Y13, Y15, Y11
+	PREFETCHT0   (R12)(R11*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         R10, R11
 	DECQ         R9
@@ -420,7 +428,7 @@ f32x16_start:
 	VPXORQ     Z21, Z21, Z21
 	VPXORQ     Z22, Z22, Z22
 	VPXORQ     Z23, Z23, Z23
-	MOVB       load+80(FP), DL
+	MOVB       load+88(FP), DL
 	TESTB      DL, DL
 	JZ         f32x16_loaded
 	VMOVUPS    (AX), Z0
@@ -467,12 +475,14 @@ f32x16_loaded:
 	LEAQ    (R8)(CX*1), CX
 	CMPQ    DX, $0x05
 	CMOVQLE R8, CX
-	MOVQ    b+56(FP), DX
-	MOVQ    terms+64(FP), R9
+	MOVQ    b+64(FP), DX
+	MOVQ    terms+72(FP), R9
 	MOVQ    termStep+48(FP), R10
 	XORQ    R11, R11
-	MOVQ    sign+72(FP), R12
-	CMPQ    R12, $0x00
+	MOVQ    ahead+56(FP), R12
+	ADDQ    AX, R12
+	MOVQ    sign+80(FP), R13
+	CMPQ    R13, $0x00
 	JLT     f32x16_subtract
 
 f32x16_add:
@@ -510,6 +520,7 @@ f32x16_add:
 	VFMADD231PS  Z25, Z29, Z21
 	VFMADD231PS  Z26, Z29, Z22
 	VFMADD231PS  Z27, Z29, Z23
+	PREFETCHT0   (R12)(R11*1)
 	ADDQ         $0x00000100, DX
 	ADDQ         R10, R11
 	DECQ         R9
@@ -551,6 +562,7 @@ f32x16_subtract:
 	VFNMADD231PS Z25, Z29, Z21
 	VFNMADD231PS Z26, Z29, Z22
 	VFNMADD231PS Z27, Z29, Z23
+	PREFETCHT0   (R12)(R11*1)
 	ADDQ         $0x00000100, DX
 	ADDQ         R10, R11
 	DECQ         R9
@@ -671,7 +683,7 @@ f64x8_start:
 	VPXORQ     Z21, Z21, Z21
 	VPXORQ     Z22, Z22, Z22
 	VPXORQ     Z23, Z23, Z23
-	MOVB       load+80(FP), DL
+	MOVB       load+88(FP), DL
 	TESTB      DL, DL
 	JZ         f64x8_loaded
 	VMOVUPS    (AX), Z0
@@ -718,12 +730,14 @@ f64x8_loaded:
 	LEAQ    (R8)(CX*1), CX
 	CMPQ    DX, $0x05
 	CMOVQLE R8, CX
-	MOVQ    b+56(FP), DX
-	MOVQ    terms+64(FP), R9
+	MOVQ    b+64(FP), DX
+	MOVQ    terms+72(FP), R9
 	MOVQ    termStep+48(FP), R10
 	XORQ    R11, R11
-	MOVQ    sign+72(FP), R12
-	CMPQ    R12, $0x00
+	MOVQ    ahead+56(FP), R12
+	ADDQ    AX, R12
+	MOVQ    sign+80(FP), R13
+	CMPQ    R13, $0x00
 	JLT     f64x8_subtract
 
 f64x8_add:
@@ -761,6 +775,7 @@ f64x8_add:
 	VFMADD231PD  Z25, Z29, Z21
 	VFMADD231PD  Z26, Z29, Z22
 	VFMADD231PD  Z27, Z29, Z23
+	PREFETCHT0   (R12)(R11*1)
 	ADDQ         $0x00000100, DX
 	ADDQ         R10, R11
 	DECQ         R9
@@ -802,6 +817,7 @@ f64x8_subtract:
 	VFNMADD231PD Z25, Z29, Z21
 	VFNMADD231PD Z26, Z29, Z22
 	VFNMADD231PD Z27, Z29, Z23
+	PREFETCHT0   (R12)(R11*1)
 	ADDQ         $0x00000100, DX
 	ADDQ         R10, R11
 	DECQ         R9
@@ -1511,6 +1527,127 @@ f64x8_columns:
 	VZEROUPPER
 	RET
 
+// func copyAsm(variant int, dst *byte, dstStep int, src *byte, srcStep int, rows int, n int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·copyAsm(SB), NOSPLIT, $0-56
+	MOVQ variant+0(FP), AX
+	CMPQ AX, $0x01
+	JEQ  f64x4_start
+	CMPQ AX, $0x02
+	JEQ  f32x16_start
+	CMPQ AX, $0x03
+	JEQ  f64x8_start
+	MOVQ dst+8(FP), AX
+	MOVQ dstStep+16(FP), CX
+	MOVQ src+24(FP), DX
+	MOVQ srcStep+32(FP), BX
+	MOVQ rows+40(FP), SI
+	MOVQ n+48(FP), DI
+
+f32x8_row:
+	LEAQ (DX)(BX*8), R8
+	XORQ R9, R9
+
+f32x8_line:
+	PREFETCHT0 (R8)(R9*1)
+	VMOVUPS    (DX)(R9*1), Y0
+	VMOVUPS    Y0, (AX)(R9*1)
+	VMOVUPS    32(DX)(R9*1), Y0
+	VMOVUPS    Y0, 32(AX)(R9*1)
+	ADDQ       $0x40, R9
+	CMPQ       R9, DI
+	JLT        f32x8_line
+	PREFETCHT0 -1(R8)(R9*1)
+	ADDQ       CX, AX
+	ADDQ       BX, DX
+	DECQ       SI
+	JNZ        f32x8_row
+	VZEROUPPER
+	RET
+
+f64x4_start:
+	MOVQ dst+8(FP), AX
+	MOVQ dstStep+16(FP), CX
+	MOVQ src+24(FP), DX
+	MOVQ srcStep+32(FP), BX
+	MOVQ rows+40(FP), SI
+	MOVQ n+48(FP), DI
+
+f64x4_row:
+	LEAQ (DX)(BX*8), R8
+	XORQ R9, R9
+
+f64x4_line:
+	PREFETCHT0 (R8)(R9*1)
+	VMOVUPS    (DX)(R9*1), Y0
+	VMOVUPS    Y0, (AX)(R9*1)
+	VMOVUPS    32(DX)(R9*1), Y0
+	VMOVUPS    Y0, 32(AX)(R9*1)
+	ADDQ       $0x40, R9
+	CMPQ       R9, DI
+	JLT        f64x4_line
+	PREFETCHT0 -1(R8)(R9*1)
+	ADDQ       CX, AX
+	ADDQ       BX, DX
+	DECQ       SI
+	JNZ        f64x4_row
+	VZEROUPPER
+	RET
+
+f32x16_start:
+	MOVQ dst+8(FP), AX
+	MOVQ dstStep+16(FP), CX
+	MOVQ src+24(FP), DX
+	MOVQ srcStep+32(FP), BX
+	MOVQ rows+40(FP), SI
+	MOVQ n+48(FP), DI
+
+f32x16_row:
+	LEAQ (DX)(BX*8), R8
+	XORQ R9, R9
+
+f32x16_line:
+	PREFETCHT0 (R8)(R9*1)
+	VMOVUPS    (DX)(R9*1), Z0
+	VMOVUPS    Z0, (AX)(R9*1)
+	ADDQ       $0x40, R9
+	CMPQ       R9, DI
+	JLT        f32x16_line
+	PREFETCHT0 -1(R8)(R9*1)
+	ADDQ       CX, AX
+	ADDQ       BX, DX
+	DECQ       SI
+	JNZ        f32x16_row
+	VZEROUPPER
+	RET
+
+f64x8_start:
+	MOVQ dst+8(FP), AX
+	MOVQ dstStep+16(FP), CX
+	MOVQ src+24(FP), DX
+	MOVQ srcStep+32(FP), BX
+	MOVQ rows+40(FP), SI
+	MOVQ n+48(FP), DI
+
+f64x8_row:
+	LEAQ (DX)(BX*8), R8
+	XORQ R9, R9
+
+f64x8_line:
+	PREFETCHT0 (R8)(R9*1)
+	VMOVUPS    (DX)(R9*1), Z0
+	VMOVUPS    Z0, (AX)(R9*1)
+	ADDQ       $0x40, R9
+	CMPQ       R9, DI
+	JLT        f64x8_line
+	PREFETCHT0 -1(R8)(R9*1)
+	ADDQ       CX, AX
+	ADDQ       BX, DX
+	DECQ       SI
+	JNZ        f64x8_row
+	VZEROUPPER
+	RET
+
 // func dotAsm(variant int, sum *byte, x *byte, y *byte, n int)
 // Requires: AVX, AVX512F, FMA3
 TEXT ·dotAsm(SB), NOSPLIT, $0-40
@@ -1909,4 +2046,78 @@ f64x8_tail:
 
 f64x8_tail_done:
 	VZEROUPPER
+	RET
+
+// func scatterAsm(out *float64, terms *byte, n int, rows *int32, weights *float64, first int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·scatterAsm(SB), NOSPLIT, $0-48
+	MOVQ out+0(FP), AX
+	MOVQ terms+8(FP), CX
+	MOVQ n+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ first+40(FP), DI
+
+term:
+	CMPQ       DX, $0x03
+	JLE        fetched
+	MOVLQSX    52(CX), R9
+	PREFETCHT0 -1(SI)(R9*8)
+	PREFETCHT0 -1(BX)(R9*4)
+	PREFETCHT0 -65(SI)(R9*8)
+	PREFETCHT0 -65(BX)(R9*4)
+	PREFETCHT0 -129(SI)(R9*8)
+	PREFETCHT0 -129(BX)(R9*4)
+	PREFETCHT0 -193(SI)(R9*8)
+	PREFETCHT0 -257(SI)(R9*8)
+
+fetched:
+	MOVLQSX (CX), R8
+	MOVLQSX 4(CX), R9
+	VMOVSD  8(CX), X0
+
+four:
+	LEAQ        -4(R9), R10
+	CMPQ        R10, R8
+	JLT         one
+	CMPL        -16(BX)(R9*4), DI
+	JLT         one
+	PREFETCHT0  -320(SI)(R9*8)
+	PREFETCHT0  -192(BX)(R9*4)
+	MOVLQSX     -4(BX)(R9*4), R10
+	VMOVSD      -8(SI)(R9*8), X1
+	VFMADD213SD (AX)(R10*8), X0, X1
+	MOVLQSX     -8(BX)(R9*4), R11
+	VMOVSD      -16(SI)(R9*8), X2
+	VFMADD213SD (AX)(R11*8), X0, X2
+	MOVLQSX     -12(BX)(R9*4), R12
+	VMOVSD      -24(SI)(R9*8), X3
+	VFMADD213SD (AX)(R12*8), X0, X3
+	MOVLQSX     -16(BX)(R9*4), R13
+	VMOVSD      -32(SI)(R9*8), X4
+	VFMADD213SD (AX)(R13*8), X0, X4
+	VMOVSD      X1, (AX)(R10*8)
+	VMOVSD      X2, (AX)(R11*8)
+	VMOVSD      X3, (AX)(R12*8)
+	VMOVSD      X4, (AX)(R13*8)
+	SUBQ        $0x04, R9
+	JMP         four
+
+one:
+	LEAQ        -1(R9), R10
+	CMPQ        R10, R8
+	JLT         next
+	CMPL        -4(BX)(R9*4), DI
+	JLT         next
+	MOVLQSX     -4(BX)(R9*4), R10
+	VMOVSD      -8(SI)(R9*8), X1
+	VFMADD213SD (AX)(R10*8), X0, X1
+	VMOVSD      X1, (AX)(R10*8)
+	SUBQ        $0x01, R9
+	JMP         one
+
+next:
+	ADDQ $0x10, CX
+	DECQ DX
+	JNZ  term
 	RET

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -11,7 +12,7 @@ import (
 // Costs are counted in multiply-adds of the dense product.
 const (
 	gatherCost  = 3       // a multiply-add of a sparse row with dense rows
-	elementCost = 32      // moving one element, or a multiply-add through an index
+	elementCost = 28      // moving one element, or a multiply-add through an index
 	workerCost  = 1 << 22 // the least work that repays waking a goroutine
 )
 
@@ -35,13 +36,32 @@ func evenly(n, most, unit int) int {
 	return roundUp(ceilDiv(n, ceilDiv(n, most)), unit)
 }
 
-// allocate returns n zeros, on huge pages if that pays.
+// largeBytes is the size from which the way of allocating matters.
+const largeBytes = 4 << 20
+
+// allocate returns n zeros.
 func allocate[T Float](n int) []T {
 	data := make([]T, n)
-	if size := n * sizeOf[T](); size >= 4<<20 {
+	if size := n * sizeOf[T](); size >= largeBytes {
 		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&data[0])), size))
 	}
 	return data
+}
+
+// allocateUnset returns n arbitrary values.
+func allocateUnset[T Float](n int) []T {
+	size := n * sizeOf[T]()
+	if size < largeBytes {
+		return make([]T, n)
+	}
+	// A Builder is the one way to memory that the runtime has not zeroed. So
+	// large a buffer starts on a page, and no string of it outlives this call.
+	var b strings.Builder
+	b.Grow(size)
+	b.WriteByte(0)
+	start := unsafe.StringData(b.String())
+	adviseHugePages(unsafe.Slice(start, size))
+	return unsafe.Slice((*T)(unsafe.Pointer(start)), n)
 }
 
 // buffer is working memory that is reused from call to call.

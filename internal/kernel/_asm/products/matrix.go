@@ -44,6 +44,8 @@ func tile(v variant) {
 	a := rowPointers("a", "rowStep")
 	b, terms, termStep, offset := param("b"), param("terms"), param("termStep"), GP64()
 	XORQ(offset, offset)
+	ahead := param("ahead")
+	ADDQ(a[0], ahead)
 	loop := func(name string, update func(x, y, sum Op)) {
 		v.label(name)
 		for j := range n {
@@ -55,6 +57,7 @@ func tile(v variant) {
 				update(ofB(j), ofA(i), sum(i, j))
 			}
 		}
+		PREFETCHT0(Mem{Base: ahead, Index: offset, Scale: 1})
 		ADDQ(U32(n*v.vector), b)
 		ADDQ(termStep, offset)
 		DECQ(terms)
@@ -174,6 +177,30 @@ func gather(v variant) {
 	MOVB(Imm(0), ok)
 	v.label("done")
 	Store(ok, Return("ok"))
+}
+
+// copyRows copies n bytes, a positive multiple of cacheLine, from each row. It
+// fetches ahead, because the processor does not follow strides across pages.
+func copyRows(v variant) {
+	dst, dstStep, src, srcStep := param("dst"), param("dstStep"), param("src"), param("srcStep")
+	rows, n, ahead, offset := param("rows"), param("n"), GP64(), GP64()
+	v.label("row")
+	LEAQ(Mem{Base: src, Index: srcStep, Scale: 8}, ahead)
+	XORQ(offset, offset)
+	v.label("line")
+	PREFETCHT0(Mem{Base: ahead, Index: offset, Scale: 1})
+	for part := 0; part < cacheLine; part += v.vector {
+		VMOVUPS(Mem{Base: src, Index: offset, Scale: 1, Disp: part}, v.vec(0))
+		VMOVUPS(v.vec(0), Mem{Base: dst, Index: offset, Scale: 1, Disp: part})
+	}
+	ADDQ(Imm(cacheLine), offset)
+	CMPQ(offset, n)
+	JLT(v.ref("line"))
+	PREFETCHT0(Mem{Base: ahead, Index: offset, Scale: 1, Disp: -1})
+	ADDQ(dstStep, dst)
+	ADDQ(srcStep, src)
+	DECQ(rows)
+	JNZ(v.ref("row"))
 }
 
 // transpose takes rows and cols that are positive multiples of 8. It goes along
