@@ -40,12 +40,11 @@ func (p *splitter) block(l line) line {
 	case p.startsIndentedCode(l):
 		return p.while(l, Code, func(m line) bool { return m.indent >= p.margin+tabWidth })
 	case headingMarks(l.text) > 0:
-		p.inList = false
-		title := l.text[headingMarks(l.text):]
-		if closed := strings.TrimRight(title, l.text[:1]); strings.HasSuffix(closed, " ") {
+		title := l.text
+		if closed := strings.TrimRight(title, title[:1]); strings.HasSuffix(closed, " ") {
 			title = closed
 		}
-		p.emit(l.start+headingMarks(l.text), l.start+headingMarks(l.text)+len(title), Heading)
+		p.heading(l.start+headingMarks(l.text), l.start+len(title))
 		return next
 	case isRow(l.text), strings.Contains(next.text, "|") && isRule(next.text):
 		return p.while(l, Table, func(m line) bool { return isRow(m.text) || strings.Contains(m.text, "|") })
@@ -55,11 +54,15 @@ func (p *splitter) block(l line) line {
 	case isCode(l.text):
 		return p.while(l, Code, func(m line) bool { return !m.blank() })
 	case isUnderline(next.text) && p.itemMarks(l.text) == 0 && !strings.HasSuffix(l.text, ".") && fits(l.text, maxTitle):
-		p.inList = false
-		p.emit(l.start, l.end(), Heading)
+		p.heading(l.start, l.end())
 		return p.lineAt(next.next)
 	}
 	return p.paragraph(l, next)
+}
+
+func (p *splitter) heading(start, end int) {
+	p.inList = false
+	p.emit(start, end, Heading)
 }
 
 // while makes one span of line l and the lines after it that belong.
@@ -95,7 +98,7 @@ func (p *splitter) fenced(l line) line {
 // startsIndentedCode reports whether the lines from l on are indented beyond
 // the text above and do not read as prose, which is often indented too.
 func (p *splitter) startsIndentedCode(l line) bool {
-	if l.indent < p.margin+tabWidth || len(p.out) == 0 || p.out[len(p.out)-1].End > l.start || p.itemMarks(l.text) > 0 {
+	if l.indent < p.margin+tabWidth || len(p.out) == p.first || p.itemMarks(l.text) > 0 {
 		return false
 	}
 	const lookahead = 6
@@ -127,7 +130,7 @@ func (p *splitter) paragraph(first, next line) line {
 	last, fresh := first, true
 	for !next.blank() {
 		if p.wrap.end <= last.end() {
-			p.wrap = p.survey(last)
+			p.survey(last)
 		}
 		stopped := endsInStop(last.text)
 		if p.interrupts(last, next, kind, stopped) {

@@ -34,17 +34,18 @@ func (p *splitter) endsAtFullStop(j *junction, lowerCase, ownLine bool) bool {
 
 	switch {
 	case roles&trailing != 0 && !p.usage.capitalNouns && !startsLower(next):
-		return !isInitial(next) && (!isAllCapitals(word) || p.opens(next, true))
+		return !isInitial(next) && (!j.inCapitals() || p.opens(next, true))
 	case roles&(leading|ambiguous|trailing) != 0:
 		return p.opens(next, lowerCase && startsLower(next) || j.inCapitals())
-	case !startsLower(next):
+	case !startsLower(next), j.text[j.next] == '`', j.text[j.next] == '[',
+		j.next < j.nextWord && secondRune(next) == ' ' && p.usage.language.code == "nl": // 's Avonds
 		return true
 	case lowerCase:
 		return j.end == j.closers || !p.is(next, speech)
 	}
 	// Before a small letter, a short word is likely an abbreviation that is not
 	// listed, and a long one the end of a carelessly typed sentence.
-	return j.end == j.closers && j.next == j.nextWord && !p.usage.capitalNouns && !fits(word, 4)
+	return j.end == j.closers && j.next == j.nextWord && !p.usage.capitalNouns && (!fits(word, 4) || roles == 0 && p.isFunctionWord(p.key))
 }
 
 // wordBefore returns the word that touches the stop, with its inner full stops
@@ -73,18 +74,28 @@ func (j *junction) wordBefore() string {
 // inCapitals reports whether the sentence starts, and the text goes on, in
 // capitals.
 func (j *junction) inCapitals() bool {
-	const words = 12 // bytes enough to get past an acronym
-	noSmall := func(s string) bool {
-		end := skip(s, 0, func(r rune) bool { return r < utf8.RuneSelf && !unicode.IsLower(r) })
-		return end >= min(len(s), words) || !unicode.IsLower(firstRune(s[end:]))
+	return startsInCapitals(j.text[j.firstWord:j.stop]) && startsInCapitals(j.text[j.nextWord:])
+}
+
+func startsInCapitals(s string) bool {
+	left := 12 // letters enough to get past an acronym
+	for _, r := range s[:min(len(s), 2*maxListed)] {
+		if unicode.IsLower(r) {
+			return false
+		}
+		if isAlphanumeric(r) {
+			if left--; left == 0 {
+				break
+			}
+		}
 	}
-	s := j.text
-	return noSmall(s[j.firstWord:min(j.stop, j.firstWord+words)]) && noSmall(s[j.nextWord:min(len(s), j.nextWord+words)])
+	return true
 }
 
 // abbreviation returns the roles of a word as an abbreviation, whether it is
-// listed or has the shape of one.
+// listed or has the shape of one. It leaves the folded word in p.key.
 func (p *splitter) abbreviation(word string, lowerCase bool) role {
+	p.key = p.key[:0]
 	if word == "" || isDigit(rune(word[len(word)-1])) {
 		return 0
 	}
@@ -94,7 +105,6 @@ func (p *splitter) abbreviation(word string, lowerCase bool) role {
 		}
 		word = word[findWord(word, i):] // "l'art.", "dell'ing."
 	}
-	p.key = p.key[:0]
 	parts, short := 0, true
 	for part := range strings.SplitSeq(word, ".") {
 		if parts++; parts > 1 {
@@ -152,17 +162,11 @@ func isRoman(word string) bool {
 }
 
 // isInitial reports whether s starts with one letter and a full stop.
-func isInitial(s string) bool {
-	_, size := utf8.DecodeRuneInString(s)
-	return strings.HasPrefix(s[skip(s, size, isAttached):], ".")
-}
+func isInitial(s string) bool { return secondRune(s) == '.' }
 
 // startsLower reports whether s starts with a small letter, and not with a name
 // such as "iPhone".
-func startsLower(s string) bool {
-	r, size := utf8.DecodeRuneInString(s)
-	return unicode.IsLower(r) && !isCapital(firstRune(s[skip(s, size, isAttached):]))
-}
+func startsLower(s string) bool { return unicode.IsLower(firstRune(s)) && !isCapital(secondRune(s)) }
 
 // isAllCapitals reports whether s has several capitals and no small letter.
 func isAllCapitals(s string) bool {

@@ -58,52 +58,64 @@ const minWidth, maxWidth = 40, 200
 
 // survey works out the wrapping of the lines from first to the next blank one,
 // or of the first few of those.
-func (p *splitter) survey(first line) wrapping {
-	var (
-		w wrapping
-		// For each line break, how wide the line would be with the next word.
-		reach               [12]int
-		breaks, open        int // open breaks have no stop before them
-		midway, midwayWidth int // these have a small letter after them too
-		punctuated          bool
-	)
-	for l := first; ; breaks++ {
+func (p *splitter) survey(first line) {
+	var b lineBreaks
+	w := wrapping{}
+	for l := first; ; b.count++ {
 		width, stopped := columns(l.text, maxWidth+1), endsInStop(l.text)
 		w.width, w.end = max(w.width, width), l.end()
 		w.cased = w.cased || strings.ContainsFunc(l.text, isCapital)
-		punctuated = punctuated || stopped || strings.Contains(l.text, ". ")
-		if breaks == len(reach) {
+		b.punctuated = b.punctuated || stopped || strings.Contains(l.text, ". ")
+		if l = p.lineAt(l.next); l.blank() || b.count == len(b.reach) {
 			break
 		}
-		if l = p.lineAt(l.next); l.blank() {
-			break
-		}
-		reach[breaks] = width + wordWidth(l.text)
+		b.reach[b.count] = width + wordWidth(l.text)
 		if !stopped {
-			open++
+			b.open++
 			if startsLower(l.text) {
-				midway, midwayWidth = midway+1, max(midwayWidth, width)
+				b.midway, b.midwayWidth = b.midway+1, max(b.midwayWidth, width)
 			}
 		}
 	}
-	if w.cased && midway > 0 && 4*midway >= breaks {
-		w.wrapped, w.width = true, midwayWidth
-		return w
+	switch {
+	case w.cased && b.midway > 0 && 4*b.midway >= b.count:
+		w.wrapped, w.width = true, b.midwayWidth
+	case b.fitWidth(w, !w.cased || isAllCapitals(first.text)):
+		w.wrapped = true
+	case p.width >= minWidth && 4*w.width <= 5*p.width:
+		// Too few lines to tell, in a text that is wrapped elsewhere.
+		w.wrapped, w.width = true, p.width
 	}
+	if p.wrap = w; w.wrapped {
+		p.width = w.width
+	}
+}
+
+// lineBreaks is the evidence that a survey gathers.
+type lineBreaks struct {
+	count       int
+	reach       [12]int // how wide each line would be with the next word
+	open        int     // breaks with no stop before them
+	midway      int     // open breaks with a small letter after them
+	midwayWidth int     // of the widest line before one of those
+	punctuated  bool
+}
+
+// fitWidth reports whether the lengths of the lines alone show wrapping.
+func (b *lineBreaks) fitWidth(w wrapping, oneCase bool) bool {
 	full := 0
-	for _, width := range reach[:breaks] {
+	for _, width := range b.reach[:b.count] {
 		if w.fills(width) {
 			full++
 		}
 	}
 	switch {
-	case open == 0 || w.width > maxWidth:
-	case punctuated:
-		w.wrapped = 3*full >= 2*breaks && (w.width >= minWidth || open >= 2 && 2*w.width >= minWidth)
-	default:
-		w.wrapped = full == breaks && breaks >= 2 && w.width >= minWidth && (!w.cased || isAllCapitals(first.text))
+	case b.open == 0 || w.width > maxWidth:
+		return false
+	case b.punctuated:
+		return 3*full >= 2*b.count && (w.width >= minWidth || b.open >= 2 && 2*w.width >= minWidth)
 	}
-	return w
+	return oneCase && full == b.count && b.count >= 2 && w.width >= minWidth
 }
 
 // fills reports whether a line of that width is too long, allowing for the

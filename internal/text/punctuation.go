@@ -79,10 +79,23 @@ func firstRune(s string) rune {
 	return r
 }
 
-// lastRune returns the last character of s, or utf8.RuneError.
+// secondRune returns the character after the first of s and its accents.
+func secondRune(s string) rune {
+	s = s[:min(len(s), 2*maxColumnBytes)]
+	_, size := utf8.DecodeRuneInString(s)
+	return firstRune(s[skip(s, size, isAttached):])
+}
+
+// lastRune returns the last character of s that is not an accent, or
+// utf8.RuneError.
 func lastRune(s string) rune {
-	r, _ := utf8.DecodeLastRuneInString(s)
-	return r
+	for {
+		r, size := utf8.DecodeLastRuneInString(s)
+		if !isAttached(r) {
+			return r
+		}
+		s = s[:len(s)-size]
+	}
 }
 
 // skip returns the offset of the first character of s from i on that is not in
@@ -124,6 +137,9 @@ func findWord(s string, i int) int {
 	}
 	return skip(s, i, func(r rune) bool { return !isAlphanumeric(r) })
 }
+
+// maxColumnBytes is more bytes than a column of real text takes.
+const maxColumnBytes = 8
 
 // columns returns the width of s on a terminal, or limit if that is less.
 // Lengths are measured so, and not in bytes, to be the same with CRLF and with

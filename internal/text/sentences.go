@@ -52,15 +52,15 @@ type Sentence struct {
 // only dst is allocated.
 func AppendSentences(dst []Sentence, s string, l *Language) []Sentence {
 	p := splitters.Get().(*splitter)
-	p.document = document{text: s, newline: '\n', usage: l.usage(), out: dst}
+	p.document = document{text: s, newline: '\n', usage: l.usage(), out: dst, first: len(dst)}
 	if strings.IndexByte(s, '\n') < 0 {
 		p.newline = '\r'
 	}
 	p.words.Rules = p.usage.language.Rules()
 
 	p.blocks()
-	p.markTitles(p.out[len(dst):])
-	p.cutDateline(len(dst))
+	p.markTitles()
+	p.cutDateline()
 
 	dst, p.document = p.out, document{}
 	p.words.Reset("")
@@ -83,8 +83,10 @@ type document struct {
 	newline byte
 	usage   *usage
 	out     []Sentence
+	first   int // where the sentences of this text start in out
 
 	wrap   wrapping // of the lines being read
+	width  int      // of the last lines that were wrapped, or 0
 	margin int      // the indentation of the last paragraph
 	inList bool     // so that indentation continues an item
 }

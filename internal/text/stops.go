@@ -6,13 +6,6 @@ import (
 	"unicode/utf8"
 )
 
-// The widths up to which a quotation, and an aside in brackets or a span of
-// code, are kept in one sentence.
-const maxQuotation, maxAside = 80, 160
-
-// maxColumnBytes is more bytes than a column of real text takes.
-const maxColumnBytes = 8
-
 // notable holds the bytes that may start a stop, a quotation or an aside.
 var notable = func() (set [256]bool) {
 	for _, b := range []byte(".!?([\"`\xc2\xd6\xd8\xdb\xe0\xe1\xe2\xe3\xef") {
@@ -37,7 +30,8 @@ func findNotable(s string, i int) int {
 // which ends where the paragraph does.
 type junction struct {
 	text      string
-	firstWord int // of the sentence so far
+	start     int // of the sentence
+	firstWord int
 	stop      int // the first of a run of stops
 	closers   int // the end of that run
 	end       int // the end of the closing marks
@@ -48,7 +42,7 @@ type junction struct {
 // split cuts the running text from start to end into sentences.
 func (p *splitter) split(start, end int, kind Kind) {
 	s := p.text[:end]
-	j := junction{text: s, firstWord: findWord(s, start)}
+	j := junction{text: s, start: start, firstWord: findWord(s, start)}
 	if j.firstWord == end {
 		p.emit(start, end, Markup)
 		return
@@ -73,70 +67,24 @@ func (p *splitter) split(start, end int, kind Kind) {
 			break
 		}
 		if p.ends(&j, i < asideEnd) {
-			p.emit(start, j.end, kind)
-			start, j.firstWord = j.next, j.nextWord
+			p.emit(j.start, j.end, kind)
+			j.start, j.firstWord = j.next, j.nextWord
 		}
 		i = j.end
 	}
-	p.emit(start, end, kind)
+	p.emit(j.start, end, kind)
 }
 
-// skipEnclosed looks at the character r at s[i]. If that opens a short
-// quotation or aside, it returns the offset of the closing mark, and as resume
-// that of any stops just before it. Otherwise both are the offset after r.
-func skipEnclosed(s string, i int, r rune, size int) (resume, closer int) {
-	from := i + size
-	closing, limit := closerOf(r)
-	if closing == "" || r == '"' && (i > 0 && !isSpace(lastRune(s[:i])) && s[i-1] != '(' || isSpace(firstRune(s[from:]))) {
-		return from, from
+// placeQuote gives a straight quotation mark to the sentence that it belongs
+// to, where it has a space on both sides or on neither.
+func (j *junction) placeQuote() {
+	switch s := j.text; {
+	case s[j.closers] == '"' && isCapital(firstRune(s[j.next:])) && !closesQuotation(s, j.closers, j.start):
+		j.end, j.next = j.closers, j.closers
+	case s[j.closers] == ' ' && s[j.next] == '"' && !opensQuotation(s, j.next, j.next+1) && closesQuotation(s, j.next, j.start):
+		j.end = j.next + 1
+		j.next = skipSpace(s, j.end)
 	}
-	inside := s[from:min(len(s), from+limit*maxColumnBytes)]
-	// Stopping at the next mark of the same kind reads no byte twice.
-	if opening := s[i:from]; opening != closing {
-		inside, _, _ = strings.Cut(inside, opening)
-	}
-	inside, _, closed := strings.Cut(inside, closing)
-	switch {
-	case !closed || !fits(inside, limit), r == '»' && isSpace(firstRune(inside)), r == '“' && isSpace(firstRune(inside)):
-		return from, from
-	case r == '`':
-		return from + len(inside) + 1, from
-	}
-	body := strings.TrimRightFunc(trimSpaceRight(inside), func(r rune) bool { return isStop(r) || isCloser(r) })
-	if !strings.ContainsFunc(inside[len(body):], isStop) {
-		return from + len(inside) + len(closing), from
-	}
-	return from + len(body), from + len(inside)
-}
-
-// closerOf returns the mark that closes r, if any, and the width up to which
-// the two keep a sentence whole.
-func closerOf(r rune) (string, int) {
-	switch r {
-	case '(':
-		return ")", maxAside
-	case '[':
-		return "]", maxAside
-	case '（':
-		return "）", maxAside
-	case '`':
-		return "`", maxAside
-	case '"':
-		return `"`, maxQuotation
-	case '“':
-		return "”", maxQuotation
-	case '„':
-		return "“", maxQuotation
-	case '«':
-		return "»", maxQuotation
-	case '»':
-		return "«", maxQuotation
-	case '「':
-		return "」", maxQuotation
-	case '『':
-		return "』", maxQuotation
-	}
-	return "", 0
 }
 
 // measure moves the junction to the stop at offset i.
@@ -152,37 +100,16 @@ func (p *splitter) measure(j *junction, i int) {
 		j.end = skipClosers(s, j.closers)
 	}
 	j.next = skipSpace(s, j.end)
-	for j.next < len(s) && s[j.next] == '>' && p.breaksLine(j.end, j.next) {
+	if j.next == j.closers+1 && j.next < len(s) {
+		j.placeQuote()
+	}
+	if j.next < len(s) && s[j.next] == '>' && p.breaksLine(j.end, j.next) {
 		j.next = skip(s, j.next, func(r rune) bool { return r == '>' || isSpace(r) })
 	}
 	// Many stops may share a next word, which is sought only once.
 	if j.nextWord < j.next {
 		j.nextWord = findWord(s, j.next)
 	}
-}
-
-// skipClosers returns the end of the closing marks at s[i:], with notes such
-// as "[2]" and the spaced guillemet of French.
-func skipClosers(s string, i int) int {
-	for i < len(s) {
-		if s[i] == ' ' && i+1 < len(s) && isGraphicASCII(s[i+1]) {
-			break
-		}
-		from := i
-		i = skip(s, i, isCloser)
-		if strings.HasPrefix(s[i:], "[") {
-			if end := skip(s, i+1, func(r rune) bool { return isDigit(r) || r == '^' }); strings.HasPrefix(s[end:], "]") {
-				i = end + 1
-			}
-		}
-		if rest, ok := strings.CutPrefix(s[skipSpace(s, i):], "»"); ok && !isAlphanumeric(firstRune(rest)) {
-			i = len(s) - len(rest)
-		}
-		if i == from {
-			break
-		}
-	}
-	return i
 }
 
 func (p *splitter) breaksLine(start, end int) bool {
@@ -242,15 +169,23 @@ func (j *junction) endsFirmly() bool {
 // runsTogether reports whether a space was lost between two sentences, as in
 // "the end.The next", and the stop is not part of an address or a name in code.
 func (p *splitter) runsTogether(j *junction) bool {
-	if j.next != j.nextWord || !isCapital(firstRune(j.text[j.next:])) {
+	s, next := j.text, j.text[j.nextWord:]
+	quoted := s[j.closers] == '"' && j.nextWord == j.closers+1
+	if !quoted && j.nextWord != j.closers || !isCapital(firstRune(next)) {
 		return false
 	}
 	before := j.wordBefore()
-	if word, rest := p.fold(j.text[j.next:]); len(word) < 3 || !isSpace(firstRune(rest)) {
+	if p.abbreviation(before, false)&^counting != 0 || strings.Contains(before, ".") {
 		return false
 	}
-	return !fits(before, 2) && !strings.Contains(before, ".") && isSpace(lastRune(j.text[:j.stop-len(before)])) &&
-		p.is(j.text[j.next:], opener) && p.abbreviation(before, false) == 0
+	if quoted {
+		return true
+	}
+	if _, rest := p.fold(next); !isSpace(firstRune(rest)) || before != "" && !isSpace(lastRune(s[:j.stop-len(before)])) {
+		return false
+	}
+	// Many English stop words are names in code too: errors.Is, slices.All.
+	return p.opens(next, p.usage.language.code == "en") && !isAllCapitals(next[:skip(next, 0, isAlphanumeric)])
 }
 
 // namesSpeaker reports whether s starts as "Li asked" and "Ana Li asked" do.

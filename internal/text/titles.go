@@ -11,13 +11,16 @@ const (
 	maxTitle = 110
 	// maxStack is how many headings may follow each other. More are a list.
 	maxStack = 3
+	// maxRunIn is the most words in a bold heading that opens a paragraph.
+	maxRunIn = 4
 	// maxTop is how many sentences may come before a text's first paragraph.
 	maxTop = 6
 )
 
 // markTitles finds the headings and bylines that no markup shows. They are
 // short lines without a stop, in a text that otherwise has stops.
-func (p *splitter) markTitles(all []Sentence) {
+func (p *splitter) markTitles() {
+	all := p.out[p.first:]
 	if len(all) < 2 {
 		return
 	}
@@ -55,8 +58,12 @@ func (p *splitter) isPunctuated(s Sentence) bool {
 
 // isShortLine reports whether s is short and has a line to itself.
 func (p *splitter) isShortLine(s Sentence) bool {
-	before := len(strings.TrimRightFunc(p.text[:s.Start], isSpace))
-	return (before == 0 || p.breaksLine(before, s.Start)) && p.endsShortLine(s)
+	return p.startsLine(s) && p.endsShortLine(s)
+}
+
+func (p *splitter) startsLine(s Sentence) bool {
+	before := len(trimSpaceRight(p.text[:s.Start]))
+	return before == 0 || p.breaksLine(before, s.Start)
 }
 
 func (p *splitter) endsShortLine(s Sentence) bool {
@@ -70,6 +77,8 @@ func (p *splitter) isTitle(s Sentence) bool {
 	switch last := text[len(text)-1]; {
 	case last == ',' || last == ';':
 		return false
+	case last == '*' && strings.HasPrefix(text, "**") && strings.Count(text, "**") == 2 && strings.Count(text, " ") < maxRunIn:
+		return p.startsLine(s) // "**Errors.** Bad data gives an error."
 	case last == ':':
 		return strings.Count(text, " ") < 2 && p.isShortLine(s) // "Usage:"
 	case last == '.' && len(text) <= maxListed:
@@ -94,25 +103,31 @@ func (p *splitter) isNumberedTitle(all []Sentence, i int) bool {
 // or "Updated 3 May 2020". Only at the top of a text may it end in a stop.
 func (p *splitter) isByline(s Sentence, top bool) bool {
 	text := p.textOf(s)
-	if s.Kind != Prose || !top && text[len(text)-1] == '.' && text[0] != "©"[0] && !strings.HasPrefix(text, "Copyright ") || !p.isShortLine(s) {
+	if s.Kind == Prose && isCopyright(text) {
+		return p.startsLine(s) && fits(text, maxTitle)
+	}
+	if s.Kind != Prose || !top && text[len(text)-1] == '.' || !p.isShortLine(s) {
 		return false
 	}
 	word, rest := p.fold(text)
-	roles := p.usage.rolesOf(word)
-	if strings.HasPrefix(text, "©") || string(word) == "copyright" && strings.ContainsFunc(rest, isDigit) && !startsLower(rest[skipSpace(rest, 0):]) {
-		return true
-	}
-	if roles&credit != 0 {
-		if p.is(rest, author) {
-			_, rest = p.fold(rest) // "Written by"
-		} else {
-			return strings.HasPrefix(strings.TrimLeft(rest, " \u00a0*_"), ":") || strings.ContainsFunc(rest, isDigit) && !endsInStop(rest)
-		}
-	} else if roles&author == 0 {
+	switch roles := p.usage.rolesOf(word); {
+	case roles&credit != 0 && p.is(rest, author):
+		_, rest = p.fold(rest) // "Written by"
+	case roles&credit != 0:
+		return strings.HasPrefix(strings.TrimLeft(rest, " \u00a0*_"), ":") || strings.ContainsFunc(rest, isDigit) && !endsInStop(rest)
+	case roles&author == 0:
 		return false
 	}
 	names, _, described := strings.Cut(rest, ",")
-	return isNames(names) && !(endsInStop(rest) && (described || isAllCapitals(rest) || strings.Count(names, " ") < 2))
+	if endsInStop(rest) && (described || isAllCapitals(rest) || strings.Count(names, " ") < 2 || strings.Count(names, " ") > 3) {
+		return false // "By Monday, it was over."
+	}
+	return isNames(names)
+}
+
+func isCopyright(s string) bool {
+	rest, named := strings.CutPrefix(s, "Copyright ")
+	return strings.HasPrefix(rest, "©") || named && (isDigit(firstRune(rest)) || strings.HasPrefix(rest, "("))
 }
 
 // isNames reports whether s is names, with only short words such as "and" and
@@ -134,13 +149,13 @@ func isNames(s string) bool {
 }
 
 // cutDateline makes a byline of the "LONDON (Reuters) -" or "(CNN)" that opens
-// a news report, whose sentences start at p.out[first].
-func (p *splitter) cutDateline(first int) {
-	i := slices.IndexFunc(p.out[first:min(len(p.out), first+maxTop)], func(s Sentence) bool { return s.Kind == Prose })
+// a news report.
+func (p *splitter) cutDateline() {
+	i := slices.IndexFunc(p.out[p.first:min(len(p.out), p.first+maxTop)], func(s Sentence) bool { return s.Kind == Prose })
 	if i < 0 {
 		return
 	}
-	i += first
+	i += p.first
 	s := p.out[i]
 	text := p.textOf(s)
 	head, rest, ok := strings.Cut(text, ")")

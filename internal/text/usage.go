@@ -2,6 +2,7 @@ package text
 
 import (
 	"embed"
+	"slices"
 	"strings"
 )
 
@@ -21,6 +22,8 @@ const (
 	// An opener starts a sentence more often than it goes on with one. So does
 	// any stop word that has a capital.
 	opener
+	// A name is a stop word that with a capital is no opener: "J. May".
+	name
 	// A label and its number head a line: "Chapter 2. The sea".
 	label
 	// A dated word follows an ordinal: "3. Mai".
@@ -37,7 +40,7 @@ const (
 )
 
 var roleHeadings = [...]string{
-	"[leading]", "[ambiguous]", "[trailing]", "[counting]", "[opener]", "[label]", "[dated]", "[speech]", "[author]", "[credit]",
+	"[leading]", "[ambiguous]", "[trailing]", "[counting]", "[opener]", "[name]", "[label]", "[dated]", "[speech]", "[author]", "[credit]",
 }
 
 // usage is how a language is punctuated.
@@ -61,11 +64,11 @@ func (l *Language) usage() *usage {
 	l.usageOnce.Do(func() {
 		u := &l.punctuation
 		u.language = l
-		u.ordinals = strings.Contains("da de fi hu no tr", l.code)
+		u.ordinals = slices.Contains([]string{"da", "de", "fi", "hu", "no", "tr"}, l.code)
 		u.capitalNouns = l.code == "de"
 		u.words.Grow(512)
-		for _, name := range []string{"common", l.code} {
-			list, _ := usageFiles.ReadFile("usage/" + name + ".txt") // Not every language has its own.
+		for _, file := range []string{"common", l.code} {
+			list, _ := usageFiles.ReadFile("usage/" + file + ".txt") // Not every language has its own.
 			u.read(view(list))
 		}
 	})
@@ -88,7 +91,7 @@ func (u *usage) read(list string) {
 			if int(id) == len(u.roles) {
 				u.roles = append(u.roles, 0)
 			}
-			u.roles[id] |= current
+			u.roles[id] = u.roles[id]&^capitalized | current
 			if lower != word {
 				u.roles[id] |= capitalized
 			}
@@ -156,14 +159,5 @@ func (p *splitter) opens(s string, oneCase bool) bool {
 	case !isCapital(firstRune(s)):
 		return false
 	}
-	return roles&opener != 0 || p.isFunctionWord(word) && !isAllCapitals(written) && !p.isName(word)
-}
-
-// isName reports whether a stop word with a capital is more likely a name.
-func (p *splitter) isName(word []byte) bool {
-	switch string(word) {
-	case "may", "will", "van", "von", "de":
-		return p.usage.language.code != "nl" || string(word) != "de"
-	}
-	return false
+	return !isAllCapitals(written) && (roles&opener != 0 || roles&name == 0 && p.isFunctionWord(word))
 }

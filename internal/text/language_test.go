@@ -1,0 +1,144 @@
+package text_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/kljensen/snowball"
+
+	"github.com/lexspace/lexspace/internal/testkit"
+	"github.com/lexspace/lexspace/internal/text"
+)
+
+// byCode returns the language with a known code, or nil for none.
+func byCode(code string) *text.Language {
+	l, err := text.ParseLanguage(code)
+	if err != nil {
+		panic(err)
+	}
+	return l
+}
+
+func TestParseLanguage(t *testing.T) {
+	for name, want := range map[string]string{
+		"": "", "en": "en", "EN": "en", "en-GB": "en", "en_US.UTF-8": "en", " English ": "en",
+		"Français": "fr", "ger": "de", "nb-NO": "no", "pt-BR": "pt", "РУССКИЙ": "ru",
+	} {
+		l, err := text.ParseLanguage(name)
+		if err != nil || l.Code() != want {
+			t.Errorf("ParseLanguage(%q) = %q, %v; want %q", name, l.Code(), err, want)
+		}
+	}
+	for _, name := range []string{"klingon", "zh", "e", "-", " "} {
+		_, err := text.ParseLanguage(name)
+		testkit.Fails(t, err, "the known ones are ar, da, de, en,")
+	}
+}
+
+func TestBare(t *testing.T) {
+	for _, c := range []struct{ code, written, want string }{
+		{"en", "Europe’s", "europe"},
+		{"en", "don't", "don't"},
+		{"en", "O'Clock", "o'clock"},
+		{"fr", "L’Europe", "europe"},
+		{"fr", "qu'aujourd'hui", "aujourd'hui"},
+		{"fr", "jusqu'à", "à"},
+		{"it", "dell'Unione", "unione"},
+		{"pt", "d'água", "água"},
+		{"nl", "auto's", "auto"},
+		{"ga", "d'oscail", "oscail"},
+		{"tr", "İstanbul'da", "istanbul"},
+		{"", "plain", "plain"},
+	} {
+		l := byCode(c.code)
+		if got := l.Bare(text.WordsIn(l, c.written)[0]); got != c.want {
+			t.Errorf("%s: %q is bare as %q, want %q", c.code, c.written, got, c.want)
+		}
+	}
+}
+
+func TestEveryLanguageStems(t *testing.T) {
+	// Two forms of a word, and their stem.
+	forms := map[string]string{
+		"ar": "الكتاب كتابها كتاب", "da": "husene huset hus", "de": "häuser hauses haus", "en": "running runs run",
+		"es": "cantaba cantando cant", "fi": "talossa talosta talo", "fr": "chantait chanter chant", "ga": "bhád mbád bád",
+		"hu": "házban házak ház", "it": "cantava cantando cant", "nl": "boeken boek boek", "no": "husene huset hus",
+		"pt": "cantava cantando cant", "ro": "orașului orașe oraș", "ru": "книгами книги книг", "sv": "bilarna bilen bil",
+		"ta": "நாடுகள் நாடு நாடு", "tr": "kitaplar kitabı kitap",
+	}
+	var stemmer text.Stemmer
+	for _, l := range text.Languages() {
+		words := strings.Fields(forms[l.Code()])
+		if len(words) != 3 {
+			t.Fatalf("no words for %s", l.Code())
+		}
+		for _, word := range words[:2] {
+			if got := stemmer.Stem(l, word); got != words[2] || l.IsStopWord(word) {
+				t.Errorf("%s: %q stems to %q, want %q and no stop word", l.Code(), word, got, words[2])
+			}
+		}
+	}
+}
+
+var snowballNames = map[string]string{
+	"en": "english", "es": "spanish", "fr": "french", "hu": "hungarian", "no": "norwegian", "ru": "russian", "sv": "swedish",
+}
+
+// compareStems returns the content words whose stems are not those of kljensen/snowball
+// v0.10.0, which implements the same algorithms by hand.
+func compareStems(t *testing.T, l *text.Language, words []string) (differing []string) {
+	var stemmer text.Stemmer
+	for _, word := range words {
+		want, err := snowball.Stem(word, snowballNames[l.Code()], true)
+		testkit.OK(t, err)
+		if got := stemmer.Stem(l, word); got != want && !l.IsStopWord(word) {
+			differing = append(differing, word+": "+got+", not "+want)
+		}
+	}
+	return differing
+}
+
+func TestStemsAgreeWithAnotherImplementation(t *testing.T) {
+	for code := range snowballNames {
+		l := byCode(code)
+		if differing := compareStems(t, l, text.WordsIn(l, paragraphs[code])); differing != nil {
+			t.Errorf("%s: %q", code, differing)
+		}
+	}
+}
+
+func TestEuroparlStemsAgreeWithAnotherImplementation(t *testing.T) {
+	for _, code := range []string{"en", "es", "fr"} {
+		l := byCode(code)
+		words := text.WordsIn(l, strings.Join(testkit.Lines(t, testkit.Data(t, "data/parallel/europarl/"+code+".txt.gz")), "\n"))
+		for i, word := range words {
+			words[i] = l.Bare(word)
+		}
+		slices.Sort(words)
+		words = slices.Compact(words)
+		differing := compareStems(t, l, words)
+		t.Logf("%s: %d of %d stems differ: %q", code, len(differing), len(words), differing[:min(20, len(differing))])
+		if 1000*len(differing) > len(words) {
+			t.Error("want at most one in a thousand")
+		}
+	}
+}
+
+func FuzzStemmers(f *testing.F) {
+	for _, l := range text.Languages() {
+		f.Add(paragraphs[l.Code()])
+	}
+	f.Add("'s y'' ÿ ıI ß œ ﻻ ـــ ்் 𝐚𝐛 雨ing éé\xffed")
+	f.Fuzz(func(t *testing.T, s string) {
+		var stemmer text.Stemmer
+		for _, l := range text.Languages() {
+			for _, word := range text.WordsIn(l, s) {
+				if stem := stemmer.Stem(l, l.Bare(word)); stem == "" || !utf8.ValidString(stem) {
+					t.Fatalf("%s: %q stems to %q", l.Code(), word, stem)
+				}
+			}
+		}
+	})
+}
