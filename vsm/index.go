@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"sync/atomic"
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/kernel"
@@ -31,8 +30,7 @@ type Match struct {
 //     query scaled to unit length.
 type Index struct {
 	docs     *Matrix
-	building chan struct{} // holds a value while a search builds the postings
-	postings atomic.Pointer[postings]
+	postings parallel.Lazy[postings]
 	scratch  sync.Pool // of *searcher
 }
 
@@ -84,9 +82,7 @@ func (s scoring) divisor(weights []float64) float64 {
 // NewIndex returns an index of the rows of docs. The first search builds it, in
 // time linear in the matrix and 8 bytes for each weight; one with no queries
 // does only that.
-func NewIndex(docs *Matrix) *Index {
-	return &Index{docs: docs, building: make(chan struct{}, 1)}
-}
+func NewIndex(docs *Matrix) *Index { return &Index{docs: docs} }
 
 // Search returns, for each row of queries, the k documents with the highest
 // scores, best first; ties go to the lower row. Only documents with a score
@@ -129,7 +125,7 @@ func (x *Index) search(ctx context.Context, queries kernel.Sparse, k int, skipOw
 		return nil, fmt.Errorf("k is %d, want 1 or more", k)
 	}
 	ctx = x.docs.limit(ctx)
-	p, err := x.build(ctx)
+	p, err := x.postings.Get(ctx, func() (*postings, error) { return newPostings(ctx, x.docs) })
 	if err != nil {
 		return nil, err
 	}
@@ -159,26 +155,6 @@ func (x *Index) search(ctx context.Context, queries kernel.Sparse, k int, skipOw
 		return nil, err
 	}
 	return matches, nil
-}
-
-// build returns the postings. One caller makes them while the others wait; if
-// it is cancelled, the next takes over.
-func (x *Index) build(ctx context.Context) (*postings, error) {
-	if p := x.postings.Load(); p != nil {
-		return p, nil
-	}
-	select {
-	case x.building <- struct{}{}:
-		defer func() { <-x.building }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	if p := x.postings.Load(); p != nil {
-		return p, nil
-	}
-	p, err := newPostings(ctx, x.docs)
-	x.postings.Store(p)
-	return p, err
 }
 
 // Explain returns the k terms that add most to the score of a document for one

@@ -10,11 +10,13 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"os/signal"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
@@ -46,6 +48,9 @@ func Main(name string, run Program) {
 	}
 }
 
+// eraseLine removes an unfinished progress bar.
+const eraseLine = "\r\x1b[K"
+
 func exit(name string, err error) {
 	const interrupted = 130 // the shell's status for a program stopped by Ctrl-C
 	message, status := strings.TrimPrefix(err.Error(), name+": "), 1
@@ -53,7 +58,7 @@ func exit(name string, err error) {
 		message, status = "interrupted", interrupted
 	}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
-		fmt.Fprint(os.Stderr, "\r\x1b[K") // Erase an unfinished progress bar.
+		fmt.Fprint(os.Stderr, eraseLine)
 	}
 	fmt.Fprintf(os.Stderr, "%s: %s\n", name, strings.ReplaceAll(message, "\n", " "))
 	os.Exit(status)
@@ -110,9 +115,32 @@ func Progress(label string) func(done, total int) {
 				return
 			}
 			bar = progressbar.NewOptions(total, progressbar.OptionSetDescription(label), progressbar.OptionSetWriter(os.Stderr),
-				progressbar.OptionThrottle(time.Second/10), progressbar.OptionClearOnFinish())
+				progressbar.OptionThrottle(time.Second/10), progressbar.OptionClearOnFinish(),
+				progressbar.OptionShowCount(), progressbar.OptionSetSpinnerChangeInterval(0))
 		}
 		_ = bar.Set(done) // A bar that cannot be drawn is no reason to stop.
+	}
+}
+
+// Counted passes a stream on. On a terminal it shows how far that has come,
+// until it ends.
+func Counted[T any](label string, stream iter.Seq2[T, error]) iter.Seq2[T, error] {
+	report := Progress(label)
+	if report == nil {
+		return stream
+	}
+	return func(yield func(T, error) bool) {
+		const unknown, every = -1, 1024
+		n := 0
+		defer fmt.Fprint(os.Stderr, eraseLine)
+		for v, err := range stream {
+			if n++; n%every == 0 {
+				report(n, unknown)
+			}
+			if !yield(v, err) {
+				return
+			}
+		}
 	}
 }
 
@@ -126,15 +154,18 @@ func JSON(out io.Writer, v any) error {
 // Excerpt returns up to width characters of a user's text, fit for one cell of
 // a table: control characters become spaces.
 func Excerpt(s string, width int) string {
-	var cell []rune
-	for _, r := range s {
-		if len(cell) == width {
-			return string(cell[:width-1]) + "…"
+	n, last := 0, 0
+	for at := range s {
+		if n++; n > width {
+			s = s[:last] + "…"
+			break
 		}
-		if r < ' ' || r >= 0x7f && r < 0xa0 {
-			r = ' '
-		}
-		cell = append(cell, r)
+		last = at
 	}
-	return string(cell)
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, s)
 }

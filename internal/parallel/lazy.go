@@ -1,0 +1,38 @@
+package parallel
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+)
+
+// Lazy holds a value that its first user builds. Unlike with sync.Once, those
+// who wait can be cancelled, and if the builder is, the next takes over.
+type Lazy[T any] struct {
+	value    atomic.Pointer[T]
+	once     sync.Once
+	building chan struct{}
+}
+
+// Get returns the value, calling build if there is none yet.
+func (l *Lazy[T]) Get(ctx context.Context, build func() (*T, error)) (*T, error) {
+	if v := l.value.Load(); v != nil {
+		return v, nil
+	}
+	l.once.Do(func() { l.building = make(chan struct{}, 1) })
+	select {
+	case l.building <- struct{}{}:
+		defer func() { <-l.building }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if v := l.value.Load(); v != nil {
+		return v, nil
+	}
+	v, err := build()
+	if err != nil {
+		return nil, err
+	}
+	l.value.Store(v)
+	return v, nil
+}
