@@ -1,0 +1,192 @@
+package summarize
+
+import (
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/text"
+)
+
+// dictionary turns the words of one language into terms.
+type dictionary struct {
+	text.Dictionary
+	scanner text.Scanner
+	// local gives each key its number in the current document plus 1, or 0.
+	local []int32
+	keys  []uint32 // those in use
+}
+
+// dictionary returns that of a language, with no document's terms numbered.
+func (w *workspace) dictionary(l *text.Language) *dictionary {
+	dict := w.dictionaries[l]
+	if dict == nil {
+		var stemmer text.Stemmer
+		dict = new(dictionary)
+		dict.scanner.Rules = l.Rules()
+		dict.Analyze = func(word string) (string, bool) {
+			bare := l.Bare(word)
+			return stemmer.Stem(l, bare), l.IsStopWord(word) || l.IsStopWord(bare)
+		}
+		w.dictionaries[l] = dict
+	}
+	return dict
+}
+
+// key tells a stop word from a content word of the same stem: "be" and "beings".
+func key(e text.Entry) uint32 {
+	if e.Stop {
+		return 2*e.Term + 1
+	}
+	return 2 * e.Term
+}
+
+// number makes an entry the next term of the current document.
+func (dict *dictionary) number(k uint32) {
+	if int(k) >= len(dict.local) {
+		dict.local = append(dict.local, make([]int32, int(k)+1-len(dict.local))...)
+	}
+	dict.keys = append(dict.keys, k)
+	dict.local[k] = int32(len(dict.keys))
+}
+
+// find returns the number of a key in the current document, or −1.
+func (dict *dictionary) find(k uint32) int32 {
+	if int(k) >= len(dict.local) {
+		return -1
+	}
+	return dict.local[k] - 1
+}
+
+// finish forgets the current document.
+func (dict *dictionary) finish() {
+	for _, k := range dict.keys {
+		dict.local[k] = 0
+	}
+	dict.keys = dict.keys[:0]
+	dict.scanner.Reset("")
+	if dict.Trim(); dict.Terms.Len() == 0 {
+		dict.local, dict.keys, dict.scanner = nil, nil, text.Scanner{Rules: dict.scanner.Rules}
+	}
+}
+
+// analyze completes a document whose sentences, of size bytes, have been added.
+func (w *workspace) analyze(d *Document, size int) error {
+	const bytesPerToken = 5
+	d.tokens, d.terms, d.words = slices.Grow(d.tokens[:0], size/bytesPerToken), d.terms[:0], 0
+	dict := w.dictionary(d.language)
+	defer dict.finish()
+	for i := range w.steps(d.Len()) {
+		l := &d.layouts[i]
+		l.from = int32(len(d.tokens))
+		w.scan(d, dict, d.sentences[i].Text)
+		l.to = int32(len(d.tokens))
+		d.words += int(l.words)
+	}
+	w.count(d)
+	w.findRepeats(d)
+	return w.ctx.Err()
+}
+
+// scan appends the tokens of a sentence.
+func (w *workspace) scan(d *Document, dict *dictionary, sentence string) {
+	s, tokens := &dict.scanner, d.tokens
+	first := len(tokens)
+	for s.Reset(sentence); s.Next(); {
+		entry := dict.Lookup(s)
+		t := dict.find(key(entry))
+		if t < 0 {
+			t = int32(len(d.terms))
+			dict.number(key(entry))
+			d.terms = append(d.terms, term{stem: dict.Terms.Word(entry.Term), stop: entry.Stop})
+		}
+		d.terms[t].count++
+		if startsUpper(sentence[s.Start:]) && len(tokens) > first {
+			d.terms[t].capitals++
+		}
+		if tokens = append(tokens, t); len(tokens)%stepsPerLook == 0 && w.ctx.Err() != nil {
+			break
+		}
+	}
+	d.tokens = tokens
+}
+
+func startsUpper(s string) bool {
+	if s[0] < utf8.RuneSelf {
+		return s[0]-'A' <= 'Z'-'A'
+	}
+	r, _ := utf8.DecodeRuneInString(s)
+	return unicode.IsUpper(r)
+}
+
+// count fills in the counts of the terms other than stop words.
+func (w *workspace) count(d *Document) {
+	ptr, idx, val := append(d.counts.Ptr[:0], 0), slices.Grow(d.counts.Idx[:0], len(d.tokens)/2), slices.Grow(d.counts.Val[:0], len(d.tokens)/2)
+	times := w.ints.take(len(d.terms))
+	for i := range w.steps(d.Len()) {
+		start := len(idx)
+		for _, t := range d.tokensOf(i) {
+			if d.terms[t].stop {
+				continue
+			}
+			if times[t]++; times[t] == 1 {
+				idx = append(idx, int(t))
+			}
+		}
+		slices.Sort(idx[start:])
+		for _, t := range idx[start:] {
+			val = append(val, float64(times[t]))
+			d.layouts[i].length += times[t]
+			d.terms[t].spread++
+			times[t] = 0
+		}
+		ptr = append(ptr, len(idx))
+	}
+	d.counts = kernel.Sparse{Rows: d.Len(), Cols: len(d.terms), Ptr: ptr, Idx: idx, Val: val}
+}
+
+// findRepeats links each sentence to the first with the same tokens.
+func (w *workspace) findRepeats(d *Document) {
+	const manySentences = 1 << 10 // whose table would be slow to clear
+	firsts := w.hashes
+	if clear(firsts); d.Len() > manySentences {
+		firsts = make(map[uint64]int32)
+	}
+	for i := range w.steps(d.Len()) {
+		const prime = 0x9e3779b97f4a7c15
+		var hash uint64
+		for _, t := range d.tokensOf(i) {
+			hash = (hash ^ hash>>29 + uint64(t) + 1) * prime
+		}
+		first, seen := firsts[hash]
+		// Sentences that only share a hash take the next free one.
+		for ; seen && !slices.Equal(d.tokensOf(i), d.tokensOf(int(first))); first, seen = firsts[hash] {
+			hash++
+		}
+		if !seen {
+			first, firsts[hash] = int32(i), int32(i)
+		}
+		d.layouts[i].original = first
+	}
+}
+
+// lookUp returns the tokens of other texts, such as a query, numbered as in d.
+// A term that d lacks is −1.
+func (w *workspace) lookUp(d *Document, texts []string) [][]int32 {
+	dict := w.dictionary(d.language)
+	defer dict.finish()
+	for t := range w.steps(len(d.terms)) {
+		dict.number(key(text.Entry{Term: dict.Terms.Add(d.terms[t].stem), Stop: d.terms[t].stop}))
+	}
+	tokens := make([][]int32, len(texts))
+	for i := range w.steps(len(texts)) {
+		for dict.scanner.Reset(texts[i]); dict.scanner.Next(); {
+			tokens[i] = append(tokens[i], dict.find(key(dict.Lookup(&dict.scanner))))
+			if len(tokens[i])%stepsPerLook == 0 && w.ctx.Err() != nil {
+				break
+			}
+		}
+	}
+	return tokens
+}

@@ -1,0 +1,114 @@
+package summarize
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/lexspace/lexspace/internal/topk"
+)
+
+// summarize rates the sentences of d and chooses among them.
+func (w *workspace) summarize(d *Document, opts *Options) (Summary, error) {
+	if d.words == 0 {
+		return Summary{Language: d.Language()}, w.ctx.Err()
+	}
+	r, err := w.rate(d, opts)
+	if err != nil {
+		return Summary{}, err
+	}
+	if opts.Query != "" {
+		r = w.focus(d, r, opts.Query)
+	}
+	choices := w.choose(d, r, opts, opts.Truncate)
+	if len(choices) == 0 {
+		choices = w.choose(d, r, opts, true)
+	}
+	if err := w.ctx.Err(); err != nil {
+		return Summary{}, err
+	}
+	slices.SortFunc(choices, func(a, b Choice) int { return cmp.Or(a.Source-b.Source, a.Index-b.Index) })
+	summary := Summary{Sentences: choices, Language: d.Language()}
+	for _, c := range choices {
+		summary.Words += countWords(c.Text)
+	}
+	return summary, nil
+}
+
+// choose is the selection step of every scorer: it takes the best sentence
+// that the budget has room for, again and again. Since values only fall, it
+// rates a sentence afresh only when that reaches the head of the queue.
+func (w *workspace) choose(d *Document, r rating, opts *Options, truncate bool) []Choice {
+	room := opts.budget(d)
+	waiting := queue(w.items.take(d.Len())[:0])
+	for i := range w.steps(d.Len()) {
+		if words := int(d.layouts[i].words); words > 0 && (truncate || words <= room.words) {
+			waiting = append(waiting, topk.Item{Index: i, Score: r.value(i, room.words)})
+		}
+	}
+	waiting.order()
+	var choices []Choice
+	passedOver := false
+	taken := w.ints.take(d.Len()) // 1 for the original of each sentence chosen
+	for len(waiting) > 0 && room.sentences > 0 && room.words > 0 && w.ctx.Err() == nil {
+		best := &waiting[0]
+		l := &d.layouts[best.Index]
+		fits := int(l.words) <= room.words
+		if !fits && !truncate || taken[l.original] > 0 && !opts.KeepRepeats {
+			passedOver = passedOver || !fits && !truncate
+			waiting.pop()
+			continue
+		}
+		if value := r.value(best.Index, room.words); value < best.Score {
+			best.Score = value
+			waiting.sink(0)
+			continue
+		}
+		if passedOver && len(choices) > 0 && r.isFiller(best.Score, choices[len(choices)-1].Score) {
+			break
+		}
+		choice := Choice{Sentence: d.sentences[best.Index], Index: best.Index, Rank: len(choices), Score: best.Score}
+		if !fits {
+			choice.truncate(room.words)
+		}
+		choices, taken[l.original] = append(choices, choice), 1
+		room = budget{room.sentences - 1, room.words - int(l.words)}
+		r.take(best.Index)
+		waiting.pop()
+	}
+	return choices
+}
+
+func (c *Choice) truncate(words int) {
+	_, next := firstWords(c.Text, words)
+	c.Text = strings.TrimRightFunc(c.Text[:next], unicode.IsSpace)
+	c.End, c.Truncated = c.Start+len(c.Text), true
+}
+
+// queue is a heap with the best item first.
+type queue []topk.Item
+
+func (q queue) order() {
+	for i := len(q)/2 - 1; i >= 0; i-- {
+		q.sink(i)
+	}
+}
+
+func (q queue) sink(i int) {
+	for child := 2*i + 1; child < len(q); i, child = child, 2*child+1 {
+		if child+1 < len(q) && topk.Compare(q[child+1], q[child]) < 0 {
+			child++
+		}
+		if topk.Compare(q[i], q[child]) < 0 {
+			return
+		}
+		q[i], q[child] = q[child], q[i]
+	}
+}
+
+func (q *queue) pop() {
+	last := len(*q) - 1
+	(*q)[0], *q = (*q)[last], (*q)[:last]
+	q.sink(0)
+}

@@ -1,0 +1,108 @@
+package summarize
+
+import "math"
+
+// These were tuned on the training texts, where the optimum is broad.
+const (
+	// bigramWorth is that of a bigram beside a unigram.
+	bigramWorth = 3
+	// A sentence's gain is divided by a power of its length: nearly 1 where words
+	// are scarce, and less where only sentences are counted.
+	powerForWords, powerForSentences = 0.9, 0.7
+	// If a reference holds an n-gram with chance p, it holds it once more with
+	// chance recurrence·p.
+	recurrence = 0.85
+	// fillerShare is how much of the previous choice's value a sentence needs if
+	// it is only next because better ones are too long.
+	fillerShare = 0.5
+)
+
+// coverage rates a sentence by how many n-grams of a reference summary it can
+// be expected to add, for its length.
+type coverage struct {
+	d     *Document
+	grams *ngrams
+	// expected is, for each n-gram, the chance that a reference holds it more
+	// often than the summary so far does, or from 1 up how many times more. A use
+	// takes 1 off, or failing that keeps the share kept.
+	expected, kept []float64
+	// weights, if not nil, multiply the gains of the sentences.
+	weights []float64
+	power   float64
+	// saved holds what cover overwrote: a unigram's and a bigram's for each token.
+	saved []float64
+}
+
+func (w *workspace) newCoverage(d *Document, opts *Options) *coverage {
+	longest := int32(0)
+	for i := range d.layouts {
+		longest = max(longest, d.layouts[i].to-d.layouts[i].from)
+	}
+	grams := w.ngrams(d)
+	c := &coverage{
+		d: d, grams: grams, expected: w.floats.take(grams.len()), kept: w.floats.take(grams.len()),
+		power: powerForWords, saved: w.floats.take(2 * int(longest)),
+	}
+	if opts.Words == 0 {
+		c.power = powerForSentences
+	}
+	return c
+}
+
+// expect sets the chance that a reference holds n-gram k.
+func (c *coverage) expect(k int, chance float64) {
+	const almostSure = 0.999
+	c.expected[k], c.kept[k] = min(chance, almostSure), recurrence*chance
+}
+
+func (c *coverage) value(i, words int) float64 {
+	l := &c.d.layouts[i]
+	from, to := int(l.from), int(l.to)
+	if words < int(l.words) {
+		to = from + int(int64(to-from)*int64(words)/int64(l.words))
+	}
+	if to == from {
+		return 0
+	}
+	gain := c.cover(from, to)
+	for at := to - 1; at >= from; at-- {
+		c.expected[c.d.tokens[at]] = c.saved[2*(at-from)]
+		if at < to-1 {
+			c.expected[c.grams.pairs[at]] = c.saved[2*(at-from)+1]
+		}
+	}
+	if c.weights != nil {
+		gain *= c.weights[i]
+	}
+	return round(gain * math.Exp(-c.power*logarithms().of(int32(to-from))))
+}
+
+func (c *coverage) take(i int) { c.cover(int(c.d.layouts[i].from), int(c.d.layouts[i].to)) }
+
+func (*coverage) isFiller(value, previous float64) bool { return value < fillerShare*previous }
+
+// cover uses the n-grams of a run of tokens and returns their worth.
+func (c *coverage) cover(from, to int) float64 {
+	var unigrams, bigrams float64
+	for at := from; at < to; at++ {
+		unigrams += c.use(c.d.tokens[at], 2*(at-from))
+		if at < to-1 {
+			bigrams += c.use(c.grams.pairs[at], 2*(at-from)+1)
+		}
+	}
+	return unigrams + bigramWorth*bigrams
+}
+
+func (c *coverage) use(gram int32, slot int) float64 {
+	const negligible = 1e-12 // Smaller numbers would end up as slow subnormal ones.
+	expected := c.expected[gram]
+	c.saved[slot] = expected
+	if expected >= 1 {
+		c.expected[gram] = expected - 1
+		return 1
+	}
+	if expected > negligible {
+		c.expected[gram] = expected * c.kept[gram]
+	}
+	return expected
+}

@@ -1,0 +1,41 @@
+// Package summarize shortens a text by choosing some of its sentences.
+//
+//	summary, err := summarize.Text(ctx, article, summarize.Options{Words: 100})
+//	fmt.Println(summary)
+//
+// The sentences come verbatim and in order, with their offsets. The language is
+// detected, and there is nothing to download. [Each] and [EachSeq] summarise many
+// texts in parallel, [Together] makes one summary of several, and [Split] only
+// finds the sentences.
+//
+// # Scorers
+//
+// A text becomes a [Document], a [Scorer] rates its sentences, and one selection
+// step takes the best that fit the budget. A scorer is a [Method] such as
+// [LexRank], a [Model] from [Fit], or any type with a Score method.
+//
+// The default, [Coverage], estimates for each word and pair of words in the text
+// the chance that a person's summary would hold it. It then takes in turn the
+// sentence that adds most for its length, with a discount for those that do not
+// stand alone, such as questions and ones that open with "He" or "However". The
+// estimate comes from a network of 528 weights that looks at counts and places,
+// never at the words themselves. It was trained on English news (CNN/Daily Mail:
+// Hermann et al. 2015, See et al. 2017), French news (OrangeSum: Kamal Eddine et
+// al. 2020), scientific papers (ScisummNet: Yasunaga et al. 2019) and German
+// encyclopedia articles (Klexikon: Aumiller and Gertz 2022).
+//
+// # The paper
+//
+// [ERBS], [EntropyRelevance], the [Feature] list, [Linear] and [ELM] are from Luo,
+// Zhuang, He and Shi, Effectively Leveraging Entropy and Relevance for
+// Summarization, 2010. Where it leaves a choice, or we depart from it:
+//
+//   - A term's probability in equation 1 is its share of the sentence.
+//   - Relevance counts later sentences only: the backward graph of the paper's
+//     text. Equation 2 as printed counts all others; that is [Both].
+//   - A sentence with no relevance ranks last, where equation 5 is undefined.
+//   - Features f1 to f8 are only named there. Their definitions are ours, and all
+//     ten are scaled to [0, 1] within the text.
+//   - An ELM predicts through its hidden layer, which equation 17 omits.
+//   - The regressions take the shortest solution where equation 12 has none.
+package summarize

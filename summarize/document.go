@@ -1,0 +1,127 @@
+package summarize
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/vsm"
+)
+
+// Document is a text prepared for scoring: the sentences that a summary may
+// use, and their terms. Prepare one to summarise a text in several ways. It is
+// immutable and safe for concurrent use. The zero value has no sentences.
+type Document struct {
+	language  *text.Language
+	sentences []Sentence
+	layouts   []layout
+	// tokens numbers each word's term, stop words included.
+	tokens []int32
+	// terms are in order of first appearance.
+	terms []term
+	// counts has a row for each sentence and a column for each term. Those of
+	// the stop words are empty.
+	counts kernel.Sparse
+	// words is the length of all sentences, as a budget counts it.
+	words int
+	// sections counts those of all its texts.
+	sections int
+}
+
+// layout is where a sentence stands and how long it is.
+type layout struct {
+	from, to int32 // its tokens
+	length   int32 // tokens other than stop words
+	words    int32 // as a budget counts them
+	// Within its own text: how many sentences, words and sections precede it.
+	place, before, section      int32
+	opensSection, inLastSection bool
+	// original is the first sentence with the same tokens: itself, unless it is
+	// a repeat.
+	original int32
+}
+
+// term is a stem, or a stop word.
+type term struct {
+	stem     string
+	count    int32
+	spread   int32 // sentences that hold it; 0 for a stop word
+	capitals int32 // times it has a capital inside a sentence
+	stop     bool
+}
+
+// NewDocument prepares a text. It leaves out headings, bylines and code,
+// unless the text has nothing else. An empty language is detected, as for
+// [Options.Language]. Time and memory are linear in the text, which the
+// document shares.
+func NewDocument(ctx context.Context, text, language string) (_ *Document, err error) {
+	defer fault.Prefix(packageName, &err)
+	return prepare(ctx, language, func(w *workspace, d *Document) error { return w.readTexts(d, []string{text}) })
+}
+
+// FromSentences prepares a text that the caller has cut into sentences.
+// Sentence i of the document is sentences[i], with the offsets 0 and its
+// length. A blank one keeps its place and is never chosen.
+func FromSentences(ctx context.Context, sentences []string, language string) (_ *Document, err error) {
+	defer fault.Prefix(packageName, &err)
+	return prepare(ctx, language, func(w *workspace, d *Document) error { return w.readSentences(d, sentences) })
+}
+
+func prepare(ctx context.Context, language string, read func(*workspace, *Document) error) (*Document, error) {
+	l, err := text.ParseLanguage(language)
+	if err != nil {
+		return nil, err
+	}
+	w := newWorkspace(ctx)
+	defer w.release()
+	d := &Document{language: l}
+	if err := read(w, d); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// Len returns the number of sentences.
+func (d *Document) Len() int { return len(d.sentences) }
+
+// Sentences returns a copy of the sentences, in the order of their scores. That
+// is the order of the text; under [Together], the texts take turns.
+func (d *Document) Sentences() []Sentence { return slices.Clone(d.sentences) }
+
+// Language returns the two-letter code of the language that was given or
+// detected, or "" if no stop list fits.
+func (d *Document) Language() string { return d.language.Code() }
+
+// Matrix returns a new matrix of how often each stem occurs in each sentence.
+// Stop words are left out, and the columns are in order of first appearance.
+func (d *Document) Matrix() (_ *vsm.Matrix, err error) {
+	defer fault.Prefix(packageName, &err)
+	var stems []string
+	columns := make([]int, len(d.terms))
+	for t, term := range d.terms {
+		if !term.stop {
+			columns[t], stems = len(stems), append(stems, term.stem)
+		}
+	}
+	counts := kernel.Sparse{Rows: d.Len(), Cols: len(stems), Ptr: make([]int, d.Len()+1), Val: slices.Clone(d.counts.Val)}
+	copy(counts.Ptr, d.counts.Ptr)
+	for _, t := range d.counts.Idx {
+		counts.Idx = append(counts.Idx, columns[t])
+	}
+	vocabulary, err := vsm.NewVocabulary(stems)
+	if err != nil {
+		return nil, err
+	}
+	return vsm.FromCSR(counts.CSR(), vocabulary)
+}
+
+func (d *Document) tokensOf(i int) []int32 { return d.tokens[d.layouts[i].from:d.layouts[i].to] }
+
+// echo reports whether sentence i repeats an earlier one of the same text, as
+// a running header or an advertisement does.
+func (d *Document) echo(i int) bool {
+	original := int(d.layouts[i].original)
+	return original != i && d.sentences[original].Source == d.sentences[i].Source
+}

@@ -1,0 +1,209 @@
+package summarize
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/lexspace/lexspace/internal/enum"
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/topk"
+)
+
+// Feature is one of the ten measures of a sentence in the paper's Table 1.
+// The paper only names the first eight, so their definitions are ours. Stop
+// words count for none of them.
+type Feature int
+
+// The features, f1 to f10.
+const (
+	// Position is 1 / (1 + the number of sentences before it).
+	Position Feature = iota
+	// Length is its number of terms.
+	Length
+	// Likelihood is the sum of the logarithms of its terms' shares of the text.
+	Likelihood
+	// Thematic counts its terms that are among the text's ten most frequent.
+	Thematic
+	// LowFrequency counts its terms that occur once in the text.
+	LowFrequency
+	// Latent is its score under [LSA].
+	Latent
+	// KeyBigrams counts its pairs of adjacent terms that are among the text's ten
+	// most frequent, and recur.
+	KeyBigrams
+	// SharedWords counts its distinct terms that another sentence holds.
+	SharedWords
+	// Entropy is the I of [EntropyRelevance].
+	Entropy
+	// Relevance is the R of [EntropyRelevance], over [Later] sentences.
+	Relevance
+
+	featureCount = iota
+)
+
+var featureNames = enum.Names[Feature]{
+	"position", "length", "likelihood", "thematic", "low-frequency", "latent", "key-bigrams", "shared-words", "entropy", "relevance",
+}
+
+// String returns the feature's name, such as "low-frequency".
+func (f Feature) String() string { return featureNames.String(f) }
+
+// MarshalText returns the feature's name.
+func (f Feature) MarshalText() ([]byte, error) { return featureNames.Marshal(f) }
+
+// UnmarshalText sets f to the feature of that name, in any letter case.
+func (f *Feature) UnmarshalText(name []byte) error { return featureNames.Unmarshal(f, name) }
+
+func allFeatures() []Feature {
+	all := make([]Feature, featureCount)
+	for f := range all {
+		all[f] = Feature(f)
+	}
+	return all
+}
+
+// Features returns a matrix with a row for each sentence and a column for each
+// [Feature]. Each column is scaled to run from 0 to 1, or is 0 if it is
+// constant. A document with no sentences gives the empty matrix.
+func (d *Document) Features(ctx context.Context) (_ *mat.Dense, err error) {
+	defer fault.Prefix(packageName, &err)
+	if d == nil {
+		return nil, errNilDocument
+	}
+	w := newWorkspace(ctx)
+	defer w.release()
+	x := kernel.NewDense(d.Len(), featureCount)
+	w.features(x, d, allFeatures())
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return x.Mat(), nil
+}
+
+// features fills the columns of x, which is all zeros, with the given features.
+func (w *workspace) features(x kernel.Dense, d *Document, features []Feature) {
+	if len(d.counts.Val) == 0 {
+		return
+	}
+	for j, f := range features {
+		column := w.feature(d, f)
+		// A span that is only rounding error must not be stretched to 1.
+		if low, high := slices.Min(column), slices.Max(column); high-low > 1e-9*max(1, high) {
+			for i, v := range column {
+				x.Row(i)[j] = (v - low) / (high - low)
+			}
+		}
+	}
+}
+
+// keywords is the length of the lists of thematic terms and key bigrams.
+const keywords = 10
+
+func (w *workspace) feature(d *Document, f Feature) []float64 {
+	switch f {
+	case Position:
+		return w.positions(d)
+	case Latent:
+		return w.lsa(d)
+	case KeyBigrams:
+		return w.keyBigrams(d)
+	case Entropy:
+		return w.entropies(d)
+	case Relevance:
+		return w.relevances(d, Later)
+	}
+	// The others are sums over the terms of a sentence.
+	worth, column := w.termWorth(d, f), w.floats.take(d.Len())
+	for i := range w.steps(d.Len()) {
+		terms, counts := d.counts.Row(i)
+		for k, t := range terms {
+			if f == SharedWords {
+				column[i] += worth[t]
+			} else {
+				column[i] += worth[t] * counts[k]
+			}
+		}
+	}
+	return column
+}
+
+// termWorth returns what each term adds to a feature.
+func (w *workspace) termWorth(d *Document, f Feature) []float64 {
+	worth, ln := w.floats.take(len(d.terms)), logarithms()
+	lnTotal := ln.of(int32(floats.Sum(d.counts.Val)))
+	var frequent topk.Heap
+	frequent.Reset(keywords)
+	for t := range w.steps(len(d.terms)) {
+		switch term := &d.terms[t]; {
+		case term.stop:
+		case f == Likelihood:
+			worth[t] = ln.of(term.count) - lnTotal
+		case f == Thematic:
+			frequent.Push(t, float64(term.count))
+		case f == Length, f == LowFrequency && term.count == 1, f == SharedWords && term.spread > 1:
+			worth[t] = 1
+		}
+	}
+	for _, item := range frequent.Sorted() {
+		worth[item.Index] = 1
+	}
+	return worth
+}
+
+func (w *workspace) positions(d *Document) []float64 {
+	positions := w.floats.take(d.Len())
+	for i := range positions {
+		positions[i] = 1 / float64(1+d.layouts[i].place)
+	}
+	return positions
+}
+
+func (w *workspace) keyBigrams(d *Document) []float64 {
+	content := w.withoutStopWords(d)
+	g := w.ngrams(content)
+	counts, firstAt := w.ints.take(g.len()), w.ints.take(g.len())
+	for at := range w.steps(len(g.pairs)) {
+		if pair := g.pairs[at]; pair >= 0 {
+			if counts[pair]++; counts[pair] == 1 {
+				firstAt[pair] = int32(at)
+			}
+		}
+	}
+	var frequent topk.Heap
+	frequent.Reset(keywords)
+	for pair, count := range counts {
+		if count > 1 {
+			frequent.Push(int(firstAt[pair]), float64(count))
+		}
+	}
+	isKey, column := w.floats.take(g.len()), w.floats.take(d.Len())
+	for _, item := range frequent.Sorted() {
+		isKey[g.pairs[item.Index]] = 1
+	}
+	for i := range w.steps(d.Len()) {
+		for at := content.layouts[i].from; at < content.layouts[i].to-1; at++ {
+			column[i] += isKey[g.pairs[at]]
+		}
+	}
+	return column
+}
+
+// withoutStopWords returns a view of d whose tokens are only those of content words.
+func (w *workspace) withoutStopWords(d *Document) *Document {
+	content := *d
+	content.tokens, content.layouts = w.ints.take(len(d.tokens))[:0], make([]layout, d.Len())
+	for i := range w.steps(d.Len()) {
+		content.layouts[i].from = int32(len(content.tokens))
+		for _, t := range d.tokensOf(i) {
+			if !d.terms[t].stop {
+				content.tokens = append(content.tokens, t)
+			}
+		}
+		content.layouts[i].to = int32(len(content.tokens))
+	}
+	return &content
+}

@@ -1,0 +1,168 @@
+package summarize
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/text"
+)
+
+// Sample is a text to learn from.
+type Sample struct {
+	Text string `json:"text"`
+	// References are good summaries of it, at least one. They need not be made of
+	// its sentences.
+	References []string `json:"references"`
+	// Weight is how much it counts beside the others. Zero means 1.
+	Weight float64 `json:"weight,omitempty"`
+}
+
+// FitOptions say what [Fit] trains. The zero value trains a coverage model.
+type FitOptions struct {
+	// Learner is the kind of model.
+	Learner Learner
+	// Features are those that [Linear] and [ELM] use. None means all ten.
+	Features []Feature
+	// Neurons is the size of the hidden layer of an [ELM], up to 500. Zero means 50.
+	Neurons int
+	// Language is that of all the samples. If it is empty, each sample's is
+	// detected.
+	Language string
+	// Seed draws the hidden layer of an [ELM], and the first weights and the
+	// order of training of a coverage model.
+	Seed uint64
+	// Workers is the most goroutines to use. Zero means GOMAXPROCS.
+	Workers int
+	// Progress, if not nil, is told how many samples have been read.
+	Progress func(done, total int)
+}
+
+const defaultNeurons, maxNeurons = 50, 500
+
+// check validates the options, fills in the defaults and parses the language.
+func (o *FitOptions) check() (*text.Language, error) {
+	if err := learnerNames.Check("FitOptions.Learner", o.Learner); err != nil {
+		return nil, err
+	}
+	if err := checkFeatures("FitOptions.Features", o.Features); err != nil {
+		return nil, err
+	}
+	switch {
+	case o.Neurons < 0 || o.Neurons > maxNeurons:
+		return nil, fmt.Errorf("FitOptions.Neurons is %d, want 0 to %d", o.Neurons, maxNeurons)
+	case o.Neurons > 0 && o.Learner != ELM:
+		return nil, fmt.Errorf("FitOptions.Neurons is set, but a %v model has none", o.Learner)
+	case len(o.Features) > 0 && o.Learner == CoverageModel:
+		return nil, errors.New("FitOptions.Features is set, but a coverage model does not use them")
+	case o.Workers < 0:
+		return nil, fmt.Errorf("Fit%w", parallel.CheckWorkers(o.Workers))
+	case o.Neurons == 0:
+		o.Neurons = defaultNeurons
+	}
+	if o.Features = slices.Sorted(slices.Values(o.Features)); len(o.Features) == 0 {
+		o.Features = allFeatures()
+	}
+	return text.ParseLanguage(o.Language)
+}
+
+func checkFeatures(what string, features []Feature) error {
+	for i, f := range features {
+		if err := featureNames.Check(fmt.Sprintf("%s[%d]", what, i), f); err != nil {
+			return err
+		}
+		if slices.Contains(features[:i], f) {
+			return fmt.Errorf("%s has %v twice", what, f)
+		}
+	}
+	return nil
+}
+
+// Fit trains a scorer on texts and their summaries. A hundred samples do
+// nearly as well as thousands. A blank text, or one without a reference, is an error.
+//
+// Time is linear in the texts. A regression keeps 100 bytes for each sentence;
+// a coverage model learns from an even sample of the n-grams, about 120 MB.
+func Fit(ctx context.Context, samples []Sample, opts FitOptions) (_ *Model, err error) {
+	defer fault.Prefix(packageName, &err)
+	t, err := newTraining(samples, &opts)
+	if err != nil {
+		return nil, err
+	}
+	ctx = parallel.Limit(ctx, opts.Workers)
+	m := new(Model)
+	if opts.Learner == CoverageModel {
+		m.network, err = fitNetwork(ctx, t)
+	} else {
+		m.regression, err = fitRegression(ctx, t)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// training is the checked input of Fit.
+type training struct {
+	samples  []Sample
+	weights  []float64 // the greatest is 1
+	language *text.Language
+	opts     *FitOptions
+}
+
+func newTraining(samples []Sample, opts *FitOptions) (*training, error) {
+	language, err := opts.check()
+	if err != nil {
+		return nil, err
+	}
+	if len(samples) == 0 {
+		return nil, errors.New("there are no samples")
+	}
+	t := &training{samples, make([]float64, len(samples)), language, opts}
+	var size float64
+	for i, s := range samples {
+		if s.Weight < 0 || math.IsNaN(s.Weight) || math.IsInf(s.Weight, 0) {
+			return nil, fmt.Errorf("sample %d: the weight is %v, want a finite number of 0 or more", i, s.Weight)
+		}
+		if t.weights[i] = s.Weight; s.Weight == 0 {
+			t.weights[i] = 1
+		}
+		size += float64(len(s.Text))
+	}
+	greatest := slices.Max(t.weights)
+	for i := range t.weights {
+		t.weights[i] /= greatest
+	}
+	const keptPerByte = 4 // with sentences as short as 25 bytes
+	return t, memory.Check(keptPerByte*size, "learning from %d samples", len(samples))
+}
+
+// read prepares each sample and passes it to learn, in parallel.
+func (t *training) read(ctx context.Context, learn func(w *workspace, d *Document, i int)) error {
+	progress := parallel.NewProgress(t.opts.Progress, len(t.samples))
+	return parallel.For(ctx, len(t.samples), func(i int) error {
+		s := &t.samples[i]
+		if strings.TrimSpace(s.Text) == "" {
+			return fmt.Errorf("sample %d: the text is blank", i)
+		}
+		if err := checkReferences(s.References); err != nil {
+			return fault.At(err, "sample %d", i)
+		}
+		w := newWorkspace(ctx)
+		defer w.release()
+		d := &w.document
+		d.language = t.language
+		if err := w.readTexts(d, []string{s.Text}); err != nil {
+			return fault.At(err, "sample %d", i)
+		}
+		learn(w, d, i)
+		progress.Add(1)
+		return ctx.Err()
+	})
+}

@@ -1,0 +1,82 @@
+package summarize
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// observer sets x to the inputs of observation k, and returns its target and
+// weight. It is called from several goroutines.
+type observer func(k int, x []float64) (y, weight float64)
+
+// leastSquares returns the shortest β that minimises Σ weight·(y − x·β)² over n
+// observations, so inputs that are constant or copies of others do no harm.
+func leastSquares(ctx context.Context, n, width int, observe observer) ([]float64, error) {
+	sums, err := moments(ctx, n, width, observe)
+	if err != nil {
+		return nil, err
+	}
+	return solve(sums, 0)
+}
+
+// moments returns Σ weight·z·zᵀ, where z is x followed by y. The order of the
+// sums does not depend on the number of workers.
+func moments(ctx context.Context, n, width int, observe observer) (kernel.Dense, error) {
+	const parts, block = 8, 256
+	var sums [parts]kernel.Dense
+	err := parallel.For(ctx, parts, func(part int) error {
+		sums[part] = kernel.NewDense(width+1, width+1)
+		z, columns, product := make([]float64, width+1), kernel.NewDense(width+1, block), kernel.NewDense(width+1, width+1)
+		for from := part * block; from < n; from += parts * block {
+			clear(columns.Data)
+			for k := range min(block, n-from) {
+				var weight float64
+				z[width], weight = observe(from+k, z[:width])
+				scale := math.Sqrt(weight)
+				for j, v := range z {
+					columns.Data[j*block+k] = scale * v
+				}
+			}
+			if err := kernel.Gram(parallel.Limit(ctx, 1), product, columns); err != nil {
+				return err
+			}
+			floats.Add(sums[part].Data, product.Data)
+		}
+		return nil
+	})
+	if err != nil {
+		return kernel.Dense{}, err
+	}
+	for _, sum := range sums[1:] {
+		floats.Add(sums[0].Data, sum.Data)
+	}
+	return sums[0], nil
+}
+
+// solve returns (XᵀX + ridge·I)⁺·Xᵀy, given the moments of X and y.
+func solve(sums kernel.Dense, ridge float64) ([]float64, error) {
+	width := sums.Rows - 1
+	var eigen mat.EigenSym
+	if !eigen.Factorize(mat.NewSymDense(width+1, sums.Data).SliceSym(0, width), true) {
+		return nil, errors.New("the least-squares problem has no solution")
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	values, xy := eigen.Values(nil), sums.Row(width)[:width]
+	const roundingError = 1e-14
+	beta, vector := make([]float64, width), make([]float64, width)
+	for k, value := range values {
+		if value += ridge; value > roundingError*values[width-1] {
+			mat.Col(vector, k, &vectors)
+			floats.AddScaled(beta, floats.Dot(vector, xy)/value, vector)
+		}
+	}
+	return beta, nil
+}

@@ -1,0 +1,91 @@
+package summarize
+
+import (
+	"context"
+	"math"
+
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// units is the size of the network's one hidden layer.
+const units = 16
+
+// network is a coverage model. From the clues x of an n-gram it gives the
+// log-odds that a reference summary holds it:
+//
+//	h = x·W
+//	z = v₀·h₀ + Σ vₖ·max(0, hₖ)
+//
+// Unit 0 is a plain logistic regression, and the others correct it.
+type network struct {
+	// weights is W, with a row for each clue, and then the row v.
+	weights [(clueCount + 1) * units]float32
+}
+
+func (n *network) hidden() kernel.Matrix[float32] {
+	return kernel.Matrix[float32]{Rows: clueCount, Cols: units, Stride: units, Data: n.weights[:clueCount*units]}
+}
+
+func (n *network) output() *[units]float32 { return (*[units]float32)(n.weights[clueCount*units:]) }
+
+// batchSize is how many n-grams go through the network at once.
+const batchSize = 256
+
+// batch holds the clues and hidden units of some n-grams.
+type batch struct {
+	clues  [batchSize * clueCount]float32
+	hidden [batchSize * units]float32
+}
+
+func (b *batch) cluesOf(k int) *[clueCount]float32 {
+	return (*[clueCount]float32)(b.clues[k*clueCount:])
+}
+func (b *batch) hiddenOf(k int) *[units]float32 { return (*[units]float32)(b.hidden[k*units:]) }
+
+// matrices returns the first rows of the clues and of the hidden units.
+func (b *batch) matrices(rows int) (x, h kernel.Matrix[float32]) {
+	return kernel.Matrix[float32]{Rows: rows, Cols: clueCount, Stride: clueCount, Data: b.clues[:]},
+		kernel.Matrix[float32]{Rows: rows, Cols: units, Stride: units, Data: b.hidden[:]}
+}
+
+// forward sets the hidden units of the first rows of b.
+func (n *network) forward(ctx context.Context, b *batch, rows int) error {
+	x, h := b.matrices(rows)
+	return kernel.Mul(ctx, h, x, n.hidden())
+}
+
+// chance returns the network's output for the hidden units h.
+func (n *network) chance(h *[units]float32) float64 {
+	v := n.output()
+	z := v[0] * h[0]
+	for k := 1; k < units; k++ {
+		z += v[k] * rectify(h[k])
+	}
+	return sigmoid(float64(z))
+}
+
+// rectify is max(0, x), without a branch or the care for NaN.
+func rectify(x float32) float32 {
+	bits := math.Float32bits(x)
+	return math.Float32frombits(bits &^ uint32(int32(bits)>>31))
+}
+
+func (n *network) rate(w *workspace, d *Document, opts *Options) (rating, error) {
+	c := w.newCoverage(d, opts)
+	c.weights = w.standalone(d)
+	e, ctx := w.evidence(d, c.grams), parallel.Limit(w.ctx, 1)
+	for from := 0; from < len(c.expected) && ctx.Err() == nil; from += batchSize {
+		rows := min(batchSize, len(c.expected)-from)
+		for k := range rows {
+			e.clues(w.batch.cluesOf(k), from+k)
+		}
+		if err := n.forward(ctx, &w.batch, rows); err != nil {
+			return nil, err
+		}
+		for k := range rows {
+			c.expect(from+k, n.chance(w.batch.hiddenOf(k)))
+		}
+	}
+	return c, ctx.Err()
+}

@@ -1,0 +1,179 @@
+package summarize
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/text"
+)
+
+// ErrTooLarge is wrapped by the error for a text of more than 1 GiB, or work
+// that would not fit in memory. The limit is GOMEMLIMIT if that is set, and
+// otherwise 16 GiB or what the system grants, whichever is less.
+var ErrTooLarge = memory.ErrTooLarge
+
+const (
+	// maxBytes keeps every count within an int32.
+	maxBytes = 1 << 30
+	// What preparing and scoring take at most, in bytes.
+	memoryPerByte, memoryPerSentence = 40, 400
+)
+
+// checkInput refuses texts that are too long or not UTF-8. Unit is what an
+// error calls one of several.
+func checkInput(texts []string, unit string, sentences int) error {
+	var size float64
+	for _, s := range texts {
+		size += float64(len(s))
+	}
+	if err := checkSize(size, sentences); err != nil {
+		return err
+	}
+	for i, s := range texts {
+		if err := text.Check(s); err != nil && len(texts) > 1 {
+			return fault.At(err, "%s %d", unit, i)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkSize(bytes float64, sentences int) error {
+	need := bytes*memoryPerByte + float64(sentences)*memoryPerSentence
+	switch {
+	case bytes > maxBytes:
+		return fmt.Errorf("%w: the text has %.0f bytes and the limit is 1 GiB", ErrTooLarge, bytes)
+	case memory.Fits(need):
+		return nil
+	}
+	return memory.Check(need, "summarising %.0f bytes of text", bytes)
+}
+
+// readTexts fills d from one or more texts. The texts take turns, so that to a
+// scorer every opening sentence is near the start.
+func (w *workspace) readTexts(d *Document, texts []string) error {
+	if err := checkInput(texts, "text", 0); err != nil {
+		return err
+	}
+	if d.language == nil && len(texts) > 0 {
+		d.language = text.Detect(slices.MaxFunc(texts, func(a, b string) int { return cmp.Compare(len(a), len(b)) }))
+	}
+	d.sentences, d.layouts, d.sections = d.sentences[:0], d.layouts[:0], 0
+	size := 0
+	for source := range w.steps(len(texts)) {
+		s := texts[source]
+		size += len(s)
+		w.spans = text.AppendSentences(w.spans[:0], s, d.language)
+		if err := checkSize(float64(size), d.Len()+len(w.spans)); err != nil {
+			return err
+		}
+		d.sentences, d.layouts = slices.Grow(d.sentences, len(w.spans)), slices.Grow(d.layouts, len(w.spans))
+		w.addText(d, s, source)
+	}
+	if len(texts) > 1 {
+		d.interleave()
+	}
+	return w.analyze(d, size)
+}
+
+// readSentences fills d from a caller's own sentences.
+func (w *workspace) readSentences(d *Document, sentences []string) error {
+	if err := checkInput(sentences, "sentence", len(sentences)); err != nil {
+		return err
+	}
+	const sampleBytes = 16 << 10
+	var sample strings.Builder
+	next, size := layout{inLastSection: true}, 0
+	d.sections = 1
+	for i := range w.steps(len(sentences)) {
+		s := sentences[i]
+		if size += len(s); d.language == nil && sample.Len() < sampleBytes {
+			sample.WriteString(s)
+			sample.WriteByte(' ')
+		}
+		d.add(Sentence{Text: s, End: len(s)}, &next)
+	}
+	if d.language == nil {
+		d.language = text.Detect(sample.String())
+	}
+	return w.analyze(d, size)
+}
+
+// add appends a sentence at the place next, and moves next past it.
+func (d *Document) add(s Sentence, next *layout) {
+	next.words = int32(countWords(s.Text))
+	d.sentences, d.layouts = append(d.sentences, s), append(d.layouts, *next)
+	next.place++
+	next.before += next.words
+}
+
+// addText appends the spans of s that a summary may use: running text, or
+// failing that whatever there is. Its sections are what its headings divide it
+// into or, if it has few, its paragraphs.
+func (w *workspace) addText(d *Document, s string, source int) {
+	const fewestHeadings = 3
+	if trimmed := strings.TrimSpace(s); len(w.spans) == 0 && trimmed != "" {
+		start := strings.Index(s, trimmed)
+		w.spans = append(w.spans, text.Sentence{Start: start, End: start + len(trimmed), Kind: text.Markup})
+	}
+	headings, hasRunningText := 0, false
+	for i, span := range w.spans {
+		if isRunningText(span) {
+			hasRunningText = true
+			headings += int(indicator(i > 0 && w.spans[i-1].Kind == text.Heading))
+		}
+	}
+	var next layout
+	start, end, afterHeading := d.Len(), 0, false
+	for i := range w.steps(len(w.spans)) {
+		span := w.spans[i]
+		if hasRunningText && !isRunningText(span) {
+			afterHeading = afterHeading || span.Kind == text.Heading
+			continue
+		}
+		next.opensSection = next.place > 0 && (afterHeading || headings < fewestHeadings && hasBlankLine(s[end:span.Start]))
+		if next.opensSection {
+			next.section++
+		}
+		sentence := sentenceAt(s, span)
+		sentence.Source = source
+		d.add(sentence, &next)
+		end, afterHeading = span.End, false
+	}
+	for i := d.Len() - 1; i >= start && d.layouts[i].section == next.section; i-- {
+		d.layouts[i].inLastSection = true
+	}
+	if d.Len() > start {
+		d.sections += int(next.section) + 1
+	}
+}
+
+func isRunningText(span text.Sentence) bool { return span.Kind == text.Prose || span.Kind == text.Item }
+
+// hasBlankLine reports whether the gap between two sentences ends a paragraph.
+// One line end does not, since the text may be wrapped.
+func hasBlankLine(gap string) bool {
+	return len(gap) > 1 && (strings.Count(gap, "\n") > 1 || strings.Count(gap, "\r") > 1)
+}
+
+// interleave orders the sentences by their places in their own texts.
+func (d *Document) interleave() {
+	starts := make([]int, d.Len()+1)
+	for _, l := range d.layouts {
+		starts[l.place+1]++
+	}
+	for place := range d.Len() {
+		starts[place+1] += starts[place]
+	}
+	sentences, layouts := make([]Sentence, d.Len()), make([]layout, d.Len())
+	for i, l := range d.layouts {
+		sentences[starts[l.place]], layouts[starts[l.place]] = d.sentences[i], l
+		starts[l.place]++
+	}
+	d.sentences, d.layouts = sentences, layouts
+}

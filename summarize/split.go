@@ -1,0 +1,96 @@
+package summarize
+
+import (
+	"context"
+
+	"github.com/lexspace/lexspace/internal/enum"
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/text"
+)
+
+// Sentence is a span of a text.
+type Sentence struct {
+	// Text is text[Start:End], exactly as it was written. It shares the memory of
+	// the whole text: use [strings.Clone] to keep it and let that go.
+	Text string
+	// Start and End are byte offsets.
+	Start, End int
+	// Source says which of the texts given to [Together] it is from, and is
+	// otherwise 0.
+	Source int
+	Kind   Kind
+}
+
+// Kind is the part that a [Sentence] plays in its text.
+type Kind int
+
+// Only Prose and Item are cut at their stops, and only they go into a summary
+// of a text that has any. A span of another kind is a whole line or block.
+const (
+	// Prose is a sentence of a paragraph.
+	Prose = Kind(text.Prose)
+	// Item is a sentence of a list, without the bullet or number.
+	Item = Kind(text.Item)
+	// Heading is a title, plain or in Markdown, without its marks.
+	Heading = Kind(text.Heading)
+	// Byline names an author, a source or a date of publication.
+	Byline = Kind(text.Byline)
+	// Code is a fenced or indented block of code.
+	Code = Kind(text.Code)
+	// Table is all the rows of a table.
+	Table = Kind(text.Table)
+	// Markup is front matter, a rule, an image, or another line with nothing to read.
+	Markup = Kind(text.Markup)
+)
+
+var kindNames = enum.Names[Kind]{Prose: "prose", Item: "item", Heading: "heading", Byline: "byline", Code: "code", Table: "table", Markup: "markup"}
+
+// String returns the kind's name in lower case.
+func (k Kind) String() string { return kindNames.String(k) }
+
+// MarshalText returns the kind's name.
+func (k Kind) MarshalText() ([]byte, error) { return kindNames.Marshal(k) }
+
+// UnmarshalText sets k to the kind of that name, in any letter case.
+func (k *Kind) UnmarshalText(name []byte) error { return kindNames.Unmarshal(k, name) }
+
+// Split cuts a text into sentences, headings and other blocks. It knows
+// abbreviations, initials, numbers, addresses, quotations, wrapped lines, lists
+// and Markdown, and the stops of Chinese, Japanese and the scripts of India.
+// Between the spans lie only white space and the marks of lists, headings and
+// block quotations.
+//
+// An empty language is detected, as for [Options.Language]. Invalid UTF-8 is an
+// error. Time is linear in the text.
+func Split(ctx context.Context, text, language string) (_ []Sentence, err error) {
+	defer fault.Prefix(packageName, &err)
+	return split(ctx, text, language)
+}
+
+func split(ctx context.Context, s, language string) ([]Sentence, error) {
+	l, err := text.ParseLanguage(language)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkInput([]string{s}, "text", 0); err != nil {
+		return nil, err
+	}
+	if l == nil {
+		l = text.Detect(s)
+	}
+	w := newWorkspace(ctx)
+	defer w.release()
+	w.spans = text.AppendSentences(w.spans[:0], s, l)
+	sentences := make([]Sentence, len(w.spans))
+	for i := range w.steps(len(sentences)) {
+		sentences[i] = sentenceAt(s, w.spans[i])
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return sentences, nil
+}
+
+func sentenceAt(s string, span text.Sentence) Sentence {
+	return Sentence{Text: s[span.Start:span.End], Start: span.Start, End: span.End, Kind: Kind(span.Kind)}
+}

@@ -1,0 +1,148 @@
+package summarize
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/text"
+)
+
+// Text summarises a text, which may be plain or Markdown. Only a blank text
+// gives an empty summary. Invalid UTF-8 is an error.
+//
+// Memory is linear in the text, and so is time apart from sorting the
+// sentences. A text is summarised on one goroutine.
+func Text(ctx context.Context, text string, opts Options) (Summary, error) {
+	return Together(ctx, []string{text}, opts)
+}
+
+// Together makes one summary of several texts in one language, such as reports
+// of the same event. [Sentence.Source] says which text a sentence is from. If
+// no language is given, that of the longest text is taken.
+func Together(ctx context.Context, texts []string, opts Options) (_ Summary, err error) {
+	defer fault.Prefix(packageName, &err)
+	language, err := opts.check()
+	if err != nil {
+		return Summary{}, err
+	}
+	return summarizeTexts(ctx, texts, language, &opts)
+}
+
+func summarizeTexts(ctx context.Context, texts []string, language *text.Language, opts *Options) (Summary, error) {
+	w := newWorkspace(ctx)
+	defer w.release()
+	d := &w.document
+	if builtIn(opts.Scorer) == nil {
+		d = new(Document) // The caller's scorer may keep it.
+	}
+	d.language = language
+	if err := w.readTexts(d, texts); err != nil {
+		return Summary{}, err
+	}
+	return w.summarize(d, opts)
+}
+
+// Summarize is [Text] for a prepared document. Options.Language must be empty
+// or that of the document.
+func (d *Document) Summarize(ctx context.Context, opts Options) (_ Summary, err error) {
+	defer fault.Prefix(packageName, &err)
+	language, err := opts.check()
+	switch {
+	case err != nil:
+		return Summary{}, err
+	case d == nil:
+		return Summary{}, errNilDocument
+	case language != nil && language != d.language:
+		return Summary{}, fmt.Errorf("Options.Language is %q but the document was prepared as %q", opts.Language, d.Language())
+	}
+	w := newWorkspace(ctx)
+	defer w.release()
+	return w.summarize(d, &opts)
+}
+
+var errNilDocument = errors.New("the document is nil")
+
+// Each summarises every text on its own, in parallel. The results are those of
+// [Text], in order; an error names the first text that fails.
+func Each(ctx context.Context, texts []string, opts Options) (_ []Summary, err error) {
+	defer fault.Prefix(packageName, &err)
+	language, err := opts.check()
+	if err != nil {
+		return nil, err
+	}
+	progress := parallel.NewProgress(opts.Progress, len(texts))
+	summaries := make([]Summary, len(texts))
+	err = parallel.For(parallel.Limit(ctx, opts.Workers), len(texts), func(i int) (err error) {
+		if summaries[i], err = summarizeTexts(ctx, texts[i:i+1], language, &opts); err == nil {
+			progress.Add(1)
+		}
+		return fault.At(err, "text %d", i)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return summaries, nil
+}
+
+// EachSeq is [Each] for a stream of any length. It reads up to 512 texts or
+// 8 MiB ahead, and yields their summaries in order. An error is yielded in the
+// place of the text that caused it, and ends the sequence.
+func EachSeq(ctx context.Context, texts iter.Seq[string], opts Options) iter.Seq2[Summary, error] {
+	language, invalid := opts.check()
+	if texts == nil {
+		invalid = errors.New("the sequence of texts is nil")
+	}
+	return func(yield func(Summary, error) bool) {
+		fail := func(err error) {
+			fault.Prefix(packageName, &err)
+			yield(Summary{}, err)
+		}
+		if invalid != nil {
+			fail(invalid)
+			return
+		}
+		done := 0
+		for batch := range batches(texts) {
+			summaries, finished := make([]Summary, len(batch)), make([]bool, len(batch))
+			err := parallel.For(parallel.Limit(ctx, opts.Workers), len(batch), func(i int) (err error) {
+				summaries[i], err = summarizeTexts(ctx, batch[i:i+1], language, &opts)
+				finished[i] = err == nil
+				return fault.At(err, "text %d", done+i)
+			})
+			for i, summary := range summaries {
+				if !finished[i] {
+					fail(err)
+					return
+				}
+				if !yield(summary, nil) {
+					return
+				}
+			}
+			done += len(batch)
+		}
+	}
+}
+
+// batches groups a stream of texts. It reuses the slice that it yields.
+func batches(texts iter.Seq[string]) iter.Seq[[]string] {
+	const maxTexts, maxSize = 512, 8 << 20
+	return func(yield func([]string) bool) {
+		var batch []string
+		size := 0
+		for s := range texts {
+			if batch, size = append(batch, s), size+len(s); len(batch) == maxTexts || size >= maxSize {
+				if !yield(batch) {
+					return
+				}
+				batch, size = batch[:0], 0
+			}
+		}
+		if len(batch) > 0 {
+			yield(batch)
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package summarize
+
+import "strings"
+
+// Summary is the sentences chosen from a text.
+type Summary struct {
+	// Sentences are in the order of the text.
+	Sentences []Choice
+	// Words is their length, as [Options.Words] counts it.
+	Words int
+	// Language is the two-letter code of the language that was given or
+	// detected, or "" if no stop list fits.
+	Language string
+}
+
+// Choice is a sentence of a summary.
+type Choice struct {
+	Sentence
+	// Index is its place in [Document.Sentences].
+	Index int
+	// Rank is 0 for the sentence that was chosen first, 1 for the next, and so on.
+	Rank int
+	// Score is what it was chosen by: the scorer's rating, weighted by the query
+	// if there is one. [Coverage] and [Oracle] rate what it adds to the
+	// sentences of lower rank.
+	Score float64
+	// Truncated is set if Text and End stop short of the sentence's end.
+	Truncated bool
+}
+
+// String returns the summary for reading, a sentence a line. Wrapped lines are
+// joined, and a truncated sentence ends in "…".
+func (s Summary) String() string {
+	var b strings.Builder
+	for i, c := range s.Sentences {
+		if i > 0 {
+			b.WriteByte('\n')
+		}
+		separator := ""
+		for line := range strings.FieldsFuncSeq(c.Text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+			if line = strings.TrimSpace(line); line != "" {
+				b.WriteString(separator)
+				b.WriteString(line)
+				separator = " "
+			}
+		}
+		if c.Truncated {
+			b.WriteString("…")
+		}
+	}
+	return b.String()
+}
