@@ -102,16 +102,24 @@ func (v *Inverted) inner(ctx context.Context, dst Dense, a Sparse, form Form) er
 			if form == Upper {
 				first = lo
 			}
-			s.set(a.Slice(lo, hi), v)
-			if err := v.mulDense(ctx, dst.Slice(lo, hi), s.dense, first); err != nil {
-				return err
-			}
-			if err := v.addPostings(ctx, dst.Slice(lo, hi), s, first); err != nil {
+			if err := v.block(ctx, dst.Slice(lo, hi), a.Slice(lo, hi), first, s); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// block computes dst from column first on.
+func (v *Inverted) block(ctx context.Context, dst Dense, a Sparse, first int, s *split) error {
+	if v.dense.rows == v.cols {
+		return v.mulDense(ctx, dst, a, first)
+	}
+	s.set(a, v)
+	if err := v.mulDense(ctx, dst, s.dense, first); err != nil {
+		return err
+	}
+	return v.addPostings(ctx, dst, s, first)
 }
 
 // split holds some rows of a, divided as the columns of b are.
@@ -160,16 +168,7 @@ func (v *Inverted) mulDense(ctx context.Context, dst Dense, a Sparse, first int)
 	defer scratch.release()
 	b := v.dense
 	if a.Len()*gatherCost > roundUp(a.Rows, tileRows)*b.rows {
-		full := scratch.matrix(a.Rows, b.rows)
-		clear(full.Data)
-		for i := range a.Rows {
-			row := full.Row(i)
-			idx, val := a.Row(i)
-			for k, j := range idx {
-				row[j] = val[k]
-			}
-		}
-		p := product[float64]{dst: dst, a: full, packed: b, depth: b.rows}
+		p := product[float64]{dst: dst, a: a.expand(scratch), packed: b, depth: b.rows}
 		if first > 0 {
 			p.form, p.diagonal = Upper, first
 		}
@@ -186,7 +185,7 @@ func (v *Inverted) mulDense(ctx context.Context, dst Dense, a Sparse, first int)
 	for l, mode := 0, Form(0); l+1 < len(cuts); l, mode = l+1, Add {
 		top, bottom := l*height, min((l+1)*height, b.rows)
 		for left := first / width * width; left < dst.Cols; left += width {
-			if left%4096 == 0 && ctx.Err() != nil {
+			if left%1024 == 0 && ctx.Err() != nil {
 				return ctx.Err()
 			}
 			c, src := last, b.block(top, bottom, left, left+width)
@@ -198,6 +197,23 @@ func (v *Inverted) mulDense(ctx context.Context, dst Dense, a Sparse, first int)
 	}
 	dst.Columns(dst.Cols/width*width, dst.Cols).copyFrom(last)
 	return nil
+}
+
+// expand returns s as a dense matrix, in scratch unless s is full.
+func (s Sparse) expand(scratch *buffer[float64]) Dense {
+	if s.Len() == s.Rows*s.Cols {
+		return Dense{s.Rows, s.Cols, s.Cols, s.Val[s.Ptr[0]:]}
+	}
+	full := scratch.matrix(s.Rows, s.Cols)
+	clear(full.Data)
+	for i := range s.Rows {
+		row := full.Row(i)
+		idx, val := s.Row(i)
+		for k, j := range idx {
+			row[j] = val[k]
+		}
+	}
+	return full
 }
 
 // addPostings adds to dst, from column first on, the product of the terms and

@@ -24,7 +24,7 @@ func testMulSparse[T Float](t *testing.T) {
 	layer := layerBytes / width / sizeOf[T]()
 	shapes := []shape{
 		{0, 3, 4, 1}, {3, 0, 4, 1}, {3, 4, 0, 1}, {3, 4, 5, 0}, {bandRows + 9, 5, 3, 0.5},
-		{20, 2*layer + 3, width + 5, 0.3}, {2, 2*layer + 3, 3, 0.01}, {500, 400, width, 0.5},
+		{20, 2*layer + 3, width + 5, 0.3}, {2, 2*layer + 3, 3, 0.01}, {500, 600, width, 0.5},
 	}
 	for n := 1; n <= 2*width+1; n++ {
 		shapes = append(shapes, shape{1 + n%3, 9, n, 0.4}, shape{20, 5, n, 0.5}) // b in place, and copied
@@ -105,6 +105,31 @@ func TestInnerRoundsAlike(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestInnerOnManyRows(t *testing.T) {
+	testkit.Procs(t, 5)
+	r := seeded()
+	// Enough entries for several workers to invert, and enough rows to break up
+	// the terms of a row of a.
+	a := randomSparse(r, 2, 401, uniform(1))
+	b := randomSparse(r, 50, 401, zipf)
+	rows := make([]int, 60_000)
+	for i := range rows {
+		rows[i] = r.IntN(b.Rows)
+	}
+	few, want := naiveMul(expand[float64](a), transposed(expand[float64](b))), NewDense(a.Rows, len(rows))
+	for i, row := range rows {
+		want.Row(0)[i], want.Row(1)[i] = few.Row(0)[row], few.Row(1)[row]
+	}
+	b = b.Select(rows)
+	onEveryPath(t, func(t *testing.T) {
+		got, alone := randomMatrix[float64](r, a.Rows, b.Rows), NewDense(a.Rows, b.Rows)
+		testkit.OK(t, Inner(t.Context(), got, a, b))
+		near(t, "Inner", got, want, 0, tolerance[float64](a.Cols))
+		testkit.OK(t, Inner(parallel.Limit(t.Context(), 1), alone, a, b))
+		near(t, "one worker", alone, got, 0, 0)
+	})
 }
 
 func TestInnerIgnoresUnusedColumns(t *testing.T) {

@@ -30,10 +30,13 @@ type column struct{ from, to int32 }
 
 // Invert prepares b for products a·bᵀ. The result takes 8 bytes for each
 // column, and 12 for each entry; an entry of a column that is stored dense
-// takes from 8 to about 100.
+// takes from 8 to 75.
 func Invert(ctx context.Context, b Sparse) (*Inverted, error) {
 	if max(b.Rows, b.Len()) >= math.MaxInt32 {
 		return nil, fmt.Errorf("%w: %d rows with %d entries, and the limit is 2³¹", memory.ErrTooLarge, b.Rows, b.Len())
+	}
+	if bytes := 12 * float64(b.Cols); !memory.Fits(bytes) {
+		return nil, memory.Check(bytes, "an index of %d columns", b.Cols)
 	}
 	// Each part of the rows has its own counts, which become its cursors.
 	ctx = share(ctx, b.Len(), 1, 4*elementCost)
@@ -69,7 +72,7 @@ func (s Sparse) inParts(ctx context.Context, size int, visit func(part, lo, hi i
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			hi := s.reach(lo, end-lo, 1<<17)
+			hi := s.reach(lo, end, stepEntries)
 			visit(part, lo, hi)
 			lo = hi
 		}

@@ -13,7 +13,7 @@ import (
 // cache, and passes a band of rows of a over each layer.
 const (
 	bandRows      = 4096
-	bandEntries   = 1 << 21 // bounds the time of a step
+	stepEntries   = 1 << 17 // entries of a between looks at the context
 	layerBytes    = 512 << 10
 	maxLayerBytes = 16 << 20
 	minRun        = 12 // entries of a row in a layer that repay reloading its sums
@@ -26,25 +26,34 @@ func MulSparse[T Float](ctx context.Context, dst Matrix[T], a Sparse, b Matrix[T
 	if err := cmp.Or(b.check(a.Cols, b.Cols), dst.check(a.Rows, b.Cols), ctx.Err()); err != nil {
 		return err
 	}
-	for lo := 0; lo < a.Rows; {
-		hi := a.reach(lo, evenly(a.Rows-lo, bandRows, 1), bandEntries)
+	rows := evenly(a.Rows, bandRows, 1)
+	for lo := 0; lo < a.Rows; lo += rows {
+		hi := min(lo+rows, a.Rows)
 		if err := mulBand(ctx, dst.Slice(lo, hi), a.Slice(lo, hi), b); err != nil {
 			return err
 		}
-		lo = hi
 	}
 	return nil
 }
 
-// reach returns the end of the longest run of rows from lo that is within both
-// limits, or lo+1.
-func (s Sparse) reach(lo, rows, entries int) int {
-	n, _ := slices.BinarySearch(s.Ptr[lo+1:min(lo+rows, s.Rows)+1], s.Ptr[lo]+entries+1)
+// reach returns the end of the longest run of rows within [lo, hi) that has at
+// most so many entries, or lo+1.
+func (s Sparse) reach(lo, hi, entries int) int {
+	n, _ := slices.BinarySearch(s.Ptr[lo+1:hi+1], s.Ptr[lo]+min(entries, s.Ptr[hi]-s.Ptr[lo])+1)
 	return lo + max(n, 1)
 }
 
-func mulBand[T Float](ctx context.Context, dst Matrix[T], a Sparse, b Matrix[T]) error {
-	if a.Len() == 0 {
+// band is the product of some rows of a with b.
+type band[T Float] struct {
+	dst, b Matrix[T]
+	a      Sparse
+	copied bool    // whether the layers of b are copied, or read in place
+	height int     // of a layer
+	cuts   [][]int // from [Sparse.cut]
+}
+
+func mulBand[T Float](ctx context.Context, dst Matrix[T], a Sparse, b Matrix[T]) (err error) {
+	if a.Len() == 0 || b.Cols == 0 {
 		dst.clear()
 		return nil
 	}
@@ -52,51 +61,58 @@ func mulBand[T Float](ctx context.Context, dst Matrix[T], a Sparse, b Matrix[T])
 	width := stripWidth[T]()
 	bytes := b.Rows * width * sizeOf[T]()
 	layers := max(1, min(ceilDiv(bytes, layerBytes), a.Len()/a.Rows/minRun))
-	copied := a.Len() >= minReuse*b.Rows && bytes/layers <= maxLayerBytes
-	if b.Cols < width { // too narrow to read in place
-		copied, layers = true, max(layers, ceilDiv(bytes, maxLayerBytes))
+	p := band[T]{dst: dst, a: a, b: b, copied: true}
+	switch {
+	case b.Cols < width: // too narrow to read in place
+		layers = max(layers, ceilDiv(bytes, maxLayerBytes))
+	case a.Len() < minReuse*b.Rows || bytes/layers > maxLayerBytes:
+		layers, p.copied = 1, false
 	}
-	if !copied {
-		layers = 1
-	}
-	height := ceilDiv(b.Rows, layers)
-	cuts, err := a.cut(ctx, height)
-	if err != nil {
+	p.height = ceilDiv(b.Rows, layers)
+	if p.cuts, err = a.cut(ctx, p.height); err != nil {
 		return err
 	}
-
 	// Rows are shared out only if there are too few strips for the workers.
 	strips := ceilDiv(b.Cols, width)
-	rows := ceilDiv(a.Rows, ceilDiv(parallel.Workers(ctx, a.Rows), max(strips, 1)))
+	rows := ceilDiv(a.Rows, ceilDiv(parallel.Workers(ctx, a.Rows), strips))
 	return parallel.For(ctx, strips*ceilDiv(a.Rows, rows), func(step int) error {
 		lo, left := step/strips*rows, step%strips*width
-		hi, right := min(lo+rows, a.Rows), min(left+width, b.Cols)
-		start := max(0, right-width) // the last strip overlaps the one before
-		out := dst.Slice(lo, hi).Columns(left, right)
-		sums, layer := borrow[T](), borrow[T]()
-		defer sums.release()
-		defer layer.release()
-		c, direct := out, out.Cols == width && len(cuts) == 2
-		if !direct {
-			c = sums.matrix(out.Rows, width)
+		return p.strip(ctx, lo, min(lo+rows, a.Rows), left, min(left+width, b.Cols))
+	})
+}
+
+// strip computes rows [lo, hi) of columns [left, right).
+func (p *band[T]) strip(ctx context.Context, lo, hi, left, right int) error {
+	sums, layer := borrow[T](), borrow[T]()
+	defer sums.release()
+	defer layer.release()
+	width, layers := stripWidth[T](), len(p.cuts)-1
+	start := max(0, right-width) // the last strip overlaps the one before
+	out := p.dst.Slice(lo, hi).Columns(left, right)
+	c, direct := out, out.Cols == width && layers == 1
+	if !direct {
+		c = sums.matrix(out.Rows, width)
+	}
+	for l, mode := 0, Form(0); l < layers; l, mode = l+1, Add {
+		top, bottom := l*p.height, min((l+1)*p.height, p.b.Rows)
+		src := p.b.Slice(top, bottom).Columns(start, right)
+		if p.copied {
+			src = layer.padded(src, width)
 		}
-		for l, mode := 0, Form(0); l+1 < len(cuts); l, mode = l+1, Add {
+		for i := lo; i < hi; {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			top, bottom := l*height, min((l+1)*height, b.Rows)
-			src := b.Slice(top, bottom).Columns(start, right)
-			if copied {
-				src = layer.padded(src, width)
-			}
-			gather(c, runs{cuts[l][lo:hi], cuts[l+1][lo:hi], a.Idx, a.Val},
+			end := p.a.reach(i, hi, min(layers, 16)*stepEntries)
+			gather(c.Slice(i-lo, end-lo), runs{p.cuts[l][i:], p.cuts[l+1][i:], p.a.Idx, p.a.Val},
 				strip[T]{src.Data, top, bottom, src.Stride, panelWidth[T]()}, mode)
+			i = end
 		}
-		if !direct {
-			out.copyFrom(c.Columns(left-start, width))
-		}
-		return nil
-	})
+	}
+	if !direct {
+		out.copyFrom(c.Columns(left-start, width))
+	}
+	return nil
 }
 
 // padded returns a copy of src that zeros widen to the given width.

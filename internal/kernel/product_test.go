@@ -257,4 +257,6 @@ func TestCopiesAreRefused(t *testing.T) {
 	_, err := Pack(t.Context(), d)
 	testkit.Fails(t, err, memory.ErrTooLarge.Error()+": a copy of a 2000×2000 matrix")
 	testkit.Fails(t, Inner(t.Context(), d, s, s), memory.ErrTooLarge.Error()+": an index of 2000 rows")
+	_, err = Invert(t.Context(), Sparse{Cols: 1 << 30, Ptr: []int{0}})
+	testkit.Fails(t, err, memory.ErrTooLarge.Error()+": an index of 1073741824 columns")
 }
