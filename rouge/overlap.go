@@ -57,18 +57,45 @@ func (w *workspace) sweep(a, b []uint32) (total overlap) {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
+	if len(a) <= stripSize {
+		setMasks(w.masks, a)
+		total.add(sweepWhole(w.masks, b))
+		forget(w.masks, a)
+		return total
+	}
 	w.flags = zeroed(w.flags, len(b))
 	for k := 0; k < strips(len(a)) && !w.interrupted(len(b)); k++ {
 		strip := stripOf(a, k)
 		setMasks(w.masks, strip)
-		words, bigrams, column := sweepStrip(w.masks, b, w.flags)
+		total.add(sweepStrip(w.masks, b, w.flags))
 		forget(w.masks, strip)
-		total.words += bits.OnesCount64(^words)
-		total.bigrams += bits.OnesCount64(^bigrams)
-		total.subsequence += bits.OnesCount64(^column)
 	}
 	return total
 }
+
+func (o *overlap) add(words, bigrams, column uint64) {
+	o.words += bits.OnesCount64(^words)
+	o.bigrams += bits.OnesCount64(^bigrams)
+	o.subsequence += bits.OnesCount64(^column)
+}
+
+// sweepWhole pairs each word and each bigram of b with the first free place in
+// the only strip that has the same, which clips the counts. It returns the
+// places still free, and the last column.
+func sweepWhole(masks []uint64, b []uint32) (words, bigrams, column uint64) {
+	words, bigrams, column = ^uint64(0), ^uint64(0), ^uint64(0)
+	var previous uint64
+	for _, term := range b {
+		mask := masks[term]
+		column, _ = extend(column, mask, 0)
+		words ^= lowest(mask & words)
+		bigrams ^= lowest(previous << 1 & mask & bigrams)
+		previous = mask
+	}
+	return words, bigrams, column
+}
+
+func lowest(x uint64) uint64 { return x & -x }
 
 // What a strip tells the next about each word of the other text, by bit number.
 const (
@@ -78,9 +105,7 @@ const (
 	flagAfterLast        // the word before it is the last of the strip
 )
 
-// sweepStrip pairs each word and each bigram of b with the first free place in
-// the strip that has the same, which clips the counts. It returns the places
-// still free, and the last column.
+// sweepStrip is sweepWhole for one strip of several, at twice the cost.
 func sweepStrip(masks []uint64, b []uint32, flags []uint8) (words, bigrams, column uint64) {
 	words, bigrams, column = ^uint64(0), ^uint64(0), ^uint64(0)
 	flags = flags[:len(b)]
@@ -92,11 +117,11 @@ func sweepStrip(masks []uint64, b []uint32, flags []uint8) (words, bigrams, colu
 		out |= in&(1<<flagWordHit|1<<flagBigramHit) | previous>>63<<flagAfterLast
 
 		free := mask & words & (in>>flagWordHit&1 - 1)
-		words ^= free & -free
+		words ^= lowest(free)
 		out |= (free | -free) >> 63 << flagWordHit
 
 		free = (previous<<1 | in>>flagAfterLast) & mask & bigrams & (in>>flagBigramHit&1 - 1)
-		bigrams ^= free & -free
+		bigrams ^= lowest(free)
 		out |= (free | -free) >> 63 << flagBigramHit
 
 		flags[i], previous = uint8(out), mask

@@ -20,6 +20,10 @@ type Dictionary struct {
 
 	words   Lexicon
 	entries []Entry
+
+	memo  *Memo // for AppendTerms
+	rules Rules // that the memo holds for
+	stops bool  // it holds a stop word
 }
 
 // Lookup returns the entry of the scanner's current word.
@@ -29,20 +33,48 @@ func (d *Dictionary) Lookup(s *Scanner) Entry { return d.entry(d.words.AddScanne
 func (d *Dictionary) LookupWord(word string) Entry { return d.entry(d.words.Add(word)) }
 
 // AppendTerms appends the terms of the words that the scanner has yet to give,
-// stop words apart.
+// stop words apart. It is several times faster than a loop over Lookup.
 func (d *Dictionary) AppendTerms(terms []uint32, s *Scanner) []uint32 {
-	for s.Next() {
-		if entry := d.Lookup(s); !entry.Stop {
+	if d.memo == nil || d.rules != s.Rules {
+		d.memo, d.rules = new(Memo), s.Rules
+	}
+	const stop = single - 1
+	text, n := s.text, len(terms)
+	terms = d.memo.Append(terms, text[s.End:], func(terms []uint32, chunk string) []uint32 {
+		for s.Reset(chunk); s.Next(); {
+			var entry Entry
+			if len(chunk) <= maxChunk && string(s.Bytes()) == chunk {
+				entry = d.analyze(chunk) // The memo alone need remember it.
+			} else {
+				entry = d.Lookup(s)
+			}
+			if entry.Stop {
+				entry.Term, d.stops = stop, true
+			}
 			terms = append(terms, entry.Term)
 		}
+		return terms
+	})
+	s.text, s.Start, s.End = text, len(text), len(text)
+	if !d.stops {
+		return terms
 	}
-	return terms
+	for _, term := range terms[n:] {
+		if terms[n] = term; term != stop {
+			n++
+		}
+	}
+	return terms[:n]
+}
+
+func (d *Dictionary) analyze(word string) Entry {
+	term, stop := d.Analyze(word)
+	return Entry{d.Terms.Add(term), stop}
 }
 
 func (d *Dictionary) entry(id uint32) Entry {
 	if int(id) == len(d.entries) {
-		term, stop := d.Analyze(d.words.Word(id))
-		d.entries = append(d.entries, Entry{d.Terms.Add(term), stop})
+		d.entries = append(d.entries, d.analyze(d.words.Word(id)))
 	}
 	return d.entries[id]
 }
@@ -53,5 +85,7 @@ func (d *Dictionary) Trim() {
 	const maxWords, maxBytes = 1 << 17, 4 << 20
 	if max(d.words.Len(), d.Terms.Len()) > maxWords || max(d.words.Size(), d.Terms.Size()) > maxBytes {
 		*d = Dictionary{Analyze: d.Analyze}
+	} else if d.memo != nil && (d.memo.Len() > maxWords || len(d.memo.lists) > maxBytes/4) {
+		d.memo = nil
 	}
 }
