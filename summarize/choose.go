@@ -31,7 +31,7 @@ func (w *workspace) summarize(d *Document, opts *Options) (Summary, error) {
 	slices.SortFunc(choices, func(a, b Choice) int { return cmp.Or(a.Source-b.Source, a.Index-b.Index) })
 	summary := Summary{Sentences: choices, Language: d.Language()}
 	for _, c := range choices {
-		summary.Words += countWords(c.Text)
+		summary.Words += CountWords(c.Text)
 	}
 	return summary, nil
 }

@@ -21,10 +21,8 @@ const (
 type Options struct {
 	// Sentences is the most sentences to take.
 	Sentences int
-	// Words is the most words to take. Words are what white space separates, as
-	// for [strings.Fields], but each letter of a script that is written without
-	// spaces counts as one. A sentence that does not fit is passed over. If
-	// none fits, the best is cut.
+	// Words is the most words to take. [CountWords] counts them. A sentence that
+	// does not fit is passed over. If none fits, the best is cut.
 	Words int
 	// Ratio is the greatest share of the sentences to take, up to 1. It is
 	// rounded down, but not below one sentence.

@@ -106,7 +106,7 @@ func (w *workspace) readSentences(d *Document, sentences []string) error {
 
 // add appends a sentence at the place next, and moves next past it.
 func (d *Document) add(s Sentence, next *layout) {
-	next.words = int32(countWords(s.Text))
+	next.words = int32(CountWords(s.Text))
 	d.sentences, d.layouts = append(d.sentences, s), append(d.layouts, *next)
 	next.place++
 	next.before += next.words

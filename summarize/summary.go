@@ -6,7 +6,7 @@ import "strings"
 type Summary struct {
 	// Sentences are in the order of the text.
 	Sentences []Choice
-	// Words is their length, as [Options.Words] counts it.
+	// Words is their length, as [CountWords] counts it.
 	Words int
 	// Language is the two-letter code of the language that was given or
 	// detected, or "" if no stop list fits.

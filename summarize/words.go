@@ -8,8 +8,10 @@ import (
 	"github.com/lexspace/lexspace/internal/text"
 )
 
-// countWords counts words as a budget does: see [Options.Words].
-func countWords(s string) int {
+// CountWords counts the words of s as a budget does. They are what white space
+// separates, as for [strings.Fields], but each letter of a script that is written
+// without spaces, such as Chinese, Japanese or Thai, counts as one.
+func CountWords(s string) int {
 	n, _ := firstWords(s, math.MaxInt)
 	return n
 }

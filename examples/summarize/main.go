@@ -1,0 +1,130 @@
+// Summarize prints the most telling sentences of a text.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/lexspace/lexspace/examples/internal/cli"
+	"github.com/lexspace/lexspace/examples/internal/sample"
+	"github.com/lexspace/lexspace/internal/input"
+	"github.com/lexspace/lexspace/summarize"
+)
+
+const usage = `usage: summarize [flags] [FILE...]
+
+Prints a summary of FILE, of standard input, or of a sample if there is neither.
+Several files give one summary. With -jsonl each line of the input is a
+{"text": ...} and gets its own. With no budget a summary has three sentences.
+Offsets count bytes of the text as UTF-8, after any byte order mark.`
+
+func main() { cli.Main("summarize", run) }
+
+func run(ctx context.Context, args []string, out io.Writer) error {
+	var (
+		flags  flag.FlagSet
+		opts   summarize.Options
+		method summarize.Method
+		model  = flags.String("model", "", "score with the model in `file`, as evaluate -save writes it")
+		lines  = flags.Bool("jsonl", false, `read a {"text": ...} a line`)
+		asJSON = flags.Bool("json", false, "print a line of JSON for each summary")
+	)
+	flags.TextVar(&method, "method", method, "the `name` of a method: coverage, erbs, lead, random, luhn, lsa, hits, lexrank or textrank")
+	flags.StringVar(&opts.Language, "lang", "", "the `language` of the text (default: detected)")
+	flags.IntVar(&opts.Sentences, "sentences", 0, "the most sentences to take")
+	flags.IntVar(&opts.Words, "words", 0, "the most words to take")
+	flags.Float64Var(&opts.Ratio, "ratio", 0, "the greatest `share` of the sentences to take")
+	flags.BoolVar(&opts.Truncate, "truncate", false, "cut the last sentence to use all of -words")
+	flags.StringVar(&opts.Query, "query", "", "favour the sentences that hold these `words`")
+	flags.Uint64Var(&opts.Seed, "seed", 0, "the seed of the random method")
+	paths, err := cli.Parse(&flags, args, usage, out)
+	if err != nil {
+		return err
+	}
+	if opts.Scorer, err = scorer(method, *model); err != nil {
+		return err
+	}
+	if len(paths) == 0 && cli.Piped() {
+		paths = []string{"-"}
+	}
+	show := printText
+	if *asJSON {
+		show = printJSON
+	}
+	if *lines {
+		if len(paths) != 1 {
+			return errors.New("-jsonl wants one file, or standard input (see -h)")
+		}
+		return eachLine(ctx, paths[0], opts, func(s summarize.Summary) error { return show(out, s) })
+	}
+
+	texts := []string{sample.Article}
+	if len(paths) > 0 {
+		texts = make([]string, len(paths))
+	}
+	for i, path := range paths {
+		if texts[i], err = input.Text(path); err != nil {
+			return err
+		}
+		if strings.TrimSpace(texts[i]) == "" {
+			return fmt.Errorf("%s: there is no text", input.Name(path))
+		}
+	}
+	summary, err := summarize.Together(ctx, texts, opts)
+	if err != nil {
+		return err
+	}
+	return show(out, summary)
+}
+
+func scorer(method summarize.Method, modelPath string) (summarize.Scorer, error) {
+	if modelPath == "" {
+		return method, nil
+	}
+	if method != summarize.Coverage {
+		return nil, errors.New("give -method or -model, not both")
+	}
+	file, err := os.Open(modelPath)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	model, err := summarize.LoadModel(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", modelPath, err)
+	}
+	return model, nil
+}
+
+// eachLine streams a file of JSON lines through the summariser.
+func eachLine(ctx context.Context, path string, opts summarize.Options, show func(summarize.Summary) error) error {
+	type line struct{ Text *string }
+	hasText := func(l line) error {
+		if l.Text == nil {
+			return errors.New(`there is no "text"`)
+		}
+		return nil
+	}
+	var unreadable error
+	texts := func(yield func(string) bool) {
+		for l, err := range cli.Counted("summarising", input.JSONSeq(path, hasText)) {
+			if unreadable = err; err != nil || !yield(*l.Text) {
+				return
+			}
+		}
+	}
+	for summary, err := range summarize.EachSeq(ctx, texts, opts) {
+		if err == nil {
+			err = show(summary)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return unreadable
+}
