@@ -101,6 +101,9 @@ func (p *splitter) startsIndentedCode(l line) bool {
 	if l.indent < p.margin+tabWidth || len(p.out) == p.first || p.itemMarks(l.text) > 0 {
 		return false
 	}
+	if p.lineAt(l.next).blank() && isCapital(firstRune(l.text)) && !hasCodeSigns(l.text) {
+		return false // a centred heading
+	}
 	const lookahead = 6
 	for range lookahead {
 		switch {
@@ -129,8 +132,8 @@ func (p *splitter) paragraph(first, next line) line {
 	}
 	last, fresh := first, true
 	for !next.blank() {
-		if p.wrap.end <= last.end() {
-			p.survey(last)
+		if p.wrap.end <= last.end() && !p.wrapsAsBefore(last, next) {
+			p.survey(last, last.start > first.start && p.wrap.cased)
 		}
 		stopped := endsInStop(last.text)
 		if p.interrupts(last, next, kind, stopped) {

@@ -53,7 +53,10 @@ func (p *splitter) endsAtFullStop(j *junction, lowerCase, ownLine bool) bool {
 func (j *junction) wordBefore() string {
 	const maxLetters = 16
 	s, i := j.text, j.stop
-	for letters := 0; i > j.firstWord && letters < maxLetters && j.stop-i < maxLetters*maxColumnBytes*2; {
+	for first := max(j.firstWord, i-maxLetters); i > first && s[i-1]-'a' < 26; {
+		i--
+	}
+	for letters := j.stop - i; i > j.firstWord && letters < maxLetters && j.stop-i < maxLetters*maxColumnBytes*2; {
 		r, size := rune(s[i-1]), 1
 		if r >= utf8.RuneSelf {
 			r, size = utf8.DecodeLastRuneInString(s[:i])
@@ -95,27 +98,11 @@ func startsInCapitals(s string) bool {
 // abbreviation returns the roles of a word as an abbreviation, whether it is
 // listed or has the shape of one. It leaves the folded word in p.key.
 func (p *splitter) abbreviation(word string, lowerCase bool) role {
-	p.key = p.key[:0]
-	if word == "" || isDigit(rune(word[len(word)-1])) {
+	word, parts, short := p.foldDotted(word)
+	if parts == 0 {
 		return 0
 	}
-	if i := strings.LastIndexAny(word, "'’"); i >= 0 {
-		if fits(word[findWord(word, i):], 1) {
-			return 0 // "didn't", "Li's"
-		}
-		word = word[findWord(word, i):] // "l'art.", "dell'ing."
-	}
-	parts, short := 0, true
-	for part := range strings.SplitSeq(word, ".") {
-		if parts++; parts > 1 {
-			p.key = append(p.key, '.')
-		}
-		folded, _ := p.fold(part)
-		p.key = append(p.key, folded...)
-		short = short && fits(part, 2) && !isDigit(firstRune(part))
-	}
-	roles := p.usage.rolesOf(p.key)
-	first := firstRune(word)
+	roles, first := p.usage.rolesOf(p.key), firstRune(word)
 	if roles&capitalized != 0 && !lowerCase && !isCapital(first) {
 		roles = 0
 	}
@@ -126,14 +113,48 @@ func (p *splitter) abbreviation(word string, lowerCase bool) role {
 		return roles
 	}
 	switch {
-	case parts > 1, fits(word, 1) && isCapital(first):
-		return roles | ambiguous // "U.S.", an initial
-	case fits(word, 1) && unicode.IsLower(first):
-		return roles | trailing
-	case fits(word, 1) && !isWide(first) && !p.isFunctionWord(p.key):
-		return roles | ambiguous // an initial in a script without capitals
+	case parts > 1:
+		return roles | ambiguous // "U.S."
+	case !fits(word, 1):
+		return roles
+	case unicode.IsLower(first):
+		return roles | trailing // a unit or a variable
+	case isCapital(first), !p.isFunctionWord(p.key):
+		return roles | ambiguous // an initial
 	}
 	return roles
+}
+
+// foldDotted puts a word such as "Ph.D" into p.key in the form of the lists.
+// It returns the word without any elision, how many parts it has (0 if it can
+// be no abbreviation), and whether each is at most two letters.
+func (p *splitter) foldDotted(word string) (bare string, parts int, short bool) {
+	p.key = p.key[:0]
+	if word == "" || isDigit(rune(word[len(word)-1])) {
+		return word, 0, false
+	}
+	for i := 0; i < len(word) && 'a' <= word[i]|0x20 && word[i]|0x20 <= 'z'; i++ {
+		p.key = append(p.key, word[i]|0x20)
+	}
+	if len(p.key) == len(word) {
+		return word, 1, len(word) <= 2
+	}
+	p.key = p.key[:0]
+	if i := max(strings.LastIndexByte(word, '\''), strings.LastIndex(word, "’")); i >= 0 {
+		if word = word[findWord(word, i):]; fits(word, 1) { // "l'art.", but not "Li's."
+			return word, 0, false
+		}
+	}
+	short = true
+	for part := range strings.SplitSeq(word, ".") {
+		if parts++; parts > 1 {
+			p.key = append(p.key, '.')
+		}
+		folded, _ := p.fold(part)
+		p.key = append(p.key, folded...)
+		short = short && fits(part, 2) && !isDigit(firstRune(part))
+	}
+	return word, parts, short
 }
 
 // numbersLine reports whether a number is all that the sentence has so far, or
@@ -158,7 +179,7 @@ func isNumber(word string) bool {
 }
 
 func isRoman(word string) bool {
-	return word != "" && len(word) <= len("XXXVIII") && strings.Trim(word, "IVX") == ""
+	return word != "" && word[0] <= 'X' && len(word) <= len("XXXVIII") && strings.Trim(word, "IVX") == ""
 }
 
 // isInitial reports whether s starts with one letter and a full stop.

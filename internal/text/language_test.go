@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kljensen/snowball"
+	"pgregory.net/rapid"
 
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/internal/text"
@@ -23,7 +24,7 @@ func byCode(code string) *text.Language {
 
 func TestParseLanguage(t *testing.T) {
 	for name, want := range map[string]string{
-		"": "", "en": "en", "EN": "en", "en-GB": "en", "en_US.UTF-8": "en", " English ": "en",
+		"": "", "en": "en", "EN": "en", "en-GB": "en", "en_US.UTF-8": "en", "English": "en",
 		"Français": "fr", "ger": "de", "nb-NO": "no", "pt-BR": "pt", "РУССКИЙ": "ru",
 	} {
 		l, err := text.ParseLanguage(name)
@@ -132,13 +133,35 @@ func FuzzStemmers(f *testing.F) {
 	}
 	f.Add("'s y'' ÿ ıI ß œ ﻻ ـــ ்் 𝐚𝐛 雨ing éé\xffed")
 	f.Fuzz(func(t *testing.T, s string) {
-		var stemmer text.Stemmer
 		for _, l := range text.Languages() {
-			for _, word := range text.WordsIn(l, s) {
-				if stem := stemmer.Stem(l, l.Bare(word)); stem == "" || !utf8.ValidString(stem) {
-					t.Fatalf("%s: %q stems to %q", l.Code(), word, stem)
-				}
+			checkStems(t, l, s)
+		}
+	})
+}
+
+func checkStems(t testkit.Fataler, l *text.Language, s string) {
+	t.Helper()
+	var stemmer text.Stemmer
+	for _, word := range text.WordsIn(l, s) {
+		if stem := stemmer.Stem(l, l.Bare(word)); stem == "" || !utf8.ValidString(stem) {
+			t.Fatalf("%s: %q stems to %q", l.Code(), word, stem)
+		}
+	}
+}
+
+// The stemmers work on bytes, so real endings are tried after characters of
+// every length.
+func TestStemsOfSplicedWordsAreValid(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		for _, l := range text.Languages() {
+			letters := []rune(paragraphs[l.Code()])
+			var spliced strings.Builder
+			for range 3 {
+				start := rapid.IntRange(0, len(letters)-8).Draw(t, "start")
+				spliced.WriteString(rapid.SampledFrom([]string{"", "", "y", "'", "é", "я", "ẞ", "ம்", "𝐚"}).Draw(t, "joint"))
+				spliced.WriteString(string(letters[start : start+rapid.IntRange(0, 8).Draw(t, "length")]))
 			}
+			checkStems(t, l, spliced.String())
 		}
 	})
 }

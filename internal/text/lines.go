@@ -27,15 +27,17 @@ func (p *splitter) lineAt(i int) line {
 	if n := strings.IndexByte(s[i:], p.newline); n >= 0 {
 		s, l.next = s[:i+n], i+n+1
 	}
+margin:
 	for ; i < len(s); i++ {
-		if b := s[i]; b == ' ' {
+		switch b := s[i]; {
+		case b == ' ':
 			l.indent++
-		} else if b == '\t' {
+		case b == '\t':
 			l.indent += tabWidth
-		} else if b == '>' && l.indent < tabWidth && (i+1 == len(s) || s[i+1] != '=' && !isDigit(rune(s[i+1]))) {
+		case b == '>' && l.indent < tabWidth && (i+1 == len(s) || s[i+1] != '=' && !isDigit(rune(s[i+1]))):
 			l.indent, l.quoted = 0, true
-		} else {
-			break
+		default:
+			break margin
 		}
 	}
 	l.start = skipSpace(s, i)
@@ -57,10 +59,10 @@ type wrapping struct {
 const minWidth, maxWidth = 40, 200
 
 // survey works out the wrapping of the lines from first to the next blank one,
-// or of the first few of those.
-func (p *splitter) survey(first line) {
+// or of the first few of those. Cased is set if their paragraph is known to be.
+func (p *splitter) survey(first line, cased bool) {
 	var b lineBreaks
-	w := wrapping{}
+	w := wrapping{cased: cased}
 	for l := first; ; b.count++ {
 		width, stopped := columns(l.text, maxWidth+1), endsInStop(l.text)
 		w.width, w.end = max(w.width, width), l.end()
@@ -82,13 +84,20 @@ func (p *splitter) survey(first line) {
 		w.wrapped, w.width = true, b.midwayWidth
 	case b.fitWidth(w, !w.cased || isAllCapitals(first.text)):
 		w.wrapped = true
-	case p.width >= minWidth && 4*w.width <= 5*p.width:
+	case p.width >= minWidth && wrapping{width: p.width}.holds(w.width):
 		// Too few lines to tell, in a text that is wrapped elsewhere.
 		w.wrapped, w.width = true, p.width
 	}
 	if p.wrap = w; w.wrapped {
 		p.width = w.width
 	}
+}
+
+// wrapsAsBefore reports whether the last survey explains the break between
+// lines a and b, so that no other is needed.
+func (p *splitter) wrapsAsBefore(a, b line) bool {
+	w := p.wrap
+	return w.wrapped && w.cased && w.width >= minWidth && w.holds(columns(a.text, 2*maxWidth)) && (startsLower(b.text) || p.filled(a, b))
 }
 
 // lineBreaks is the evidence that a survey gathers.
@@ -122,6 +131,9 @@ func (b *lineBreaks) fitWidth(w wrapping, oneCase bool) bool {
 // ragged edge of proportional type.
 func (w wrapping) fills(width int) bool { return 8*width > 7*w.width }
 
+// holds reports whether a line of that width could have been wrapped like these.
+func (w wrapping) holds(width int) bool { return 4*width <= 5*w.width }
+
 // wordWidth returns the room that the first word of s needs on the line above.
 func wordWidth(s string) int {
 	if isWide(firstRune(s)) {
@@ -140,6 +152,9 @@ func (p *splitter) filled(a, b line) bool {
 // without a stop. Fresh is set if a starts a sentence, and so could be a
 // heading.
 func (p *splitter) runsOn(a, b line, fresh bool) bool {
+	if min(a.indent, b.indent) > 2*tabWidth && a.indent != b.indent {
+		return false // Centred lines stand alone.
+	}
 	if p.wrap.cased && startsLower(b.text) {
 		return true
 	}

@@ -70,6 +70,9 @@ func (p *splitter) itemMarks(s string) int {
 // "(iv)", or 0.
 func numberMarks(s string) int {
 	const maxDigits = 3
+	if len(s) > 1 && s[0] > '9' && s[1] != ')' && s[1] != 'i' && s[1] != 'v' && s[1] != 'x' {
+		return 0
+	}
 	number := strings.TrimPrefix(s[:min(len(s), len("(viii)"))], "(")
 	bracketed := s[0] == '('
 	n := skip(number, 0, isDigit)

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -81,6 +82,9 @@ func firstRune(s string) rune {
 
 // secondRune returns the character after the first of s and its accents.
 func secondRune(s string) rune {
+	if len(s) > 1 && s[0]|s[1] < utf8.RuneSelf {
+		return rune(s[1])
+	}
 	s = s[:min(len(s), 2*maxColumnBytes)]
 	_, size := utf8.DecodeRuneInString(s)
 	return firstRune(s[skip(s, size, isAttached):])
@@ -147,12 +151,15 @@ const maxColumnBytes = 8
 func columns(s string, limit int) int {
 	n := 0
 	for i := 0; i < len(s) && n < limit; {
-		// Eight bytes from space to DEL.
 		if len(s)-i >= 8 {
-			if x := load64(s[i:]); (x|(x-eachByte*' '))&(eachByte*0x80) == 0 {
+			// Count the bytes up to the first that is below space or not ASCII.
+			x := load64(s[i:])
+			plain := bits.TrailingZeros64((x|(x-eachByte*' '))&(eachByte*0x80)) / 8
+			if plain == 8 {
 				i, n = i+8, n+8
 				continue
 			}
+			i, n = i+plain, n+plain
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
 		i += size

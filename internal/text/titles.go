@@ -25,15 +25,19 @@ func (p *splitter) markTitles() {
 		return
 	}
 	for i := 0; i < len(all); i++ {
+		if s := all[i]; i+1 < len(all) && all[i+1].Start == s.End+1 && p.text[s.End-1:s.End+1] == ". " && !isCopyright(p.textOf(s)) {
+			continue // Most sentences end in the middle of a line.
+		}
 		first, titles := i, 0
 		for ; i < len(all); i++ {
 			if p.isByline(all[i], i < maxTop) {
 				all[i].Kind = Byline
-			} else if all[i].Kind == Prose && p.isTitle(all[i]) || p.isNumberedTitle(all, i) {
-				titles++
-			} else {
+				continue
+			}
+			if !p.isTitle(all[i]) && !p.isNumberedTitle(all, i) {
 				break
 			}
+			titles++
 		}
 		if titles == 0 || i == len(all) || all[i].Kind == Prose && !p.isPunctuated(all[i]) {
 			continue
@@ -75,7 +79,7 @@ func (p *splitter) endsShortLine(s Sentence) bool {
 func (p *splitter) isTitle(s Sentence) bool {
 	text := p.textOf(s)
 	switch last := text[len(text)-1]; {
-	case last == ',' || last == ';':
+	case s.Kind != Prose || last == ',' || last == ';':
 		return false
 	case last == '*' && strings.HasPrefix(text, "**") && strings.Count(text, "**") == 2 && strings.Count(text, " ") < maxRunIn:
 		return p.startsLine(s) // "**Errors.** Bad data gives an error."
@@ -96,7 +100,9 @@ func (p *splitter) isNumberedTitle(all []Sentence, i int) bool {
 	if s.Kind != Item || i > 0 && all[i-1].Kind == Item || i+1 == len(all) || all[i+1].Kind != Prose {
 		return false
 	}
-	return strings.HasSuffix(trimSpaceRight(p.text[:s.Start]), ".") && !p.isPunctuated(s) && p.endsShortLine(s)
+	numbered := strings.HasSuffix(strings.TrimRight(p.text[:s.Start], " \t"), ".")
+	continued := strings.HasSuffix(p.text[:all[i+1].Start], "   ") // by an indented paragraph
+	return numbered && p.endsShortLine(s) && (!p.isPunctuated(s) || !continued && isNames(p.textOf(s)))
 }
 
 // isByline reports whether s is a line such as "By Ana Li", "Source: Reuters"
