@@ -42,13 +42,17 @@ func (o BootstrapOptions) check() error {
 
 // Interval is an estimate with its confidence interval.
 type Interval struct {
-	Mean, Low, High float64
+	Mean float64 `json:"mean"`
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 }
 
 // Estimate is the score of a corpus under one metric.
 type Estimate struct {
-	Metric               Metric
-	Precision, Recall, F Interval
+	Metric    Metric   `json:"metric"`
+	Precision Interval `json:"precision"`
+	Recall    Interval `json:"recall"`
+	F         Interval `json:"f"`
 }
 
 // Bootstrap returns the mean of the scores under each metric, with a percentile

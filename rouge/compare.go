@@ -13,9 +13,8 @@ import (
 
 // Difference is by how much one system's mean score exceeds another's.
 type Difference struct {
-	// Mean is the difference, and Low and High bound its paired bootstrap
-	// interval.
-	Mean, Low, High float64
+	// Interval is the difference with its paired bootstrap interval.
+	Interval
 	// P is the two-sided p-value of the paired permutation test,
 	//
 	//	p = (1 + b) / (1 + m)
@@ -23,13 +22,15 @@ type Difference struct {
 	// where in b of the m resamples, each of which swaps the two systems on a
 	// random half of the items, the means differ by at least as much as in the
 	// data. It is never zero.
-	P float64
+	P float64 `json:"p"`
 }
 
 // Comparison is the result of [Scorer.Compare] under one metric.
 type Comparison struct {
-	Metric               Metric
-	Precision, Recall, F Difference
+	Metric    Metric     `json:"metric"`
+	Precision Difference `json:"precision"`
+	Recall    Difference `json:"recall"`
+	F         Difference `json:"f"`
 }
 
 // Compare tests whether two systems differ. The scores a[i] and b[i] are theirs
@@ -73,7 +74,7 @@ func (s *Scorer) Compare(ctx context.Context, a, b []Scores, opts BootstrapOptio
 		c.Metric = metric
 		for field, d := range []*Difference{&c.Precision, &c.Recall, &c.F} {
 			sums := percentiles(sum[field], sortedField(resampled[m], field), opts.Confidence)
-			*d = Difference{sums.Mean / n, sums.Low / n, sums.High / n, pValue(sum[field], swapped[m], field, n)}
+			*d = Difference{Interval{sums.Mean / n, sums.Low / n, sums.High / n}, pValue(sum[field], swapped[m], field, n)}
 		}
 	}
 	return comparisons, nil

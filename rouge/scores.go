@@ -8,12 +8,16 @@ import (
 // Score is the result of one metric. A ratio whose denominator is 0 is 0, so no
 // field is ever NaN.
 type Score struct {
-	Metric Metric
+	Metric Metric `json:"metric"`
 	// Precision, Recall and their weighted harmonic mean F are in [0, 1].
-	Precision, Recall, F float64
+	Precision float64 `json:"precision"`
+	Recall    float64 `json:"recall"`
+	F         float64 `json:"f"`
 	// Hits and the sizes are what the score is worked out from: numbers of
 	// words, n-grams or pairs of words, or for [W] their weights.
-	Hits, CandidateSize, ReferenceSize float64
+	Hits          float64 `json:"hits"`
+	CandidateSize float64 `json:"candidate_size"`
+	ReferenceSize float64 `json:"reference_size"`
 }
 
 // counts is the outcome of one metric for one reference.
@@ -36,11 +40,11 @@ func (c *counts) add(d counts) {
 type Scores struct {
 	// Values has a score for each of Options.Metrics, in that order: by default
 	// ROUGE-1, ROUGE-2 and ROUGE-L.
-	Values []Score
+	Values []Score `json:"values"`
 	// Dropped counts what the scores overlook in the candidate and its
 	// references: bytes that are not UTF-8 and, in RougeScore and Perl mode,
 	// the letters, digits and marks outside ASCII.
-	Dropped int
+	Dropped int `json:"dropped"`
 }
 
 // Get returns the score of a metric, and whether it was measured.

@@ -1,8 +1,10 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
@@ -33,11 +35,75 @@ func Aligned(ctx context.Context, paths ...string) ([][]string, error) {
 	}
 	for i, lines := range files {
 		if len(lines) < n {
-			return nil, fmt.Errorf("%s has %d lines but %s has %d", Name(paths[i]), len(lines), Name(paths[longest]), n)
+			return nil, misaligned(paths[i], len(lines), paths[longest], n)
 		}
 		files[i] = lines[:n]
 	}
 	return files, nil
+}
+
+func misaligned(shorter string, lines int, longer string, n int) error {
+	return fmt.Errorf("%s has %d lines but %s has %d", Name(shorter), lines, Name(longer), n)
+}
+
+// AlignedSeq is [Aligned] as a stream. It yields a line of each file in one
+// reused slice, or ends with an error. Lines that are blank in every file come
+// empty.
+func AlignedSeq(paths ...string) iter.Seq2[[]string, error] {
+	return func(yield func([]string, error) bool) {
+		files := make([]*lineReader, len(paths))
+		for i, path := range paths {
+			r, done, err := open(path)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			defer done()
+			files[i] = newLineReader(path, r)
+		}
+		if err := eachRow(files, func(row []string) bool { return yield(row, nil) }); err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+func eachRow(files []*lineReader, yield func([]string) bool) error {
+	row := make([]string, len(files))
+	given := 0
+	var shorter, longer *lineReader // a file that has ended, and the last with text
+	for n := 0; ; {
+		ended, before := 0, n
+		for _, f := range files {
+			switch {
+			case f.next():
+				if !blank(f.line) && f.count > n {
+					n, longer = f.count, f
+				}
+			case f.err != nil:
+				return f.err
+			default:
+				ended, shorter = ended+1, cmp.Or(shorter, f)
+			}
+		}
+		switch {
+		case ended == len(files) && given < n:
+			return misaligned(shorter.path, shorter.count, longer.path, n)
+		case ended == len(files):
+			return nil
+		case shorter != nil || n == before:
+			continue // Only count, or hold back a row that may be trailing.
+		}
+		for ; given < n; given++ {
+			if clear(row); given == n-1 {
+				for i, f := range files {
+					row[i] = f.line
+				}
+			}
+			if !yield(row) {
+				return nil
+			}
+		}
+	}
 }
 
 func withoutTrailingBlanks(lines []string) int {

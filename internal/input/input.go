@@ -6,6 +6,7 @@ package input
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -15,8 +16,8 @@ import (
 	"math"
 	"os"
 	"strings"
+	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -29,67 +30,116 @@ func Name(path string) string {
 	return path
 }
 
-// read passes the decoded content of a file to use.
-func read(path string, use func(io.Reader) error) error {
-	var r io.Reader = os.Stdin
+// open returns the content of a file in UTF-8, yet to be checked, and what
+// closes the file.
+func open(path string) (io.Reader, func(), error) {
+	file, done := os.Stdin, func() {}
 	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, nil, err
 		}
-		defer file.Close()
-		r = file
+		done = func() { file.Close() }
 	}
-	r = bufio.NewReaderSize(r, 64<<10)
+	var r io.Reader = bufio.NewReaderSize(file, 64<<10)
 	if strings.HasSuffix(strings.ToLower(path), ".gz") {
 		var err error
 		if r, err = gzip.NewReader(r); err != nil {
-			return fmt.Errorf("%s: not a gzip file: %w", path, err)
+			done()
+			return nil, nil, fmt.Errorf("%s: not a gzip file: %w", path, err)
 		}
 	}
-	return use(transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator)))
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop)), done, nil
+}
+
+// checkText refuses what is not text in UTF-8.
+func checkText(s string) error {
+	switch {
+	case strings.IndexByte(s, 0) >= 0:
+		return errors.New("a zero byte, as in a binary file or UTF-16 without a byte order mark; save the file as UTF-8")
+	case !utf8.ValidString(s):
+		return errors.New("invalid UTF-8; save the file as UTF-8")
+	}
+	return nil
 }
 
 // At places an error on a line of a file, counted from 1.
 func At(path string, line int, err error) error {
-	if errors.Is(err, encoding.ErrInvalidUTF8) {
-		err = errors.New("invalid UTF-8; save the file as UTF-8")
-	}
 	return fmt.Errorf("%s:%d: %w", Name(path), line, err)
 }
 
 // Text returns the content of a file, with its line ends as they are.
 func Text(path string) (string, error) {
-	var text strings.Builder
-	err := read(path, func(r io.Reader) error {
-		if _, err := io.Copy(&text, r); err != nil {
-			return At(path, 1+strings.Count(text.String(), "\n"), err)
+	r, done, err := open(path)
+	if err != nil {
+		return "", err
+	}
+	defer done()
+	var content strings.Builder
+	if _, err = io.Copy(&content, r); err == nil && checkText(content.String()) == nil {
+		return content.String(), nil
+	}
+	// Read it again by lines, to find the one at fault.
+	lines := newLineReader(path, io.MultiReader(strings.NewReader(content.String()), failure{err}))
+	for lines.next() {
+	}
+	return "", lines.err
+}
+
+// failure is a reader that gives only its error, or with none is empty.
+type failure struct{ err error }
+
+func (f failure) Read([]byte) (int, error) { return 0, cmp.Or(f.err, io.EOF) }
+
+// lineReader gives the lines of a file one at a time.
+type lineReader struct {
+	path    string
+	scanner *bufio.Scanner
+	line    string
+	count   int
+	err     error
+}
+
+func newLineReader(path string, r io.Reader) *lineReader {
+	scanner := bufio.NewScanner(r)
+	scanner.Buffer(make([]byte, 16<<10), math.MaxInt)
+	scanner.Split(lineSplitter(scanner))
+	return &lineReader{path: path, scanner: scanner}
+}
+
+// next reads a line, and reports whether there was a sound one.
+func (r *lineReader) next() bool {
+	var err error
+	if r.line = ""; r.scanner.Scan() {
+		r.line = r.scanner.Text()
+		if err = checkText(r.line); err == nil {
+			r.count++
+			return true
 		}
-		return nil
-	})
-	return text.String(), err
+	}
+	if err = cmp.Or(err, r.scanner.Err()); err != nil {
+		r.err = At(r.path, r.count+1, err)
+	}
+	return false
 }
 
 // AllLines yields every line of a file, empty ones too, or ends with an error.
 func AllLines(path string) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		err := read(path, func(r io.Reader) error {
-			lines := bufio.NewScanner(r)
-			lines.Buffer(make([]byte, 64<<10), math.MaxInt)
-			lines.Split(lineSplitter(lines))
-			n := 1
-			for ; lines.Scan(); n++ {
-				if !yield(lines.Text(), nil) {
-					return nil
-				}
-			}
-			if err := lines.Err(); err != nil {
-				return At(path, n, err)
-			}
-			return nil
-		})
+		r, done, err := open(path)
 		if err != nil {
 			yield("", err)
+			return
+		}
+		defer done()
+		lines := newLineReader(path, r)
+		for lines.next() {
+			if !yield(lines.line, nil) {
+				return
+			}
+		}
+		if lines.err != nil {
+			yield("", lines.err)
 		}
 	}
 }
