@@ -36,10 +36,7 @@ func (w *workspace) dictionary(l *text.Language) *dictionary {
 
 // key tells a stop word from a content word of the same stem: "be" and "beings".
 func key(e text.Entry) uint32 {
-	if e.Stop {
-		return 2*e.Term + 1
-	}
-	return 2 * e.Term
+	return 2*e.Term + oneIf[uint32](e.Stop)
 }
 
 // number makes an entry the next term of the current document.
@@ -102,8 +99,12 @@ func (w *workspace) scan(d *Document, dict *dictionary, sentence string) {
 			d.terms = append(d.terms, term{stem: dict.Terms.Word(entry.Term), stop: entry.Stop})
 		}
 		d.terms[t].count++
-		if startsUpper(sentence[s.Start:]) && len(tokens) > first {
-			d.terms[t].capitals++
+		if len(tokens) > first {
+			initial := sentence[s.Start]
+			d.terms[t].capitals += oneIf[int32](initial-'A' <= 'Z'-'A')
+			if initial >= utf8.RuneSelf && startsUpperRune(sentence[s.Start:]) {
+				d.terms[t].capitals++
+			}
 		}
 		if tokens = append(tokens, t); len(tokens)%stepsPerLook == 0 && w.ctx.Err() != nil {
 			break
@@ -112,38 +113,40 @@ func (w *workspace) scan(d *Document, dict *dictionary, sentence string) {
 	d.tokens = tokens
 }
 
-func startsUpper(s string) bool {
-	if s[0] < utf8.RuneSelf {
-		return s[0]-'A' <= 'Z'-'A'
-	}
+func startsUpperRune(s string) bool {
 	r, _ := utf8.DecodeRuneInString(s)
 	return unicode.IsUpper(r)
 }
 
 // count fills in the counts of the terms other than stop words.
 func (w *workspace) count(d *Document) {
-	ptr, idx, val := append(d.counts.Ptr[:0], 0), slices.Grow(d.counts.Idx[:0], len(d.tokens)/2), slices.Grow(d.counts.Val[:0], len(d.tokens)/2)
+	// One spare cell lets the loop write a term before it knows whether to keep it.
+	size := 1
 	times := w.ints.take(len(d.terms))
+	for t := range d.terms {
+		stop := oneIf[int32](d.terms[t].stop)
+		size += int(d.terms[t].count * (1 - stop))
+		times[t] = stop // so that no use of a stop word is its first
+	}
+	ptr, idx, val := append(d.counts.Ptr[:0], 0), slices.Grow(d.counts.Idx[:0], size)[:size], slices.Grow(d.counts.Val[:0], size)[:size]
+	end := 0
 	for i := range w.steps(d.Len()) {
-		start := len(idx)
+		start := end
 		for _, t := range d.tokensOf(i) {
-			if d.terms[t].stop {
-				continue
-			}
-			if times[t]++; times[t] == 1 {
-				idx = append(idx, int(t))
-			}
+			idx[end] = int(t)
+			end += oneIf[int](times[t] == 0)
+			times[t]++
 		}
-		slices.Sort(idx[start:])
-		for _, t := range idx[start:] {
-			val = append(val, float64(times[t]))
+		for k := start; k < end; k++ {
+			t := idx[k]
+			val[k] = float64(times[t])
 			d.layouts[i].length += times[t]
 			d.terms[t].spread++
 			times[t] = 0
 		}
-		ptr = append(ptr, len(idx))
+		ptr = append(ptr, end)
 	}
-	d.counts = kernel.Sparse{Rows: d.Len(), Cols: len(d.terms), Ptr: ptr, Idx: idx, Val: val}
+	d.counts = kernel.Sparse{Rows: d.Len(), Cols: len(d.terms), Ptr: ptr, Idx: idx[:end], Val: val[:end]}
 }
 
 // findRepeats links each sentence to the first with the same tokens.

@@ -253,9 +253,4 @@ func (w *workspace) centralities(d *Document) []float64 {
 
 func isNumber(stem string) bool { return stem != "" && stem[0]-'0' <= 9 }
 
-func indicator(b bool) float32 {
-	if b {
-		return 1
-	}
-	return 0
-}
+func indicator(b bool) float32 { return float32(oneIf[int32](b)) }

@@ -22,12 +22,14 @@ type Document struct {
 	// terms are in order of first appearance.
 	terms []term
 	// counts has a row for each sentence and a column for each term. Those of
-	// the stop words are empty.
+	// the stop words are empty, and a row's are not sorted.
 	counts kernel.Sparse
 	// words is the length of all sentences, as a budget counts it.
 	words int
 	// sections counts those of all its texts.
 	sections int
+	// titles are the headings that open its texts.
+	titles []string
 }
 
 // layout is where a sentence stands and how long it is.
@@ -114,7 +116,8 @@ func (d *Document) Matrix() (_ *vsm.Matrix, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return vsm.FromCSR(counts.CSR(), vocabulary)
+	// Transposing sorts the columns of each row.
+	return vsm.FromCSR(counts.Transpose().Transpose().CSR(), vocabulary)
 }
 
 func (d *Document) tokensOf(i int) []int32 { return d.tokens[d.layouts[i].from:d.layouts[i].to] }

@@ -3,6 +3,7 @@ package summarize
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
@@ -87,5 +88,23 @@ func (n *network) rate(w *workspace, d *Document, opts *Options) (rating, error)
 			c.expect(from+k, n.chance(w.batch.hiddenOf(k)))
 		}
 	}
+	w.favorTitles(c)
 	return c, ctx.Err()
+}
+
+// favorTitles raises the odds of the content words of a text's title. The
+// training texts had no titles, so the factor is a judgement.
+func (w *workspace) favorTitles(c *coverage) {
+	const factor = 5
+	if len(c.d.titles) == 0 {
+		return
+	}
+	terms := slices.Concat(w.lookUp(c.d, c.d.titles)...)
+	slices.Sort(terms)
+	for _, t := range slices.Compact(terms) {
+		if t >= 0 && !c.d.terms[t].stop {
+			p := c.expected[t]
+			c.expect(int(t), factor*p/(factor*p+1-p))
+		}
+	}
 }

@@ -63,7 +63,7 @@ func (w *workspace) readTexts(d *Document, texts []string) error {
 	if d.language == nil && len(texts) > 0 {
 		d.language = text.Detect(slices.MaxFunc(texts, func(a, b string) int { return cmp.Compare(len(a), len(b)) }))
 	}
-	d.sentences, d.layouts, d.sections = d.sentences[:0], d.layouts[:0], 0
+	d.sentences, d.layouts, d.titles, d.sections = d.sentences[:0], d.layouts[:0], nil, 0
 	size := 0
 	for source := range w.steps(len(texts)) {
 		s := texts[source]
@@ -125,7 +125,13 @@ func (w *workspace) addText(d *Document, s string, source int) {
 	for i, span := range w.spans {
 		if isRunningText(span) {
 			hasRunningText = true
-			headings += int(indicator(i > 0 && w.spans[i-1].Kind == text.Heading))
+			headings += oneIf[int](i > 0 && w.spans[i-1].Kind == text.Heading)
+		}
+	}
+	if hasRunningText {
+		opening := w.spans[:slices.IndexFunc(w.spans, isRunningText)]
+		if i := slices.IndexFunc(opening, func(span text.Sentence) bool { return span.Kind == text.Heading }); i >= 0 {
+			d.titles = append(d.titles, s[opening[i].Start:opening[i].End])
 		}
 	}
 	var next layout

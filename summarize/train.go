@@ -57,7 +57,7 @@ func (w *workspace) observe(d *Document, references []string, quota int, weight 
 	}
 	var strata [2 * classCount][]int32
 	for k, share := range shares {
-		stratum := 2*int(d.class(k)) + int(indicator(share > 0))
+		stratum := 2*int(d.class(k)) + oneIf[int](share > 0)
 		strata[stratum] = append(strata[stratum], int32(k))
 	}
 	e, each := w.evidence(d, g), max(1, quota/len(strata))

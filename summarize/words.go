@@ -1,7 +1,9 @@
 package summarize
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"unicode"
 	"unicode/utf8"
 
@@ -22,6 +24,18 @@ func firstWords(s string, limit int) (n, next int) {
 	const asciiSpaces uint64 = 1<<' ' | 1<<'\t' | 1<<'\n' | 1<<'\v' | 1<<'\f' | 1<<'\r'
 	afterSpace, unspacedAt := 1, -1 // the count at the latest unspaced letter
 	for i := 0; i < len(s); {
+		for ; i+8 <= len(s) && n < limit-8; i += 8 {
+			x := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
+			if x&topBits != 0 {
+				break
+			}
+			spaces := spaceBits(x)
+			n += bits.OnesCount64((spaces<<8 | uint64(afterSpace)<<7) &^ spaces)
+			afterSpace = int(spaces >> 63)
+		}
+		if i == len(s) {
+			break
+		}
 		space, size := int(asciiSpaces>>s[i]&1), 1
 		if s[i] >= utf8.RuneSelf {
 			var r rune
@@ -42,4 +56,13 @@ func firstWords(s string, limit int) (n, next int) {
 		i += size
 	}
 	return n, len(s)
+}
+
+const eachByte, topBits = 0x0101010101010101, 0x8080808080808080
+
+// spaceBits sets the top bit of each of eight ASCII bytes that is white space.
+// Adding to a byte carries into that bit at a threshold.
+func spaceBits(x uint64) uint64 {
+	atLeast := func(b uint64) uint64 { return x + eachByte*(0x80-b) }
+	return (atLeast(' ')&^atLeast(' '+1) | atLeast('\t')&^atLeast('\r'+1)) & topBits
 }

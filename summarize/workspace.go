@@ -43,6 +43,7 @@ func newWorkspace(ctx context.Context) *workspace {
 // the caller's text or the buffers of a very long one.
 func (w *workspace) release() {
 	clear(w.document.sentences)
+	w.document.titles = nil
 	if len(w.document.tokens) > maxReused || len(w.spans) > maxReused {
 		w.document = Document{}
 	}
@@ -109,4 +110,13 @@ func (ln *logTable) of(n int32) float64 {
 		return ln[n]
 	}
 	return math.Log(float64(n))
+}
+
+// oneIf turns a truth value into a number without a branch.
+func oneIf[T int | int32 | uint32](b bool) T {
+	var n T
+	if b {
+		n = 1
+	}
+	return n
 }

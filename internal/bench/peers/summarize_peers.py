@@ -1,20 +1,15 @@
-"""sumy, set up as its documentation shows: with a stemmer and its stop list."""
+"""sumy, set up as its documentation shows: with a stemmer and its stop list.
+
+Its tokeniser needs NLTK's punkt_tab data, in a folder that NLTK_DATA names.
+"""
 
 import importlib
 import json
-import pickle
-import tempfile
-from pathlib import Path
 
-import nltk
-from nltk.tokenize.punkt import save_punkt_params
 from sumy.nlp.stemmers import Stemmer
 from sumy.nlp.tokenizers import Tokenizer
 from sumy.parsers.plaintext import PlaintextParser
 from sumy.utils import get_stop_words
-
-CONVERTED = tempfile.TemporaryDirectory()
-nltk.data.path.append(CONVERTED.name)
 
 METHODS = {
     "luhn": ("luhn", "LuhnSummarizer"),
@@ -29,24 +24,11 @@ METHODS = {
 }
 
 
-def tokenizer_for(language):
-    """NLTK wants punkt_tab. conda-forge's nltk_data has the same models in the older form, so convert those."""
-    for name in {language, "english"}:
-        try:
-            nltk.data.find(f"tokenizers/punkt_tab/{name}/")
-        except LookupError:
-            folder = Path(CONVERTED.name, "tokenizers", "punkt_tab", name)
-            folder.mkdir(parents=True)
-            with nltk.data.find(f"tokenizers/punkt/PY3/{name}.pickle").open() as old:
-                save_punkt_params(pickle.load(old)._params, dir=str(folder))
-    return Tokenizer(language)
-
-
 def summarizer(method, language, stemmer=None):
     """Returns a function of a text and of sumy's sentences_count."""
     module, name = METHODS[method]
     summarize = getattr(importlib.import_module("sumy.summarizers." + module), name)(stemmer or Stemmer(language))
-    tokenizer = tokenizer_for(language)
+    tokenizer = Tokenizer(language)
     setattr(summarize, "null_words" if method == "edmundson" else "stop_words", get_stop_words(language))
 
     def run(text, count):
@@ -75,5 +57,5 @@ luhn, lsa, lexrank, textrank, random = map(timed, ("luhn", "lsa", "lexrank", "te
 
 
 def split(folder, _size):
-    texts, tokenizer = read_texts(folder), tokenizer_for("english")
+    texts, tokenizer = read_texts(folder), Tokenizer("english")
     return lambda: [tokenizer.to_sentences(text) for text in texts]
