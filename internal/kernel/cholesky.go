@@ -143,7 +143,7 @@ func (c *Cholesky[T]) factorizeLeaf(lo, hi int, floors []T) error {
 	for j := range l.Rows {
 		row := l.Row(j)[:j+1]
 		pivot := row[j] - Dot(row[:j], row)
-		if !(pivot > max(0, floors[lo+j])) || math.IsInf(float64(pivot), 0) {
+		if p := float64(pivot); math.IsNaN(p) || math.IsInf(p, 0) || pivot <= max(0, floors[lo+j]) {
 			return fmt.Errorf("%w: pivot %d is %g", ErrNotPositiveDefinite, lo+j, pivot)
 		}
 		row[j] = T(math.Sqrt(float64(pivot)))

@@ -139,7 +139,8 @@ type term struct {
 var splits = sync.Pool{New: func() any { return new(split) }}
 
 func (s *split) set(a Sparse, v *Inverted) {
-	n, ptr, ends := a.Len(), append(s.dense.Ptr[:0], 0), s.ends[:0]
+	n, ptr, ends := a.Len(), s.dense.Ptr[:0], s.ends[:0]
+	ptr = append(ptr, 0)
 	idx, val := slices.Grow(s.dense.Idx[:0], n)[:n], slices.Grow(s.dense.Val[:0], n)[:n]
 	terms := slices.Grow(s.terms[:0], n)[:n]
 	var dense, sparse int

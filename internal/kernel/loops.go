@@ -94,17 +94,14 @@ func addTwoRows[T Float](sums *[2][4]T, a0, a1 []T, termStep int, panel []T) {
 	s0, s1, s2, s3 := sums[0][0], sums[0][1], sums[0][2], sums[0][3]
 	t0, t1, t2, t3 := sums[1][0], sums[1][1], sums[1][2], sums[1][3]
 	a0 = a0[:len(a1)]
-	for j, k := 0, 0; j < len(panel)-3; j, k = j+4, k+termStep {
-		b := panel[j : j+4 : j+4]
+	for j, k := 0, 0; j < len(panel)-1; j, k = j+4, k+termStep {
 		x, y := a0[k], a1[k]
-		s0 += x * b[0]
-		t0 += y * b[0]
-		s1 += x * b[1]
-		t1 += y * b[1]
-		s2 += x * b[2]
-		t2 += y * b[2]
-		s3 += x * b[3]
-		t3 += y * b[3]
+		b0, b1 := panel[j], panel[j+1]
+		s0, t0, s1, t1 = s0+x*b0, t0+y*b0, s1+x*b1, t1+y*b1
+		// The bounds checks here keep the compiler from doing all eight
+		// multiplications first, and running out of registers.
+		b3, b2 := panel[j+3], panel[j+2]
+		s2, t2, s3, t3 = s2+x*b2, t2+y*b2, s3+x*b3, t3+y*b3
 	}
 	*sums = [2][4]T{{s0, s1, s2, s3}, {t0, t1, t2, t3}}
 }
@@ -143,15 +140,10 @@ func gather[T Float](c Matrix[T], a runs, b strip[T], mode Form) {
 		val := a.val[a.from[i]:][:len(idx)]
 		for k, j := range idx {
 			at := (j - b.top) * b.rowStep
-			x, l, r := T(val[k]), left[at:at+4:at+4], right[at:at+4:at+4]
-			s0 += x * l[0]
-			s1 += x * l[1]
-			s2 += x * l[2]
-			s3 += x * l[3]
-			s4 += x * r[0]
-			s5 += x * r[1]
-			s6 += x * r[2]
-			s7 += x * r[3]
+			x, l := T(val[k]), left[at:at+4:at+4]
+			s0, s1, s2, s3 = s0+x*l[0], s1+x*l[1], s2+x*l[2], s3+x*l[3]
+			r := right[at : at+4 : at+4]
+			s4, s5, s6, s7 = s4+x*r[0], s5+x*r[1], s6+x*r[2], s7+x*r[3]
 		}
 		*out = [8]T{s0, s1, s2, s3, s4, s5, s6, s7}
 	}

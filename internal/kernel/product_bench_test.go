@@ -27,7 +27,8 @@ func measure(b *testing.B, name string, operations int64, work func() error) {
 
 // documents draws about the given number of terms for each row, by Zipf's law
 // less its commonest terms.
-func documents(r *rand.Rand, rows, cols, terms int, skipped float64) Sparse {
+func documents(r *rand.Rand, rows, cols, terms int) Sparse {
+	const skipped = 20
 	s, order := Sparse{Rows: rows, Cols: cols, Ptr: []int{0}}, r.Perm(cols)
 	for range rows {
 		idx := make([]int, terms)
@@ -67,7 +68,7 @@ func BenchmarkMulSparse32(b *testing.B) { benchmarkMulSparse[float32](b) }
 
 func benchmarkMulSparse[T Float](b *testing.B) {
 	for _, s := range [][4]int{{1, 30000, 2000, 600}, {2000, 30000, 2000, 600}, {2000, 30000, 500, 600}, {2592, 8000, 1000, 60}, {500, 1000, 500, 38}, {500, 1000, 32, 38}} {
-		a, x, dst := documents(seeded(), s[0], s[1], s[3], 20), Convert[T](randomMatrix[T](seeded(), s[1], s[2])), NewMatrix[T](s[0], s[2])
+		a, x, dst := documents(seeded(), s[0], s[1], s[3]), Convert[T](randomMatrix[T](seeded(), s[1], s[2])), NewMatrix[T](s[0], s[2])
 		measure(b, fmt.Sprint(s), 2*int64(a.Len())*int64(s[2]), func() error { return MulSparse(b.Context(), dst, a, x) })
 	}
 }
@@ -75,9 +76,9 @@ func benchmarkMulSparse[T Float](b *testing.B) {
 func BenchmarkInner(b *testing.B) {
 	r := seeded()
 	for name, a := range map[string]Sparse{
-		"tiny":  documents(r, 3, 30, 8, 20),
-		"words": documents(r, 2592, 8000, 64, 20),
-		"grams": documents(r, 2592, 30000, 600, 20),
+		"tiny":  documents(r, 3, 30, 8),
+		"words": documents(r, 2592, 8000, 64),
+		"grams": documents(r, 2592, 30000, 600),
 		"dense": randomSparse(r, 2592, 1000, uniform(1)),
 	} {
 		measure(b, name, 0, func() error { return Inner(b.Context(), NewUnset[float64](a.Rows, a.Rows), a, a) })
