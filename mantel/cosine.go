@@ -2,10 +2,13 @@ package mantel
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"math"
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/vsm"
 )
 
@@ -13,6 +16,17 @@ import (
 // those among the documents of y. Row i of both is the same object, such as a
 // text and its translation; the vocabularies may differ. A zero row has cosine
 // 0 with every document.
+//
+// Pearson's test does not need the cosines. For unit rows X and Y,
+//
+//	Σ (XXᵀ)[π(i)][π(j)]·(YYᵀ)[i][j] = ‖X_πᵀY‖²
+//
+// where X_π has the permuted rows, and the means and variances follow likewise.
+// This takes O(nk²) time a permutation for n documents of k terms, and memory
+// in proportion to the input, with no limit on n. TestCosine forms the n×n
+// matrices instead, in about 20n² bytes, only if they fit and it estimates that
+// to be faster. Both ways give the same p, and r to within rounding. [Spearman]
+// and [Kendall] always need the matrices.
 func TestCosine(ctx context.Context, x, y *vsm.Matrix, opts Options) (_ Result, err error) {
 	defer fault.Prefix("mantel", &err)
 	return only(testDocuments(ctx, []string{"x", "y"}, []*vsm.Matrix{x, y}, opts))
@@ -42,24 +56,114 @@ func testDocuments(ctx context.Context, names []string, inputs []*vsm.Matrix, op
 	if err != nil {
 		return nil, err
 	}
-	if err := t.checkDense(len(inputs), len(inputs)); err != nil {
+	all, err := readDocuments(ctx, names, inputs)
+	if err != nil {
 		return nil, err
 	}
-	matrices := make([]*matrix, len(inputs))
-	for k, input := range inputs {
-		unit := kernel.View(input.CSR()).Unit()
-		square := kernel.NewDense(n, n)
-		if err := kernel.InnerUpper(ctx, square, unit); err != nil {
+	// One square of products takes the room of two triangles.
+	tooLarge := t.checkDense(len(all), len(all)+2)
+	way, cost := cheapestFactoring(all, t.count)
+	if opts.Method == Pearson && (tooLarge != nil || cost < denseCost(all, t.count)) {
+		pairs, err := t.testFactored(ctx, all, way)
+		if tooLarge != nil || !errors.Is(err, errNearlyConstant) {
+			return pairs, err
+		}
+	}
+	if tooLarge != nil {
+		return nil, tooLarge
+	}
+	return t.testDense(ctx, all)
+}
+
+// documents is a collection of unit or zero rows.
+type documents struct {
+	name string // of its matrix of cosines
+	rows kernel.Sparse
+	// sum is that of the cosines of all pairs.
+	sum float64
+	// productCost is roughly the nanoseconds that all the cosines take.
+	productCost float64
+}
+
+func readDocuments(ctx context.Context, names []string, inputs []*vsm.Matrix) ([]documents, error) {
+	all := make([]documents, len(inputs))
+	return all, parallel.For(ctx, len(all), func(k int) error {
+		d := &all[k]
+		d.name, d.rows = "the cosine matrix of "+names[k], kernel.View(inputs[k].CSR()).Unit()
+		return d.sumColumns(ctx)
+	})
+}
+
+func (d *documents) sumColumns(ctx context.Context) error {
+	columns := make([]struct{ sum, count float64 }, d.rows.Cols)
+	for i := range d.rows.Rows {
+		if i%256 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		idx, val := d.rows.Row(i)
+		var earlier float64 // the cosines with the rows before
+		for k, j := range idx {
+			c := &columns[j]
+			earlier, c.sum, c.count = earlier+c.sum*val[k], c.sum+val[k], c.count+1
+		}
+		d.sum += earlier
+	}
+	n := float64(d.rows.Rows)
+	for _, c := range columns {
+		d.productCost += min(sparseTermCost*c.count*c.count, denseTermCost*n*n) / 2
+	}
+	return nil
+}
+
+// Rough nanoseconds for one term of a product, which choose the way to test.
+const (
+	sparseTermCost = 0.7
+	denseTermCost  = 0.025
+)
+
+// denseCost estimates the nanoseconds of testDense.
+func denseCost(all []documents, permutations int) (cost float64) {
+	const prepareCost, observeCost = 5, 1 // for each pair of objects
+	count, n := float64(len(all)), float64(all[0].rows.Rows)
+	for _, d := range all {
+		cost += d.productCost + prepareCost*n*n/2
+	}
+	return cost + count*(count-1)/2*(observeCost+pairCost*float64(permutations))*n*n/2
+}
+
+// testDense forms the matrices of cosines.
+func (t *tester) testDense(ctx context.Context, all []documents) ([]Pair, error) {
+	matrices := make([]*matrix, len(all))
+	square := kernel.NewDense(t.n, t.n)
+	for k, d := range all {
+		if err := kernel.InnerUpper(ctx, square, d.rows); err != nil {
 			return nil, err
 		}
-		if matrices[k], err = derivedMatrix(ctx, "the cosine matrix of "+names[k], kernel.Triangle{N: n, Stride: n, Data: square.Data}); err != nil {
+		cosines, err := kernel.Triangle{N: t.n, Stride: t.n, Data: square.Data}, error(nil)
+		// The last may keep the square, and ranking makes its own copy.
+		if k < len(all)-1 && t.opts.Method == Pearson {
+			if cosines, err = condense(ctx, cosines); err != nil {
+				return nil, err
+			}
+		}
+		if matrices[k], err = derivedMatrix(ctx, d.name, cosines); err != nil {
 			return nil, err
 		}
-		if matrices[k], err = matrices[k].forMethod(ctx, opts.Method); err != nil {
+		if m := matrices[k]; math.Ldexp(m.high-m.low, m.exponent) < 1e-14 { // The rounding noise of a cosine does not shrink with it.
+			return nil, constantError(d.name, 0)
+		}
+		if err := rankAll(ctx, matrices[k:k+1], t.opts.Method); err != nil {
 			return nil, err
 		}
 	}
-	return t.runAll(ctx, len(matrices), func(i, j int) (statistic, error) {
-		return correlate(ctx, matrices[i], matrices[j], opts.Method)
+	return t.testAll(ctx, matrices)
+}
+
+func condense(ctx context.Context, t kernel.Triangle) (kernel.Triangle, error) {
+	c := kernel.NewTriangle(t.N)
+	return c, forRows(ctx, t.N, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			copy(c.Row(i), t.Row(i))
+		}
 	})
 }

@@ -14,15 +14,16 @@ type matrix struct {
 	n    int
 	// halves holds the upper triangle and, if the matrix is asymmetric, the
 	// transpose of the lower. They may be the caller's memory.
-	halves  []kernel.Triangle
-	missing bool
-	mean    float64
-	reach   float64 // the greatest distance of a cell from the mean
-	norm    float64 // of the centred cells on both sides of the diagonal
+	halves []kernel.Triangle
+	// The caller's values are those of the halves times 2^exponent.
+	exponent int
+	extent
+	mean float64
+	norm float64 // of the centred cells on both sides of the diagonal
 
 	// Forms that are made when a statistic first needs them.
-	panels *kernel.Panels
-	slabs  *kernel.Slabs
+	panels [2]*kernel.Panels // for each half
+	slabs  [2]*kernel.Slabs
 	codes  []uint32
 }
 
@@ -37,14 +38,14 @@ func sides(x, y *matrix) int { return max(len(x.halves), len(y.halves)) }
 
 // extent summarises the cells of a matrix. Only missing counts NaN.
 type extent struct {
-	low, high, sum float64
-	cells, missing int
+	low, high, sum   float64
+	present, missing int
 }
 
 func emptyExtent() extent { return extent{low: math.Inf(1), high: math.Inf(-1)} }
 
 func (e extent) merge(o extent) extent {
-	return extent{min(e.low, o.low), max(e.high, o.high), e.sum + o.sum, e.cells + o.cells, e.missing + o.missing}
+	return extent{min(e.low, o.low), max(e.high, o.high), e.sum + o.sum, e.present + o.present, e.missing + o.missing}
 }
 
 func (e extent) magnitude() float64 { return max(-e.low, e.high, 0) }
@@ -79,27 +80,26 @@ func (e *extent) add(row []float64) {
 		}
 		sum += v
 	}
-	*e = extent{low, high, e.sum + sum, e.cells + len(row) - missing, e.missing + missing}
+	*e = extent{low, high, e.sum + sum, e.present + len(row) - missing, e.missing + missing}
 }
 
 // newMatrix validates the halves, whose extent is e, and finds their moments.
 func newMatrix(ctx context.Context, name string, halves []kernel.Triangle, e extent, skipMissing bool) (*matrix, error) {
-	m := &matrix{name: name, n: halves[0].N, halves: halves, missing: e.missing > 0}
+	m := &matrix{name: name, n: halves[0].N, halves: halves, extent: e}
 	switch size := e.magnitude(); {
 	case math.IsInf(size, 0):
 		return nil, m.refuse(func(v float64) bool { return math.IsInf(v, 0) })
-	case m.missing && !skipMissing:
+	case e.missing > 0 && !skipMissing:
 		return nil, fmt.Errorf("%w (Options.SkipMissing leaves out missing pairs)", m.refuse(math.IsNaN))
-	case e.cells == 0:
+	case e.present == 0:
 		return nil, fmt.Errorf("%s has only missing values", name)
 	case e.high-e.low <= 1e-14*size:
 		return nil, constantError(name, e.high)
 	case size > 1e100 || size < 1e-100:
 		return m.rescaled(ctx, size)
 	}
-	m.mean = e.sum / float64(e.cells)
-	m.reach = max(e.high-m.mean, m.mean-e.low)
-	if m.missing {
+	m.mean = e.sum / float64(e.present)
+	if e.missing > 0 {
 		return m, nil
 	}
 	squares, err := centeredProduct(ctx, m, m)
@@ -136,7 +136,10 @@ func (m *matrix) rescaled(ctx context.Context, size float64) (_ *matrix, err err
 			return nil, err
 		}
 	}
-	return derivedMatrix(ctx, m.name, halves...)
+	if m, err = derivedMatrix(ctx, m.name, halves...); err == nil {
+		m.exponent = exponent
+	}
+	return m, err
 }
 
 // derivedMatrix is newMatrix for cells computed from valid input.
@@ -152,16 +155,21 @@ func derivedMatrix(ctx context.Context, name string, halves ...kernel.Triangle) 
 	return newMatrix(ctx, name, halves, all, true)
 }
 
-// forMethod returns m, or its ranks if the method needs those.
-func (m *matrix) forMethod(ctx context.Context, method Method) (*matrix, error) {
+// rankAll replaces each matrix by its ranks, if the method needs those.
+func rankAll(ctx context.Context, matrices []*matrix, method Method) error {
 	if method == Pearson {
-		return m, nil
+		return nil
 	}
-	ranks, err := rank(ctx, m.halves)
-	if err != nil {
-		return nil, err
+	for k, m := range matrices {
+		ranks, err := rank(ctx, m.halves)
+		if err != nil {
+			return err
+		}
+		if matrices[k], err = derivedMatrix(ctx, m.name, ranks...); err != nil {
+			return err
+		}
 	}
-	return derivedMatrix(ctx, m.name, ranks...)
+	return nil
 }
 
 // centeredProduct returns Σ (x[i][j] - x̄)(y[i][j] - ȳ) over all i ≠ j.

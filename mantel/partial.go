@@ -26,6 +26,9 @@ func TestPartial(ctx context.Context, x, y, z mat.Matrix, opts Options) (_ Resul
 	if err != nil {
 		return Result{}, err
 	}
+	if err := rankAll(ctx, m, opts.Method); err != nil {
+		return Result{}, err
+	}
 	var stats [3]statistic
 	var r [3]float64
 	for k, pair := range [3][2]*matrix{{m[0], m[1]}, {m[0], m[2]}, {m[1], m[2]}} {

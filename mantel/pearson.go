@@ -3,6 +3,7 @@ package mantel
 import (
 	"context"
 	"math"
+	"sync/atomic"
 
 	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
@@ -38,25 +39,37 @@ func (p pearson) permuted(ctx context.Context, out []estimate, perms kernel.Perm
 	return err
 }
 
+// rounded estimates the correlations from 16-bit sums.
 func (p pearson) rounded(ctx context.Context, out []estimate, perms kernel.Permutations) (err error) {
 	x, y := p.x, p.y
-	if x.panels == nil {
-		if x.panels, err = kernel.NewPanels(ctx, x.halves, x.mean, kernel.Levels/x.reach); err != nil {
+	sums := make([]atomic.Int64, len(out))
+	for side := range sides(x, y) {
+		panels, slabs := &x.panels[side%len(x.halves)], &y.slabs[side%len(y.halves)]
+		if *panels == nil {
+			if *panels, err = kernel.NewPanels(ctx, x.half(side), x.half(1-side), x.scaling()); err != nil {
+				return err
+			}
+		}
+		if *slabs == nil {
+			if *slabs, err = kernel.NewSlabs(ctx, y.half(side), y.scaling()); err != nil {
+				return err
+			}
+		}
+		if err := kernel.PermutedSums(ctx, sums, *panels, *slabs, perms); err != nil {
 			return err
 		}
 	}
-	if y.slabs == nil {
-		if y.slabs, err = kernel.NewSlabs(ctx, y.halves, y.mean, kernel.Levels/y.reach); err != nil {
-			return err
-		}
-	}
-	sums, err := kernel.PermutedSums(ctx, x.panels, y.slabs, perms)
-	xNorm, yNorm := x.norm*kernel.Levels/x.reach, y.norm*kernel.Levels/y.reach
+	xNorm, yNorm := x.norm*x.scaling().Scale, y.norm*y.scaling().Scale
+	unit := 2 / float64(sides(x, y)) / (xNorm * yNorm)
 	slack := kernel.RoundingBound(x.n, xNorm, yNorm) / (xNorm * yNorm)
-	for k, sum := range sums {
-		out[k] = estimate{float64(sum) / (xNorm * yNorm), slack}
+	for k := range out {
+		out[k] = estimate{float64(sums[k].Load()) * unit, slack}
 	}
-	return err
+	return nil
+}
+
+func (m *matrix) scaling() kernel.Scaling {
+	return kernel.Scaling{Mean: m.mean, Scale: kernel.Levels / max(m.high-m.mean, m.mean-m.low)}
 }
 
 // gatheredDot returns Σ x[order[j]]·(y[j] - yMean).

@@ -42,13 +42,20 @@ func testMatrices(ctx context.Context, names []string, inputs []mat.Matrix, opts
 	if err != nil {
 		return nil, err
 	}
+	if err := rankAll(ctx, matrices, opts.Method); err != nil {
+		return nil, err
+	}
+	return t.testAll(ctx, matrices)
+}
+
+// testAll tests every two of the matrices, which are ready for the method.
+func (t *tester) testAll(ctx context.Context, matrices []*matrix) ([]Pair, error) {
 	return t.runAll(ctx, len(matrices), func(i, j int) (statistic, error) {
-		return correlate(ctx, matrices[i], matrices[j], opts.Method)
+		return correlate(ctx, matrices[i], matrices[j], t.opts.Method)
 	})
 }
 
-// prepare validates the options and the matrices, and readies them for the
-// method.
+// prepare validates the options and the matrices.
 func prepare(ctx context.Context, names []string, inputs []mat.Matrix, opts Options) (context.Context, *tester, []*matrix, error) {
 	n, err := commonSize(names, inputs, squareSize)
 	if err != nil {
@@ -64,9 +71,6 @@ func prepare(ctx context.Context, names []string, inputs []mat.Matrix, opts Opti
 	matrices := make([]*matrix, len(inputs))
 	for k, input := range inputs {
 		if matrices[k], err = readMatrix(ctx, names[k], input, opts.SkipMissing); err != nil {
-			return nil, nil, nil, err
-		}
-		if matrices[k], err = matrices[k].forMethod(ctx, opts.Method); err != nil {
 			return nil, nil, nil, err
 		}
 	}
@@ -115,7 +119,7 @@ func correlate(ctx context.Context, x, y *matrix, method Method) (statistic, err
 	switch {
 	case method == Kendall:
 		return newKendall(ctx, x, y)
-	case !x.missing && !y.missing:
+	case x.missing == 0 && y.missing == 0:
 		return pearson{x, y}, nil
 	case method == Spearman:
 		return newIncompleteSpearman(ctx, x, y)

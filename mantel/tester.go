@@ -27,16 +27,20 @@ type estimate struct{ r, slack float64 }
 // unpermuted returns the value of s under the identity. The names are those of
 // its matrices.
 func unpermuted(ctx context.Context, s statistic, n int, xName, yName string) (float64, error) {
-	identity := kernel.NewPermutations(n, 1)
-	identity.Set(0, func([]int32) {})
 	var out [1]estimate
-	if err := s.permuted(ctx, out[:], identity, true); err != nil {
+	if err := s.permuted(ctx, out[:], identity(n), true); err != nil {
 		return 0, err
 	}
 	if math.IsNaN(out[0].r) {
 		return 0, fmt.Errorf("%s and %s have no correlation: they share fewer than 2 pairs, or one is constant on those they share", xName, yName)
 	}
 	return out[0].r, nil
+}
+
+func identity(n int) kernel.Permutations {
+	p := kernel.NewPermutations(n, 1)
+	p.Set(0, func([]int32) {})
+	return p
 }
 
 // tie is the distance within which two statistics are equal: the square root
@@ -129,7 +133,7 @@ func (t *tester) run(ctx context.Context, s statistic, r float64, alternative Al
 // roundSize returns how many permutations to hold at once: enough to reuse
 // what is in cache, few enough for memory and for timely reports of progress.
 func (t *tester) roundSize(s statistic) int {
-	const nanoseconds, indexes = 4e8, 1 << 20
+	const nanoseconds, indexes = 2e9, 2 << 20
 	return min(t.count, max(16, int(min(4096, nanoseconds/s.cost(), indexes/float64(t.n)))))
 }
 

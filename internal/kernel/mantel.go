@@ -1,5 +1,7 @@
 package kernel
 
+//go:generate go run -C _asm ./mantel -pkg kernel -out ../mantel_amd64.s -stubs ../mantel_amd64.go
+
 import (
 	"context"
 	"sync/atomic"
@@ -7,58 +9,87 @@ import (
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
-// PermutedSums returns Σ a[π(i)][π(j)]·b[i][j] over all cells, for each
-// permutation π. The sums are integers, so they are the same on every
-// processor. The matrices have at most 65,536 rows.
-func PermutedSums(ctx context.Context, a *Panels, b *Slabs, perms Permutations) ([]int64, error) {
-	return permutedSumsGo(ctx, a, b, perms)
+// PermutedSums adds to sums[k], for each permutation π,
+//
+//	Σ a[π(i)][π(j)]·b[i][j] over i < j
+//
+// The sums are integers, so they are the same on every processor. The matrices
+// have at most 65,536 rows.
+func PermutedSums(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slabs, perms Permutations) error {
+	if err := checkShape(a.n, b.n, perms.N, perms.N); err != nil {
+		return err
+	}
+	if active == portable {
+		return permutedSumsGo(ctx, sums, a, b, perms)
+	}
+	return permutedSumsVectors(ctx, sums, a, b, perms)
 }
 
-// permutedSumsGo keeps one row of a in cache for many permutations, and visits
-// only one triangle if both matrices are symmetric.
-func permutedSumsGo(ctx context.Context, a *Panels, b *Slabs, perms Permutations) ([]int64, error) {
+// permutedSumsVectors takes 16 rows at a time, so that no cell is fetched alone.
+// A slab stays in the last cache while the panels pass, and a panel in a nearer
+// one while the permutations do.
+func permutedSumsVectors(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slabs, perms Permutations) error {
+	size, count := padded(b.n), perms.Len()
+	group := evenly(count, 1024, 1)
+	panels, groups := size/panelRows, ceilDiv(count, group)
+	return parallel.ForWith(ctx, len(b.slabs)*groups*panels, func() []int64 { return make([]int64, group) },
+		func(parts []int64, step int) error {
+			top, first, slab := step%panels*panelRows, step/panels%groups*group, step/panels/groups
+			some, left := perms.Slice(first, min(count, first+group)), slab*b.width
+			clear(parts)
+			panelSums(parts, a.panel(top), b.slabs[slab], b.width, min(b.width, size-left), some, top, left)
+			for k, part := range parts[:some.Len()] {
+				sums[first+k].Add(part)
+			}
+			return nil
+		})
+}
+
+// wideRow has a cell for every uint16, so that it needs no bounds check.
+type wideRow [1 << 16]int32
+
+// permutedSumsGo keeps one row of a in cache for many permutations.
+func permutedSumsGo(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slabs, perms Permutations) error {
 	n, count := b.n, perms.Len()
-	symmetric := b.symmetric && a.transpose.symmetric
-	sums := make([]int64, count)
+	const most = 128
+	group := evenly(count, min(most, 1+(1<<19)/n), 1)
 	panels := padded(n) / panelRows
-	const group = 32
-	err := parallel.ForWith(ctx, (count+group-1)/group*panels, func() *[1 << 16]int16 { return new([1 << 16]int16) },
-		func(row *[1 << 16]int16, step int) error {
+	return parallel.ForWith(ctx, ceilDiv(count, group)*panels, func() *wideRow { return new(wideRow) },
+		func(row *wideRow, step int) error {
 			top, first := step%panels*panelRows, step/panels*group
-			panel := a.transpose.data[top*padded(n):]
-			var parts [group]int64
+			panel, size := a.panel(top), min(group, count-first)
+			var parts [most]int64
 			for r := top; r < min(n, top+panelRows); r++ {
 				for j := range n {
-					row[j] = panel[j*panelRows+r-top]
+					row[uint16(j)] = int32(panel[j*panelRows+r-top])
 				}
-				for k := range min(group, count-first) {
+				for k := range size {
 					order, inverse := perms.At(first + k)
-					i, j := int(inverse[r]), 0
-					if symmetric {
-						j = i + 1
-					}
-					for j < n {
+					i := int(inverse[r])
+					for j := i + 1; j < n; {
 						cells := b.from(i, j)
-						cells = cells[:min(len(cells), n-j)]
 						parts[k] += gatheredSum(row, order[j:], cells)
 						j += len(cells)
 					}
 				}
 			}
-			for k := range min(group, count-first) {
-				if symmetric {
-					parts[k] *= 2
-				}
-				atomic.AddInt64(&sums[first+k], parts[k])
+			for k, part := range parts[:size] {
+				sums[first+k].Add(part)
 			}
 			return nil
 		})
-	return sums, err
 }
 
-func gatheredSum(row *[1 << 16]int16, order []int32, cells []int16) (sum int64) {
+// gatheredSum returns Σ row[order[j]]·cells[j].
+func gatheredSum(row *wideRow, order []int32, cells []int16) (sum int64) {
+	_ = row[0]
+	for ; len(cells) >= 16 && len(order) >= 16; cells, order = cells[16:], order[16:] {
+		term := func(j int) int32 { return row[uint16(order[j])] * int32(cells[j]) }
+		sum += int64(term(0) + term(1) + term(2) + term(3) + term(4) + term(5) + term(6) + term(7) +
+			term(8) + term(9) + term(10) + term(11) + term(12) + term(13) + term(14) + term(15))
+	}
 	for j, v := range cells {
-		sum += int64(row[uint16(order[j])]) * int64(v)
+		sum += int64(row[uint16(order[j])] * int32(v))
 	}
 	return sum
 }

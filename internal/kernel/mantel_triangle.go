@@ -8,7 +8,7 @@ type Triangle struct {
 }
 
 // NewTriangle returns a condensed triangle of zeros.
-func NewTriangle(n int) Triangle { return Triangle{N: n, Data: make([]float64, n*(n-1)/2)} }
+func NewTriangle(n int) Triangle { return Triangle{N: n, Data: allocate[float64](n * (n - 1) / 2)} }
 
 // Start returns the place in Data of cell (i, i+1).
 func (t Triangle) Start(i int) int {

@@ -1,0 +1,17 @@
+//go:build amd64 && !purego
+
+package kernel
+
+import "unsafe"
+
+// panelSums adds to the sum of each permutation the products of a panel, whose
+// first row is top, with cols columns of a slab, whose first is left.
+func panelSums(sums []int64, panel, slab []int16, width, cols int, perms Permutations, top, left int) {
+	order, inverse := perms.whole(0)
+	size, lastRow := len(order), len(slab)/width-1
+	_, _, _ = sums[perms.Len()-1], panel[size*panelRows-1], slab[lastRow*width+cols-1]
+	_, _ = order[left+cols-1], inverse[top+panelRows-1]
+	panelSumsAsm(&sums[0], perms.Len(), &panel[0], &slab[0], 2*width, lastRow, cols, &order[left], &inverse[top], 8*size)
+}
+
+func prefetch(entries []uint32) { prefetchAsm(unsafe.SliceData(entries)) }

@@ -1,0 +1,62 @@
+package mantel
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	"github.com/lexspace/lexspace/internal/testkit"
+	"github.com/lexspace/lexspace/vsm"
+)
+
+func BenchmarkTest(b *testing.B) {
+	for _, c := range []struct {
+		n    int
+		opts Options
+	}{
+		{10, Options{}}, {100, Options{}}, {500, Options{}}, {500, Options{KeepNull: true}},
+		{2592, Options{Permutations: 99}}, {2592, Options{}}, {6729, Options{Permutations: 299}},
+		{2592, Options{Method: Spearman, Permutations: 99}}, {200, Options{Method: Kendall}},
+	} {
+		b.Run(fmt.Sprintf("%v/n=%d/permutations=%d/null=%v", c.opts.Method, c.n, c.opts.Permutations, c.opts.KeepNull), func(b *testing.B) {
+			random := seeded(1)
+			x, y := symmetric(c.n, random.Float64), symmetric(c.n, random.Float64)
+			b.ReportAllocs()
+			for b.Loop() {
+				_, err := Test(b.Context(), x, y, c.opts)
+				testkit.OK(b, err)
+			}
+		})
+	}
+}
+
+func BenchmarkFactored(b *testing.B) {
+	for _, n := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint("n=", n), func(b *testing.B) {
+			random := seeded(1)
+			x, y := zipfDocuments(b, random, n, 50_000, 30), zipfDocuments(b, random, n, 50_000, 30)
+			b.ReportAllocs()
+			for b.Loop() {
+				testBy(b, x, y, Options{Permutations: 31}, func(t *tester, ctx context.Context, all []documents) ([]Pair, error) {
+					return t.testFactored(ctx, all, sparseFactors)
+				})
+			}
+		})
+	}
+}
+
+func BenchmarkAllCosine(b *testing.B) {
+	for _, terms := range []int{60, 1000} {
+		b.Run(fmt.Sprint("terms=", terms), func(b *testing.B) {
+			random, all := seeded(1), make([]*vsm.Matrix, 8)
+			for k := range all {
+				all[k] = evenDocuments(b, random, 2592, 1000, float64(terms)/1000)
+			}
+			b.ReportAllocs()
+			for b.Loop() {
+				_, err := TestAllCosine(b.Context(), all, Options{NoPermutations: true})
+				testkit.OK(b, err)
+			}
+		})
+	}
+}
