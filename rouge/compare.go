@@ -13,8 +13,11 @@ import (
 
 // Difference is by how much one system's mean score exceeds another's.
 type Difference struct {
-	// Interval is the difference with its paired bootstrap interval.
-	Interval
+	// Mean is the difference, and Low and High bound its paired bootstrap
+	// interval.
+	Mean float64 `json:"mean"`
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 	// P is the two-sided p-value of the paired permutation test,
 	//
 	//	p = (1 + b) / (1 + m)
@@ -74,7 +77,7 @@ func (s *Scorer) Compare(ctx context.Context, a, b []Scores, opts BootstrapOptio
 		c.Metric = metric
 		for field, d := range []*Difference{&c.Precision, &c.Recall, &c.F} {
 			sums := percentiles(sum[field], sortedField(resampled[m], field), opts.Confidence)
-			*d = Difference{Interval{sums.Mean / n, sums.Low / n, sums.High / n}, pValue(sum[field], swapped[m], field, n)}
+			*d = Difference{sums.Mean / n, sums.Low / n, sums.High / n, pValue(sum[field], swapped[m], field, n)}
 		}
 	}
 	return comparisons, nil
