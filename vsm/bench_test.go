@@ -7,17 +7,6 @@ import (
 	"github.com/lexspace/lexspace/vsm"
 )
 
-func europarl(t testing.TB, language string) []string {
-	return testkit.Lines(t, testkit.Data(t, "data/parallel/europarl/"+language+".txt.gz"))
-}
-
-func fit(t testing.TB, texts []string, opts vsm.Options) (*vsm.Model, *vsm.Matrix) {
-	t.Helper()
-	model, docs, err := vsm.Fit(t.Context(), texts, opts)
-	testkit.OK(t, err)
-	return model, docs
-}
-
 func BenchmarkFit(b *testing.B) {
 	for name, opts := range map[string]vsm.Options{
 		"en": {Language: "en"}, "fr": {Language: "fr"}, "plain": {},

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
 	"github.com/lexspace/lexspace/examples/internal/sample"
+	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/input"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -68,11 +69,11 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	}
 	model, docs, err := counts.Fit(ctx)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return fault.At(err, "%s", name)
 	}
 	queries, err := model.Transform(ctx, []string{query})
 	if err != nil {
-		return fmt.Errorf("the query: %w", err)
+		return fault.At(err, "the query")
 	}
 	index := vsm.NewIndex(docs)
 	matches, err := index.Search(ctx, queries, *k)

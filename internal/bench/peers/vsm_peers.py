@@ -1,0 +1,96 @@
+"""vsm's jobs in scikit-learn and SciPy. Similarity is timed on lexspace's own matrix."""
+
+import io
+import pickle
+
+import numpy as np
+from scipy import io as scipy_io, sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
+
+
+def lines(path):
+    return path.read_text(encoding="utf-8").split("\n")[:-1]
+
+
+def matrix(path):
+    return sparse.csr_matrix(scipy_io.mmread(path))
+
+
+def top(scores, k=10):
+    best = np.argpartition(scores, -k, axis=1)[:, -k:]
+    return np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, axis=1), axis=1), axis=1)
+
+
+def fit(folder, size, **options):
+    texts = lines(folder / "texts.txt")
+    return lambda: TfidfVectorizer(**options).fit_transform(texts)
+
+
+def fit_pairs(folder, size):
+    return fit(folder, size, ngram_range=(1, 2))
+
+
+def fit_characters(folder, size):
+    return fit(folder, size, analyzer="char_wb", ngram_range=(4, 4))
+
+
+def transform(folder, size, name="texts.txt"):
+    model, texts = TfidfVectorizer().fit(lines(folder / "texts.txt")), lines(folder / name)
+    return lambda: model.transform(texts)
+
+
+def transform_query(folder, size):
+    return transform(folder, size, "query.txt")
+
+
+def cosine(folder, size):
+    docs = matrix(folder / "docs.mtx")
+    return lambda: cosine_similarity(docs)
+
+
+def search(folder, size, name="queries.mtx"):
+    """The rows have unit length, so this skips cosine_similarity's checks. It beats NearestNeighbors."""
+    from sklearn.utils.extmath import safe_sparse_dot
+
+    by_term, queries = matrix(folder / "docs.mtx").T.tocsr(), matrix(folder / name)
+    return lambda: [top(safe_sparse_dot(queries[i:i + 250], by_term, dense_output=True))
+                    for i in range(0, queries.shape[0], 250)]
+
+
+def neighbors(folder, size):
+    return search(folder, size, "docs.mtx")
+
+
+def search_file(folder, size):
+    def work():
+        model = TfidfVectorizer()
+        docs = model.fit_transform(lines(folder / "texts.txt"))
+        return top(cosine_similarity(model.transform(lines(folder / "query.txt")), docs))
+    return work
+
+
+def store_model(folder, size):
+    model = TfidfVectorizer().fit(lines(folder / "texts.txt"))
+    return lambda: pickle.loads(pickle.dumps(model))
+
+
+def store_matrix(folder, size):
+    docs = matrix(folder / "docs.mtx")
+
+    def work():
+        file = io.BytesIO()
+        sparse.save_npz(file, docs)
+        file.seek(0)
+        return sparse.load_npz(file)
+    return work
+
+
+def write_market(folder, size):
+    docs = matrix(folder / "docs.mtx")
+    return lambda: scipy_io.mmwrite(io.BytesIO(), docs)
+
+
+def read_market(folder, size):
+    data = (folder / "docs.mtx").read_bytes()
+    return lambda: matrix(io.BytesIO(data))

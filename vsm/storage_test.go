@@ -1,0 +1,170 @@
+package vsm_test
+
+import (
+	"bytes"
+	"io"
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/lexspace/lexspace/internal/store"
+	"github.com/lexspace/lexspace/internal/testkit"
+	"github.com/lexspace/lexspace/vsm"
+)
+
+// storedTexts and storedOptions made the files in testdata.
+var (
+	storedTexts   = []string{"Fishing boats leave the harbour.", "The harbour shelters small boats.", "", "Prices of fish fell."}
+	storedOptions = vsm.Options{Language: "en", StopWords: []string{"small"}, WordGrams: vsm.Range{1, 2}, MaxShare: 0.9, Weighting: vsm.BM25(1.2, 0.75)}
+)
+
+func stored(t testing.TB, name string) io.Reader {
+	data, err := os.ReadFile("testdata/" + name + ".v1.lexspace")
+	testkit.OK(t, err)
+	return bytes.NewReader(data)
+}
+
+func TestVersion1Opens(t *testing.T) {
+	ctx := t.Context()
+	model, err := vsm.LoadModel(stored(t, "model"))
+	testkit.OK(t, err)
+	docs, err := vsm.LoadMatrix(stored(t, "matrix"))
+	testkit.OK(t, err)
+	counts, err := vsm.LoadCounts(stored(t, "counts"))
+	testkit.OK(t, err)
+	transformed, err := model.Transform(ctx, storedTexts)
+	testkit.OK(t, err)
+	_, refitted, err := counts.Fit(ctx)
+	testkit.OK(t, err)
+	_, want := fit(t, storedTexts, storedOptions)
+	wantMatches, err := vsm.NewIndex(want).Search(ctx, want, 4)
+	testkit.OK(t, err)
+	for _, m := range []*vsm.Matrix{docs, transformed, refitted} {
+		matches, err := vsm.NewIndex(m).Search(ctx, want, 4)
+		testkit.OK(t, err)
+		for i := range storedTexts {
+			sameWeights(t, "row", weights(m, i), weights(want, i))
+			sameMatches(t, matches[i], wantMatches[i])
+		}
+	}
+}
+
+func TestModelsSurviveSaving(t *testing.T) {
+	texts := zipfTexts(50, 20)
+	for _, opts := range append(analyses, smart(t, "Ltu"), smart(t, "apb"), vsm.Options{Language: "en", NoStem: true, KeepStopWords: true}) {
+		model, docs := fit(t, texts, opts)
+		file := io.MultiReader(bytes.NewReader(saved(t, model)), bytes.NewReader(saved(t, docs)))
+		loaded, err := vsm.LoadModel(file)
+		testkit.OK(t, err)
+		loadedDocs, err := vsm.LoadMatrix(file)
+		testkit.OK(t, err)
+		again, err := loaded.Transform(t.Context(), texts)
+		testkit.OK(t, err)
+		if !bytes.Equal(saved(t, again), saved(t, loadedDocs)) || !bytes.Equal(saved(t, loaded), saved(t, model)) {
+			t.Errorf("%+v: the loaded model differs", opts)
+		}
+	}
+}
+
+func TestTokenizerMustComeWithItsModel(t *testing.T) {
+	model, _ := fit(t, storedTexts, vsm.Options{Tokenizer: strings.Fields})
+	_, err := vsm.LoadModel(bytes.NewReader(saved(t, model)))
+	testkit.Fails(t, err, "made with a Tokenizer")
+	_, err = vsm.LoadModelWith(stored(t, "model"), strings.Fields)
+	testkit.Fails(t, err, "made without a Tokenizer")
+	_, err = vsm.LoadModel(stored(t, "matrix"))
+	testkit.Fails(t, err, `holds a "vsm.Matrix"`)
+}
+
+// FuzzLoad alters files behind their checksums. What loads must work.
+func FuzzLoad(f *testing.F) {
+	kinds := []store.Kind{store.VSMModel, store.VSMMatrix, store.VSMCounts}
+	for k, name := range []string{"model", "matrix", "counts"} {
+		content, err := store.Unseal(stored(f, name), kinds[k])
+		testkit.OK(f, err)
+		f.Add(uint8(k), content)
+	}
+	f.Fuzz(func(t *testing.T, k uint8, content []byte) {
+		testkit.MemoryLimit(t, 256<<20)
+		var docs *vsm.Matrix
+		switch file := store.Seal(kinds[k%3], content); k % 3 {
+		case 0:
+			if model, err := vsm.LoadModel(file); err == nil {
+				docs, _ = model.Transform(t.Context(), storedTexts)
+			}
+		case 1:
+			docs, _ = vsm.LoadMatrix(file)
+		case 2:
+			if counts, err := vsm.LoadCounts(file); err == nil {
+				_, docs, _ = counts.Fit(t.Context())
+			}
+		}
+		if docs != nil {
+			_, err := vsm.FromCSR(docs.CSR(), docs.Vocabulary())
+			testkit.OK(t, err)
+			_, _ = vsm.NewIndex(docs).Neighbors(t.Context(), 2) // It may be refused as too large.
+		}
+	})
+}
+
+func TestMatrixMarketForms(t *testing.T) {
+	for _, c := range []struct {
+		file string
+		want []float64
+	}{
+		{"%%MatrixMarket matrix coordinate real general\n% a note\n2 2 3\n2 2 .5\n1 2 -1e0\n2 2 1\n", []float64{0, -1, 0, 1.5}},
+		{"\ufeff%%matrixmarket MATRIX Coordinate Pattern Symmetric\r\n\r\n2\t2  2\r\n1 1\r\n2 1", []float64{1, 1, 1, 0}},
+		{"%%MatrixMarket matrix array integer general\n2 2\n1\n2\n3\n0\n\n", []float64{1, 3, 2, 0}},
+		{"%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n3\n", []float64{1, 2, 2, 3}},
+		{"%%MatrixMarket matrix array real skew-symmetric\n2 2\n7\n", []float64{0, -7, 7, 0}},
+	} {
+		m, err := vsm.ReadMatrixMarket(strings.NewReader(c.file), nil)
+		if err != nil || !mat.Equal(m, mat.NewDense(2, 2, c.want)) {
+			t.Errorf("%q: got %v, error %v", c.file, m, err)
+		}
+	}
+	const head = "%%MatrixMarket matrix coordinate real general\n"
+	for file, want := range map[string]string{
+		"":                             "ends before the size",
+		"1 1 1\n":                      "line 1: want a header",
+		head + "2 2 2\n1 1 1\n":        "ends after 1 of its 2 values",
+		head + "2 2 1\n0 1 1\n":        "line 3: there is no cell 0 1",
+		head + "2 2 1\n1 1 nan\n":      `line 3: "nan" is not a finite number`,
+		head + "1 1 0\n1 1 1\n":        "line 3: more values than the 0 declared",
+		head + "2000000000 1 1\n1 1 1": "too large",
+	} {
+		_, err := vsm.ReadMatrixMarket(strings.NewReader(file), nil)
+		testkit.Fails(t, err, want)
+	}
+}
+
+func TestMatrixMarketKeepsEveryDigit(t *testing.T) {
+	_, docs := fit(t, zipfTexts(4000, 40), vsm.Options{})
+	var file bytes.Buffer
+	testkit.OK(t, docs.WriteMatrixMarket(&file))
+	read, err := vsm.ReadMatrixMarket(&file, docs.Vocabulary())
+	testkit.OK(t, err)
+	if !bytes.Equal(saved(t, read), saved(t, docs)) {
+		t.Error("the matrix changed")
+	}
+}
+
+func FuzzReadMatrixMarket(f *testing.F) {
+	f.Add("%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 0.5\n3 3 1e3\n")
+	f.Add("%%MatrixMarket matrix array real skew-symmetric\n3 3\n1\n2\n3\n")
+	f.Fuzz(func(t *testing.T, file string) {
+		m, err := vsm.ReadMatrixMarket(strings.NewReader(file), nil)
+		if err != nil {
+			return
+		}
+		for _, v := range m.CSR().RawMatrix().Data {
+			if math.IsNaN(v - v) {
+				t.Fatalf("read %v", v)
+			}
+		}
+		testkit.OK(t, m.WriteMatrixMarket(io.Discard))
+	})
+}
