@@ -58,3 +58,12 @@ func BenchmarkScore(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkScoreAll(b *testing.B) {
+	s, pairs := mustNew(b, Options{}), realPairs(b, "cnn")
+	b.ReportAllocs()
+	for b.Loop() {
+		_, err := s.ScoreAll(b.Context(), pairs)
+		testkit.OK(b, err)
+	}
+}

@@ -132,7 +132,7 @@ func (s *Scorer) cost(m Metric, candidate, reference *passage) float64 {
 }
 
 // ScoreSeq is [Scorer.ScoreAll] for a stream of any length. It reads ahead by up
-// to 4,096 pairs or 8 MB, in the caller's goroutine, and ends with the first
+// to 1,024 pairs or 8 MB, in the caller's goroutine, and ends with the first
 // error. The stream may reuse its slice of references; the scores are the
 // caller's to keep.
 func (s *Scorer) ScoreSeq(ctx context.Context, pairs iter.Seq[Pair]) iter.Seq2[Scores, error] {
@@ -161,7 +161,7 @@ func (s *Scorer) ScoreSeq(ctx context.Context, pairs iter.Seq[Pair]) iter.Seq2[S
 
 // batches gathers pairs into one reused slice. The last batch may be empty.
 func batches(ctx context.Context, pairs iter.Seq[Pair]) iter.Seq[[]Pair] {
-	const maxPairs, maxBytes = 4096, 8 << 20
+	const maxPairs, maxBytes = 1024, 8 << 20
 	return func(yield func([]Pair) bool) {
 		var batch []Pair
 		var references []string

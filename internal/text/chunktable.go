@@ -16,12 +16,11 @@ type packed struct {
 }
 
 // packMasks keeps the first n bytes of a packed. Too long a chunk keeps none.
-var packMasks = func() (masks [16]packed) {
-	for n := range maxPacked + 1 {
-		masks[n] = packed{lo: prefixMasks[n].lo, hi: uint32(prefixMasks[n].hi)}
-	}
-	return
-}()
+var packMasks = [windowSize]packed{
+	1: {lo: 1<<8 - 1}, {lo: 1<<16 - 1}, {lo: 1<<24 - 1}, {lo: 1<<32 - 1},
+	{lo: 1<<40 - 1}, {lo: 1<<48 - 1}, {lo: 1<<56 - 1}, {lo: 1<<64 - 1},
+	{lo: 1<<64 - 1, hi: 1<<8 - 1}, {lo: 1<<64 - 1, hi: 1<<16 - 1}, {lo: 1<<64 - 1, hi: 1<<24 - 1}, {lo: 1<<64 - 1, hi: 1<<32 - 1},
+}
 
 // chunkTable is a hash table of short chunks, with open addressing. A free slot
 // is zero, and no chunk is.

@@ -13,7 +13,8 @@ type Entry struct {
 // sync.Pool if it should outlive a call. Numbers depend on the texts seen
 // before, so they must not decide a result.
 type Dictionary struct {
-	// Analyze returns a word's term, and whether it is a stop word.
+	// Analyze returns a word's term, and whether it is a stop word. It must not
+	// keep the word.
 	Analyze func(word string) (term string, stop bool)
 	// Terms holds the terms met so far.
 	Terms Lexicon
@@ -43,8 +44,8 @@ func (d *Dictionary) AppendTerms(terms []uint32, s *Scanner) []uint32 {
 	terms = d.memo.Append(terms, text[s.End:], func(terms []uint32, chunk string) []uint32 {
 		for s.Reset(chunk); s.Next(); {
 			var entry Entry
-			if len(chunk) <= maxChunk && string(s.Bytes()) == chunk {
-				entry = d.analyze(chunk) // The memo alone need remember it.
+			if len(chunk) <= maxChunk && !s.Unspaced() {
+				entry = d.analyze(view(s.Bytes())) // The memo alone need remember it.
 			} else {
 				entry = d.Lookup(s)
 			}

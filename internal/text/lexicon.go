@@ -130,20 +130,24 @@ func (l *Lexicon) hash(k key) int {
 }
 
 func (l *Lexicon) keyOf(word string) key {
-	n := len(word)
-	k := key{hi: uint64(n) << 56}
-	switch {
-	case n > maxInline:
+	if len(word) > maxInline {
 		return key{maphash.String(l.long, word), longKey}
-	case n >= 8:
-		k.lo = load64(word)
-		k.hi |= load64(word[n-8:]) >> (8 * (16 - n))
-	case n >= 4:
-		k.lo = load32(word) | load32(word[n-4:])<<(8*(n-4))
-	case n > 0:
-		k.lo = uint64(word[0]) | uint64(word[n/2])<<(8*(n/2)) | uint64(word[n-1])<<(8*(n-1))
 	}
-	return k
+	lo, hi := loadShort(word)
+	return key{lo, hi | uint64(len(word))<<56}
+}
+
+// loadShort returns a string of under 16 bytes, padded with zeros.
+func loadShort(s string) (lo, hi uint64) {
+	switch n := len(s); {
+	case n >= 8:
+		return load64(s), load64(s[n-8:]) >> (8 * (16 - n))
+	case n >= 4:
+		return load32(s) | load32(s[n-4:])<<(8*(n-4)), 0
+	case n > 0:
+		return uint64(s[0]) | uint64(s[n/2])<<(8*(n/2)) | uint64(s[n-1])<<(8*(n-1)), 0
+	}
+	return 0, 0
 }
 
 // view returns the bytes as a string without copying them.

@@ -1,9 +1,6 @@
 package text
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "math/bits"
 
 // Memo numbers the words of texts several times faster than a [Scanner], once
 // most of them have been met. It cuts a text into chunks at ASCII white space
@@ -20,20 +17,13 @@ type Memo struct {
 	values []uint32 // of the long chunks
 	lists  []uint32 // counts, each followed by that many numbers
 
-	// A copy of part of the text, with room to read past its end, and the
-	// offsets at which its chunks start and end.
-	window [windowSize + blockSize]byte
-	edges  [windowSize]uint16
-	batch  [batchSize]packed // each with its home slot for a value
+	window window
 	found  [batchSize]uint32
 }
 
 const (
-	blockSize  = 64
-	windowSize = 1024
-	batchSize  = 64
-	maxChunk   = 48 // Longer ones seldom recur.
-	single     = 1 << 31
+	maxChunk = 48 // Longer ones seldom recur.
+	single   = 1 << 31
 )
 
 // Len returns the number of chunks remembered.
@@ -62,13 +52,13 @@ func (m *Memo) Append(ids []uint32, text string, split func(ids []uint32, chunk 
 }
 
 func (m *Memo) appendWindow(ids []uint32, text string, split func([]uint32, string) []uint32) []uint32 {
-	for edges := m.cut(text); len(edges) > 0; {
+	for edges := m.window.cut(text); len(edges) > 0; {
 		n, done := min(batchSize, len(edges)/2), 0
 		m.short.reserve(n)
-		m.pack(edges[:2*n])
+		m.window.pack(edges[:2*n], &m.short)
 		for missed := m.guess(n); missed != 0; missed &= missed - 1 {
 			i := bits.TrailingZeros64(missed)
-			ids = m.appendChunk(append(ids, m.found[done:i]...), text[edges[2*i]:edges[2*i+1]], m.batch[i], split)
+			ids = m.appendChunk(append(ids, m.found[done:i]...), text[edges[2*i]:edges[2*i+1]], m.window.batch[i], split)
 			done = i + 1
 		}
 		ids, edges = append(ids, m.found[done:n]...), edges[2*n:]
@@ -76,53 +66,11 @@ func (m *Memo) appendWindow(ids []uint32, text string, split func([]uint32, stri
 	return ids
 }
 
-// chunkBytes sets the top bit of each byte that belongs to a chunk: those from
-// '0' up and the apostrophe, which the exclusive or moves next to them.
-func chunkBytes(x uint64) uint64 {
-	moved := (x ^ eachByte*('\''^'/')) & (eachByte * 0x7f)
-	return (moved + eachByte*(0x80-'/') | x) & (eachByte * 0x80)
-}
-
-func inChunk(b byte) bool { return b >= '0' || b == '\'' }
-
-// cut copies a text that is shorter than the window, and returns the start and
-// end of each chunk.
-func (m *Memo) cut(text string) []uint16 {
-	copy(m.window[:], text)
-	*(*[blockSize]byte)(m.window[len(text):]) = [blockSize]byte{}
-	n, before := 0, uint64(0)
-	for at := 0; at <= len(text); at += blockSize {
-		block := (*[blockSize]byte)(m.window[at:])
-		eight := func(i int) uint64 {
-			const gather = 0x0002040810204081 // moves the top bits of the bytes into the top byte
-			return chunkBytes(binary.LittleEndian.Uint64(block[i:])) * gather >> 56 << i
-		}
-		inside := eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
-		for changes := inside ^ (inside<<1 | before); changes != 0; changes &= changes - 1 {
-			m.edges[n&(len(m.edges)-1)] = uint16(at + bits.TrailingZeros64(changes))
-			n++
-		}
-		before = inside >> 63
-	}
-	return m.edges[:n]
-}
-
-// pack fills the batch with the chunks that have the given edges.
-func (m *Memo) pack(edges []uint16) {
-	for i := 0; len(edges) >= 2; i, edges = i+1, edges[2:] {
-		start := uint(edges[0]) % windowSize
-		mask := &packMasks[min(uint(edges[1])-start, maxPacked+1)%16]
-		lo := binary.LittleEndian.Uint64(m.window[start:]) & mask.lo
-		hi := binary.LittleEndian.Uint32(m.window[start+8:]) & mask.hi
-		m.batch[i%batchSize] = packed{lo, hi, m.short.home(lo, hi)}
-	}
-}
-
 // guess looks for each chunk of the batch in its home slot, and returns a bit
 // for each that is not there or is not one word. The loop is short and no branch
 // depends on the table, so the waits for memory overlap.
 func (m *Memo) guess(n int) (missed uint64) {
-	slots, batch, found := m.short.slots, m.batch[:n], m.found[:n]
+	slots, batch, found := m.short.slots, m.window.batch[:n], m.found[:n]
 	for i := n - 1; i >= 0; i-- {
 		chunk := &batch[i]
 		slot := &slots[chunk.value]

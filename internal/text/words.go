@@ -67,14 +67,19 @@ func (s *Scanner) Next() bool {
 	for i < len(text) && asciiSeparator[text[i]] {
 		i++
 	}
-	if len(text)-i < 16 || s.Turkish {
+	if i == len(text) || s.Turkish {
 		return s.decode(i)
 	}
 	// Most words are short and ASCII: find the end in 16 bytes, without a branch.
-	lo, hi := load64(text[i:]), load64(text[i+8:])
+	var lo, hi uint64
+	if len(text)-i >= 16 {
+		lo, hi = load64(text[i:]), load64(text[i+8:])
+	} else {
+		lo, hi = loadShort(text[i:])
+	}
 	n := bits.TrailingZeros64(notAlphanumeric(lo)) / 8
 	n += bits.TrailingZeros64(notAlphanumeric(hi)) / 8 & -(n >> 3)
-	if n > maxInline || mayContinue[text[i+n]] {
+	if n > maxInline || i+n < len(text) && mayContinue[text[i+n]] {
 		return s.decode(i)
 	}
 	mask := &prefixMasks[n]
