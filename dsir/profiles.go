@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/fault"
@@ -27,6 +28,7 @@ type Profiles struct {
 	// scale is.
 	scales     []float64
 	background []float64
+	norms      []float64 // of the profiles
 	inverted   parallel.Lazy[kernel.Inverted]
 }
 
@@ -80,7 +82,7 @@ func contextColumns(model *vsm.Model, n int) []int {
 	return columns
 }
 
-// scale works out the scales and the background from the counts.
+// scale works out the scales, the background and the norms from the counts.
 func (p *Profiles) scale() {
 	p.scales, p.background = make([]float64, p.counts.Rows), make([]float64, p.counts.Cols)
 	var all float64
@@ -102,6 +104,21 @@ func (p *Profiles) scale() {
 	}
 	if p.opts.Scaling != Centered {
 		clear(p.background)
+	}
+
+	// A profile's squares are the background's, corrected where it has counts.
+	p.norms = make([]float64, p.counts.Rows)
+	base := kernel.Dot(p.background, p.background)
+	for i := range p.norms {
+		square := base
+		terms, counts := p.counts.Row(i)
+		for k, n := range counts {
+			square += n * p.scales[i] * (n*p.scales[i] - 2*p.background[terms[k]])
+		}
+		const noise = 1e-12 // what is left of a profile that equals the background
+		if len(terms) > 0 && square > noise*base {
+			p.norms[i] = math.Sqrt(square)
+		}
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/kernel"
@@ -38,23 +37,11 @@ func (p *Profiles) Neighbors(ctx context.Context, word string, k int) (_ []vsm.T
 	if err != nil {
 		return nil, err
 	}
-	// A profile is its sparse part less the background, so sums over it are
-	// those over the background, corrected where it has counts.
-	norm := kernel.Norm(profile)
-	baseDot, baseSquare := -kernel.Dot(p.background, profile), kernel.Dot(p.background, p.background)
-	cosines := make([]float64, p.counts.Rows)
-	err = parallel.Blocks(parallel.Limit(ctx, p.opts.Workers), len(cosines), 1024, func(lo, hi int) error {
+	cosines, shift := make([]float64, p.counts.Rows), kernel.Dot(p.background, profile)
+	err = parallel.Blocks(parallel.Limit(ctx, p.opts.Workers), len(cosines), 512, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
-			dot, square := baseDot, baseSquare
-			terms, counts := p.counts.Row(i)
-			for n, j := range terms {
-				v := counts[n] * p.scales[i]
-				dot += v * profile[j]
-				square += v * (v - 2*p.background[j])
-			}
-			const noise = 1e-12 // what the corrections leave of a profile that equals the background
-			if i != unit && len(terms) > 0 && norm > 0 && square > noise*baseSquare {
-				cosines[i] = min(1, dot/(norm*math.Sqrt(square)))
+			if norms := p.norms[unit] * p.norms[i]; i != unit && norms > 0 {
+				cosines[i] = min(1, (p.scales[i]*p.counts.RowDot(i, profile)-shift)/norms)
 			}
 		}
 		return nil

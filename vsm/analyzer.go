@@ -67,7 +67,11 @@ func newAnalyzer(opts Options) (*analyzer, error) {
 		return a, nil
 	}
 
-	a.stop = lexiconOf(wordsOf(a.stop))
+	listed := wordsOf(a.stop)
+	a.stop = new(text.Lexicon)
+	for _, word := range listed {
+		a.stop.Add(word)
+	}
 	var met text.Lexicon
 	s := splitter{rules: language.Rules()}
 	for i, word := range opts.StopWords {
@@ -93,15 +97,6 @@ func wordsOf(l *text.Lexicon) []string {
 		words[id] = l.Word(uint32(id))
 	}
 	return words
-}
-
-func lexiconOf(words []string) *text.Lexicon {
-	l := new(text.Lexicon)
-	l.Grow(len(words))
-	for _, word := range words {
-		l.Add(word)
-	}
-	return l
 }
 
 // joinsWords reports whether terms are word n-grams. Those depend on a word's

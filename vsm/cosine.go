@@ -34,7 +34,7 @@ func Cosine(ctx context.Context, a, b *Matrix) (_ *mat.Dense, err error) {
 	if b != a {
 		y = b.rows.Unit()
 	}
-	cosines := kernel.NewDense(n, m)
+	cosines := kernel.NewUnset[float64](n, m)
 	if err := kernel.Inner(a.limit(ctx), cosines, x, y); err != nil {
 		return nil, err
 	}

@@ -80,7 +80,7 @@ func (s scoring) divisor(weights []float64) float64 {
 }
 
 // NewIndex returns an index of the rows of docs. The first search builds it, in
-// time linear in the matrix and 8 bytes for each weight; one with no queries
+// time linear in the matrix and 8 to 12 bytes a weight; one with no queries
 // does only that.
 func NewIndex(docs *Matrix) *Index { return &Index{docs: docs} }
 
@@ -133,20 +133,17 @@ func (x *Index) search(ctx context.Context, queries kernel.Sparse, k int, skipOw
 		return nil, err
 	}
 	matches := make([][]Match, queries.Rows)
-	// A query's time grows with the documents, so a step holds fewer as they do.
-	size := max(1, min(32, (1<<18)/(1+x.docs.rows.Rows)))
-	err = parallel.Blocks(ctx, queries.Rows, size, func(lo, hi int) error {
+	err = parallel.Blocks(ctx, queries.Rows, p.batchSize(), func(lo, hi int) error {
 		s, _ := x.scratch.Get().(*searcher)
 		if s == nil {
-			s = newSearcher(x.docs, p)
+			s = &searcher{docs: x.docs, postings: p, query: make([]float64, x.docs.rows.Cols)}
 		}
-		for i := lo; i < hi; i++ {
-			skip := -1
-			if skipOwn {
-				skip = i
-			}
-			columns, weights := queries.Row(i)
-			matches[i] = s.search(columns, weights, k, skip)
+		own := -1
+		if skipOwn {
+			own = lo
+		}
+		if err := s.search(ctx, matches[lo:hi], queries.Slice(lo, hi), k, own); err != nil {
+			return err // Its scratch is not clean, so it is dropped.
 		}
 		x.scratch.Put(s)
 		return nil

@@ -1,9 +1,11 @@
 package vsm
 
 import (
+	"context"
 	"math"
 
 	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 )
 
@@ -14,9 +16,10 @@ type searcher struct {
 	docs     *Matrix
 	postings *postings
 
-	rough   []float32 // by document; zero between queries
-	query   []float64 // by column; zero between queries
-	weights []float64
+	rough   kernel.Matrix[float32] // queries × documents; zero between batches
+	common  kernel.Matrix[float32] // queries × common terms
+	weights []float64              // of the batch's queries, as they are scored
+	query   []float64              // by column; zero between queries
 
 	best       topk.Heap
 	candidates []topk.Item
@@ -24,36 +27,87 @@ type searcher struct {
 	cut        float32 // the rough score that a candidate needs
 }
 
-func newSearcher(docs *Matrix, p *postings) *searcher {
-	return &searcher{docs: docs, postings: p, rough: make([]float32, docs.rows.Rows), query: make([]float64, docs.rows.Cols)}
+// search finds the k best matches of each query. Unless own is negative, the
+// queries are the documents from that one on, and none matches itself.
+func (s *searcher) search(ctx context.Context, matches [][]Match, queries kernel.Sparse, k, own int) error {
+	s.weights = s.weights[:0]
+	for i := range queries.Rows {
+		_, weights := queries.Row(i)
+		s.weights = s.docs.scoring.appendQuery(s.weights, weights)
+	}
+	multiplied, err := s.multiply(ctx, queries)
+	if err != nil {
+		return err
+	}
+	for i := range queries.Rows {
+		columns, _ := queries.Row(i)
+		weights, rough := s.weights[queries.Ptr[i]-queries.Ptr[0]:][:len(columns)], s.rough.Row(0)
+		if multiplied {
+			rough = s.rough.Row(i)
+		}
+		for p, j := range columns {
+			w := float32(weights[p])
+			if row := s.postings.rowOf[j]; row != unknown && !multiplied {
+				kernel.Axpy(w, s.postings.common.Row(int(row)), rough)
+			}
+			for _, posting := range s.postings.of(j) {
+				rough[posting.document] += w * posting.weight
+			}
+		}
+		skip := -1
+		if own >= 0 {
+			skip, rough[own+i] = own+i, 0
+		}
+		s.gather(rough, columns, weights, k)
+		matches[i] = s.rescore(columns, weights, k, skip)
+	}
+	return nil
 }
 
-// search returns the k best matches other than document skip.
-func (s *searcher) search(columns []int, weights []float64, k, skip int) []Match {
-	s.weights = s.docs.scoring.appendQuery(s.weights[:0], weights)
-	rough := s.rough
-	for p, j := range columns {
-		w := float32(s.weights[p])
-		for _, posting := range s.postings.of(j) {
-			rough[posting.document] += w * posting.weight
+// multiply scores the common terms of a batch in one dense product, and reports
+// whether the queries have enough of them for that to pay.
+func (s *searcher) multiply(ctx context.Context, queries kernel.Sparse) (bool, error) {
+	common, held := s.postings.common, 0
+	for _, j := range queries.Idx[queries.Ptr[0]:queries.Ptr[queries.Rows]] {
+		held += 1 + int(s.postings.rowOf[j]>>31)
+	}
+	const fewest, speedUp = 8, 6 // The product does this many terms in the time of one row.
+	pays, rows := queries.Rows >= fewest && held*speedUp > queries.Rows*common.Rows, 1
+	if pays {
+		rows = queries.Rows
+	}
+	if s.rough.Rows < rows {
+		s.rough, s.common = kernel.NewMatrix[float32](rows, common.Cols), kernel.NewMatrix[float32](rows, common.Rows)
+	}
+	if !pays {
+		return false, nil
+	}
+	clear(s.common.Data)
+	for i := range queries.Rows {
+		columns, _ := queries.Row(i)
+		weights, dense := s.weights[queries.Ptr[i]-queries.Ptr[0]:], s.common.Row(i)
+		for p, j := range columns {
+			if row := s.postings.rowOf[j]; row != unknown {
+				dense[row] = float32(weights[p])
+			}
 		}
 	}
-	if skip >= 0 {
-		rough[skip] = 0
-	}
-	s.gather(columns, k)
-	return s.rescore(columns, k)
+	return true, kernel.Mul(parallel.Limit(ctx, 1), s.rough.Slice(0, rows), s.common.Slice(0, rows), common)
 }
 
 // gather collects the candidates and clears the rough scores.
-func (s *searcher) gather(columns []int, k int) {
+func (s *searcher) gather(rough []float32, columns []int, weights []float64, k int) {
 	// No partial sum exceeds the query's length, and each term adds a rounding.
 	const epsilon = 1.0 / (1 << 23)
-	s.margin = float32(2 * epsilon * float64(len(columns)+4) * kernel.Norm(s.weights))
+	s.margin = float32(epsilon * float64(len(columns)+4) * kernel.Norm(weights))
 	s.cut, s.candidates = math.SmallestNonzeroFloat32, s.candidates[:0]
 	s.best.Reset(k)
-	rough, cut := s.rough, s.cut
-	if s.postings.count(columns) > len(rough)/4 {
+	signed := s.postings.signed || hasNegative(weights)
+	if signed {
+		s.cut = -s.margin // Terms may cancel, and hide a small positive score.
+	}
+	cut := s.cut
+	if signed || s.postings.count(columns) > int64(len(rough)/4) {
 		for i, score := range rough {
 			if score >= cut {
 				cut = s.admit(i, score)
@@ -80,21 +134,16 @@ func (s *searcher) admit(document int, score float32) float32 {
 	return s.cut
 }
 
-func (s *searcher) rescore(columns []int, k int) []Match {
+func (s *searcher) rescore(columns []int, weights []float64, k, skip int) []Match {
 	for p, j := range columns {
-		s.query[j] = s.weights[p]
+		s.query[j] = weights[p]
 	}
 	s.best.Reset(k)
 	for _, candidate := range s.candidates {
-		if candidate.Score < float64(s.cut) {
+		if candidate.Score < float64(s.cut) || candidate.Index == skip {
 			continue
 		}
-		held, weights := s.docs.Row(candidate.Index)
-		var score float64
-		for p, j := range held {
-			score += s.query[j] * weights[p]
-		}
-		if score /= s.postings.divisors[candidate.Index]; score > 0 {
+		if score := s.docs.rows.RowDot(candidate.Index, s.query) / s.postings.divisors[candidate.Index]; score > 0 {
 			s.best.Push(candidate.Index, score)
 		}
 	}

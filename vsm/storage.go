@@ -9,6 +9,7 @@ import (
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/store"
+	"github.com/lexspace/lexspace/internal/text"
 )
 
 // Save writes the model, with its analysis settings and stop list, in the
@@ -25,7 +26,7 @@ func (m *Model) Save(w io.Writer) (err error) {
 		w.Int(m.documents)
 		w.Float(m.meanLength)
 		w.Float(m.pivot)
-		store.WriteSlice(w, m.vocabulary.Terms(), w.String)
+		writeLexicon(w, &m.vocabulary.terms)
 		store.WriteSlice(w, m.df, w.Int)
 	})
 }
@@ -54,11 +55,25 @@ func LoadModelWith(r io.Reader, tokenizer Tokenizer) (_ *Model, err error) {
 	return m, nil
 }
 
-func readVocabulary(r *store.Reader) *Vocabulary {
-	v, err := NewVocabulary(store.ReadSlice(r, r.String))
-	r.Check(err == nil, "a term is repeated")
-	return v
+func writeLexicon(w *store.Writer, l *text.Lexicon) {
+	w.Int(l.Len())
+	for id := range l.Len() {
+		w.String(l.Word(uint32(id)))
+	}
 }
+
+func readLexicon(r *store.Reader) *text.Lexicon {
+	l, n := new(text.Lexicon), r.Int()
+	l.Grow(min(n, 1<<16)) // The rest of the length is believed as words arrive.
+	for id := 0; id < n && r.OK(); id++ {
+		if int(l.AddBytes(r.Bytes())) != id {
+			r.Check(false, "a term is repeated")
+		}
+	}
+	return l
+}
+
+func readVocabulary(r *store.Reader) *Vocabulary { return &Vocabulary{terms: *readLexicon(r)} }
 
 func (a *analyzer) write(w *store.Writer) {
 	o := &a.opts
@@ -73,7 +88,7 @@ func (a *analyzer) write(w *store.Writer) {
 	for _, v := range o.storedFloats() {
 		w.Float(*v)
 	}
-	store.WriteSlice(w, wordsOf(a.stop), w.String)
+	writeLexicon(w, a.stop)
 }
 
 func (o *Options) storedInts() []*int {
@@ -105,7 +120,7 @@ func readAnalyzer(r *store.Reader, tokenizer Tokenizer) *analyzer {
 	}
 	a, err := newAnalyzer(o)
 	if r.Check(err == nil, "%w", err) {
-		a.stop = lexiconOf(store.ReadSlice(r, r.String)) // This release's list may differ.
+		a.stop = readLexicon(r) // This release's list may differ.
 	}
 	return a
 }
@@ -120,7 +135,7 @@ func (m *Matrix) Save(w io.Writer) (err error) {
 	return store.Save(w, store.VSMMatrix, func(w *store.Writer) {
 		w.Int(int(m.scoring))
 		if w.Bool(m.vocabulary != nil); m.vocabulary != nil {
-			store.WriteSlice(w, m.vocabulary.Terms(), w.String)
+			writeLexicon(w, &m.vocabulary.terms)
 		}
 		m.rows.Write(w)
 	})
@@ -160,7 +175,7 @@ func (c *Counts) Save(w io.Writer) (err error) {
 	return store.Save(w, store.VSMCounts, func(w *store.Writer) {
 		c.analyzer.write(w)
 		w.Bool(c.readyMade)
-		store.WriteSlice(w, wordsOf(&merged.shard(0).words), w.String)
+		writeLexicon(w, &merged.shard(0).words)
 		w.Int(c.len)
 		for _, chunk := range merged.chunks {
 			for doc := range chunk.ends {
@@ -183,18 +198,19 @@ func LoadCountsWith(r io.Reader, tokenizer Tokenizer) (_ *Counts, err error) {
 	c := new(Counts)
 	err = store.Load(r, store.VSMCounts, func(r *store.Reader) {
 		c.analyzer, c.readyMade = readAnalyzer(r, tokenizer), r.Bool()
-		words := store.ReadSlice(r, r.String)
+		words := readLexicon(r)
 		if !r.OK() {
 			return
 		}
-		c.shard(0).words = *lexiconOf(words)
-		r.Check(c.shard(0).words.Len() == len(words) && len(words) <= maxWords && !slices.Contains(words, ""), "a word is repeated or empty")
+		c.shard(0).words = *words
+		_, empty := words.Find("")
+		r.Check(words.Len() <= maxWords && !empty, "a word is empty")
 		c.len = r.Int()
 		var next chunk
 		for doc := 0; doc < c.len && r.OK(); doc++ {
 			for n := r.Int(); n > 0 && r.OK(); n-- {
 				word, count := r.Int(), r.Int()
-				r.Check(word < len(words) && count >= 1 && count <= maxCount, "a count is out of range")
+				r.Check(word < words.Len() && count >= 1 && count <= maxCount, "a count is out of range")
 				next.entries = append(next.entries, entry(word<<countBits|count))
 			}
 			if next.ends = append(next.ends, len(next.entries)); len(next.entries)+len(next.ends) >= stride || doc == c.len-1 {

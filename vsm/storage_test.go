@@ -130,10 +130,10 @@ func TestMatrixMarketForms(t *testing.T) {
 	for file, want := range map[string]string{
 		"":                             "ends before the size",
 		"1 1 1\n":                      "line 1: want a header",
-		head + "2 2 2\n1 1 1\n":        "ends after 1 of its 2 values",
-		head + "2 2 1\n0 1 1\n":        "line 3: there is no cell 0 1",
+		head + "2 2 2\n1 1 1\n":        "declares 2 values but has 1",
+		head + "2 2 1\n0 1 1\n":        `line 3: "0 1 1" is not a cell`,
 		head + "2 2 1\n1 1 nan\n":      `line 3: "nan" is not a finite number`,
-		head + "1 1 0\n1 1 1\n":        "line 3: more values than the 0 declared",
+		head + "1 1 0\n1 1 1\n":        "declares 0 values but has 1",
 		head + "2000000000 1 1\n1 1 1": "too large",
 	} {
 		_, err := vsm.ReadMatrixMarket(strings.NewReader(file), nil)

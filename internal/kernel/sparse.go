@@ -31,6 +31,20 @@ func (s Sparse) Row(i int) ([]int, []float64) {
 	return s.Idx[lo:hi:hi], s.Val[lo:hi:hi]
 }
 
+// RowDot returns the inner product of row i and x, which is by column.
+func (s Sparse) RowDot(i int, x []float64) float64 {
+	idx, val := s.Row(i)
+	var even, odd float64 // Two sums do not wait for each other.
+	for ; len(idx) >= 2 && len(val) >= 2; idx, val = idx[2:], val[2:] {
+		even += val[0] * x[idx[0]]
+		odd += val[1] * x[idx[1]]
+	}
+	if len(idx) == 1 {
+		even += val[0] * x[idx[0]]
+	}
+	return even + odd
+}
+
 // Len returns the number of stored values.
 func (s Sparse) Len() int { return s.Ptr[s.Rows] - s.Ptr[0] }
 

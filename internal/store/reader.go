@@ -176,18 +176,19 @@ func (r *Reader) finite(v float64) float64 {
 }
 
 // String decodes a string.
-func (r *Reader) String() string {
+func (r *Reader) String() string { return string(r.Bytes()) }
+
+// Bytes decodes a string into memory that the next call may overwrite.
+func (r *Reader) Bytes() []byte {
 	n := r.Int()
-	if n <= len(r.buf) {
-		s := string(r.buf[:n])
-		r.buf = r.buf[n:]
-		return s
+	if n > 0 && n <= len(r.buf) {
+		return r.some(n)
 	}
 	var data []byte
 	for len(data) < n && r.OK() {
 		data = append(data, r.some(n-len(data))...)
 	}
-	return string(data)
+	return data
 }
 
 // ReadSlice decodes a length and then each element, as in
