@@ -10,3 +10,8 @@ package kernel
 //
 //go:noescape
 func panelSumsAsm(sums *int64, count int, panel *int16, slab *int16, rowBytes int, lastRow int, cols int, order *int32, rows *int32, permBytes int)
+
+// prefetchAsm asks for 8 cache lines, which need not exist.
+//
+//go:noescape
+func prefetchAsm(from *uint32)

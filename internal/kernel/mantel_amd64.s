@@ -5,265 +5,143 @@
 #include "textflag.h"
 
 // func panelSumsAsm(sums *int64, count int, panel *int16, slab *int16, rowBytes int, lastRow int, cols int, order *int32, rows *int32, permBytes int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·panelSumsAsm(SB), NOSPLIT, $296-80
+// Requires: AVX, AVX2, CMOV
+TEXT ·panelSumsAsm(SB), NOSPLIT, $104-80
 	MOVQ count+8(FP), AX
-	MOVQ AX, 256(SP)
+	MOVQ AX, (SP)
 	MOVQ sums+0(FP), AX
-	MOVQ AX, 264(SP)
+	MOVQ AX, 8(SP)
 	MOVQ order+56(FP), AX
-	MOVQ AX, 272(SP)
+	MOVQ AX, 16(SP)
 	MOVQ rows+64(FP), AX
-	MOVQ AX, 280(SP)
+	MOVQ AX, 24(SP)
 	MOVQ cols+48(FP), AX
-	MOVQ AX, 288(SP)
-	SHLQ $0x01, 288(SP)
+	MOVQ AX, 32(SP)
+	SHLQ $0x01, 32(SP)
 	MOVQ panel+16(FP), AX
 
 permutation:
-	MOVQ    slab+24(FP), DX
-	MOVQ    rowBytes+32(FP), BX
-	MOVQ    lastRow+40(FP), SI
-	MOVQ    280(SP), CX
-	MOVL    (CX), DI
-	CMPQ    DI, SI
-	CMOVQHI SI, DI
-	IMULQ   BX, DI
-	ADDQ    DX, DI
-	MOVL    4(CX), R8
-	CMPQ    R8, SI
-	CMOVQHI SI, R8
-	IMULQ   BX, R8
-	ADDQ    DX, R8
-	MOVL    8(CX), R9
-	CMPQ    R9, SI
-	CMOVQHI SI, R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	MOVL    12(CX), R10
-	CMPQ    R10, SI
-	CMOVQHI SI, R10
-	IMULQ   BX, R10
-	ADDQ    DX, R10
-	MOVL    16(CX), R11
-	CMPQ    R11, SI
-	CMOVQHI SI, R11
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	MOVL    20(CX), R12
-	CMPQ    R12, SI
-	CMOVQHI SI, R12
-	IMULQ   BX, R12
-	ADDQ    DX, R12
-	MOVL    24(CX), R13
-	CMPQ    R13, SI
-	CMOVQHI SI, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	MOVL    28(CX), R14
-	CMPQ    R14, SI
-	CMOVQHI SI, R14
-	IMULQ   BX, R14
-	ADDQ    DX, R14
-	MOVL    32(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
+	MOVQ    slab+24(FP), CX
+	MOVQ    rowBytes+32(FP), DX
+	MOVQ    lastRow+40(FP), BX
+	MOVQ    24(SP), SI
+	MOVL    (SI), DI
+	CMPQ    DI, BX
+	CMOVQHI BX, DI
+	IMULQ   DX, DI
+	ADDQ    CX, DI
+	MOVL    4(SI), R8
+	CMPQ    R8, BX
+	CMOVQHI BX, R8
+	IMULQ   DX, R8
+	ADDQ    CX, R8
+	MOVL    8(SI), R9
+	CMPQ    R9, BX
+	CMOVQHI BX, R9
+	IMULQ   DX, R9
+	ADDQ    CX, R9
+	MOVL    12(SI), R10
+	CMPQ    R10, BX
+	CMOVQHI BX, R10
+	IMULQ   DX, R10
+	ADDQ    CX, R10
+	MOVL    16(SI), R11
+	CMPQ    R11, BX
+	CMOVQHI BX, R11
+	IMULQ   DX, R11
+	ADDQ    CX, R11
+	MOVL    20(SI), R12
+	CMPQ    R12, BX
+	CMOVQHI BX, R12
+	IMULQ   DX, R12
+	ADDQ    CX, R12
+	MOVL    24(SI), R13
+	CMPQ    R13, BX
+	CMOVQHI BX, R13
+	IMULQ   DX, R13
+	ADDQ    CX, R13
+	MOVL    28(SI), R14
+	CMPQ    R14, BX
+	CMOVQHI BX, R14
+	IMULQ   DX, R14
+	ADDQ    CX, R14
+	MOVL    32(SI), R15
+	CMPQ    R15, BX
+	CMOVQHI BX, R15
+	IMULQ   DX, R15
+	ADDQ    CX, R15
+	MOVQ    R15, 40(SP)
+	MOVL    36(SI), R15
+	CMPQ    R15, BX
+	CMOVQHI BX, R15
+	IMULQ   DX, R15
+	ADDQ    CX, R15
+	MOVQ    R15, 48(SP)
+	MOVL    40(SI), R15
+	CMPQ    R15, BX
+	CMOVQHI BX, R15
+	IMULQ   DX, R15
+	ADDQ    CX, R15
+	MOVQ    R15, 56(SP)
+	MOVL    44(SI), R15
+	CMPQ    R15, BX
+	CMOVQHI BX, R15
+	IMULQ   DX, R15
+	ADDQ    CX, R15
 	MOVQ    R15, 64(SP)
-	MOVL    36(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
+	MOVL    48(SI), R15
+	CMPQ    R15, BX
+	CMOVQHI BX, R15
+	IMULQ   DX, R15
+	ADDQ    CX, R15
 	MOVQ    R15, 72(SP)
-	MOVL    40(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
+	MOVL    52(SI), R15
+	CMPQ    R15, BX
+	CMOVQHI BX, R15
+	IMULQ   DX, R15
+	ADDQ    CX, R15
 	MOVQ    R15, 80(SP)
-	MOVL    44(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
+	MOVL    56(SI), R15
+	CMPQ    R15, BX
+	CMOVQHI BX, R15
+	IMULQ   DX, R15
+	ADDQ    CX, R15
 	MOVQ    R15, 88(SP)
-	MOVL    48(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 96(SP)
-	MOVL    52(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 104(SP)
-	MOVL    56(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 112(SP)
-	MOVL    60(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 120(SP)
-	CMPQ    256(SP), $0x01
-	JEQ     last
-	MOVQ    permBytes+72(FP), R15
-	ADDQ    R15, CX
-
-last:
-	MOVL    (CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 128(SP)
-	MOVL    4(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 136(SP)
-	MOVL    8(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 144(SP)
-	MOVL    12(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 152(SP)
-	MOVL    16(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 160(SP)
-	MOVL    20(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 168(SP)
-	MOVL    24(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 176(SP)
-	MOVL    28(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 184(SP)
-	MOVL    32(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 192(SP)
-	MOVL    36(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 200(SP)
-	MOVL    40(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 208(SP)
-	MOVL    44(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 216(SP)
-	MOVL    48(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 224(SP)
-	MOVL    52(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 232(SP)
-	MOVL    56(CX), R15
-	CMPQ    R15, SI
-	CMOVQHI SI, R15
-	IMULQ   BX, R15
-	ADDQ    DX, R15
-	MOVQ    R15, 240(SP)
-	MOVL    60(CX), CX
-	CMPQ    CX, SI
-	CMOVQHI SI, CX
-	IMULQ   BX, CX
-	ADDQ    DX, CX
-	MOVQ    CX, 248(SP)
-	MOVQ    272(SP), CX
+	MOVL    60(SI), SI
+	CMPQ    SI, BX
+	CMOVQHI BX, SI
+	IMULQ   DX, SI
+	ADDQ    CX, SI
+	MOVQ    SI, 96(SP)
+	MOVQ    16(SP), CX
 	XORQ    DX, DX
 	VPXOR   Y10, Y10, Y10
 	VPXOR   Y11, Y11, Y11
 
 columns:
-	// Fetch a line of half of the next permutation's rows.
-	MOVQ       DX, BX
-	ANDQ       $0x20, BX
-	MOVQ       128(SP)(BX*2), SI
-	PREFETCHT0 (SI)(DX*1)
-	MOVQ       136(SP)(BX*2), SI
-	PREFETCHT0 (SI)(DX*1)
-	MOVQ       144(SP)(BX*2), SI
-	PREFETCHT0 (SI)(DX*1)
-	MOVQ       152(SP)(BX*2), SI
-	PREFETCHT0 (SI)(DX*1)
-	MOVQ       160(SP)(BX*2), SI
-	PREFETCHT0 (SI)(DX*1)
-	MOVQ       168(SP)(BX*2), SI
-	PREFETCHT0 (SI)(DX*1)
-	MOVQ       176(SP)(BX*2), SI
-	PREFETCHT0 (SI)(DX*1)
-	MOVQ       184(SP)(BX*2), BX
-	PREFETCHT0 (BX)(DX*1)
-
 	// Turn 16 rows of 8 cells into 8 columns of 16.
-	MOVQ        64(SP), BX
+	MOVQ        40(SP), BX
 	VMOVDQU     (DI)(DX*1), X0
 	VINSERTI128 $0x01, (BX)(DX*1), Y0, Y0
-	MOVQ        72(SP), BX
+	MOVQ        48(SP), BX
 	VMOVDQU     (R8)(DX*1), X1
 	VINSERTI128 $0x01, (BX)(DX*1), Y1, Y1
-	MOVQ        80(SP), BX
+	MOVQ        56(SP), BX
 	VMOVDQU     (R9)(DX*1), X2
 	VINSERTI128 $0x01, (BX)(DX*1), Y2, Y2
-	MOVQ        88(SP), BX
+	MOVQ        64(SP), BX
 	VMOVDQU     (R10)(DX*1), X3
 	VINSERTI128 $0x01, (BX)(DX*1), Y3, Y3
-	MOVQ        96(SP), BX
+	MOVQ        72(SP), BX
 	VMOVDQU     (R11)(DX*1), X4
 	VINSERTI128 $0x01, (BX)(DX*1), Y4, Y4
-	MOVQ        104(SP), BX
+	MOVQ        80(SP), BX
 	VMOVDQU     (R12)(DX*1), X5
 	VINSERTI128 $0x01, (BX)(DX*1), Y5, Y5
-	MOVQ        112(SP), BX
+	MOVQ        88(SP), BX
 	VMOVDQU     (R13)(DX*1), X6
 	VINSERTI128 $0x01, (BX)(DX*1), Y6, Y6
-	MOVQ        120(SP), BX
+	MOVQ        96(SP), BX
 	VMOVDQU     (R14)(DX*1), X7
 	VINSERTI128 $0x01, (BX)(DX*1), Y7, Y7
 	VPUNPCKLWD  Y1, Y0, Y8
@@ -324,28 +202,28 @@ columns:
 	VMOVDQA     Y5, Y9
 
 	// Turn 16 rows of 8 cells into 8 columns of 16.
-	MOVQ        64(SP), BX
+	MOVQ        40(SP), BX
 	VMOVDQU     16(DI)(DX*1), X0
 	VINSERTI128 $0x01, 16(BX)(DX*1), Y0, Y0
-	MOVQ        72(SP), BX
+	MOVQ        48(SP), BX
 	VMOVDQU     16(R8)(DX*1), X1
 	VINSERTI128 $0x01, 16(BX)(DX*1), Y1, Y1
-	MOVQ        80(SP), BX
+	MOVQ        56(SP), BX
 	VMOVDQU     16(R9)(DX*1), X2
 	VINSERTI128 $0x01, 16(BX)(DX*1), Y2, Y2
-	MOVQ        88(SP), BX
+	MOVQ        64(SP), BX
 	VMOVDQU     16(R10)(DX*1), X3
 	VINSERTI128 $0x01, 16(BX)(DX*1), Y3, Y3
-	MOVQ        96(SP), BX
+	MOVQ        72(SP), BX
 	VMOVDQU     16(R11)(DX*1), X4
 	VINSERTI128 $0x01, 16(BX)(DX*1), Y4, Y4
-	MOVQ        104(SP), BX
+	MOVQ        80(SP), BX
 	VMOVDQU     16(R12)(DX*1), X5
 	VINSERTI128 $0x01, 16(BX)(DX*1), Y5, Y5
-	MOVQ        112(SP), BX
+	MOVQ        88(SP), BX
 	VMOVDQU     16(R13)(DX*1), X6
 	VINSERTI128 $0x01, 16(BX)(DX*1), Y6, Y6
-	MOVQ        120(SP), BX
+	MOVQ        96(SP), BX
 	VMOVDQU     16(R14)(DX*1), X7
 	VINSERTI128 $0x01, 16(BX)(DX*1), Y7, Y7
 	VPUNPCKLWD  Y1, Y0, Y8
@@ -410,7 +288,7 @@ columns:
 	VPSRAD $0x10, Y9, Y9
 	VPADDD Y9, Y11, Y11
 	ADDQ   $0x20, DX
-	CMPQ   DX, 288(SP)
+	CMPQ   DX, 32(SP)
 	JB     columns
 
 	// The total of the low halves is what the high ones leave.
@@ -434,13 +312,27 @@ columns:
 	VMOVD        X0, DX
 	MOVLQSX      DX, DX
 	ADDQ         DX, CX
-	MOVQ         264(SP), DX
+	MOVQ         8(SP), DX
 	ADDQ         CX, (DX)
 	MOVQ         permBytes+72(FP), CX
-	ADDQ         CX, 272(SP)
-	ADDQ         CX, 280(SP)
-	ADDQ         $0x08, 264(SP)
-	DECQ         256(SP)
+	ADDQ         CX, 16(SP)
+	ADDQ         CX, 24(SP)
+	ADDQ         $0x08, 8(SP)
+	DECQ         (SP)
 	JNZ          permutation
 	VZEROUPPER
+	RET
+
+// func prefetchAsm(from *uint32)
+// Requires: MMX+
+TEXT ·prefetchAsm(SB), NOSPLIT, $0-8
+	MOVQ       from+0(FP), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	PREFETCHT0 256(AX)
+	PREFETCHT0 320(AX)
+	PREFETCHT0 384(AX)
+	PREFETCHT0 448(AX)
 	RET
