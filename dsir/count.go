@@ -159,7 +159,7 @@ func (o *occurrences) count(ctx context.Context) (kernel.Sparse, error) {
 	for i := range rows.Rows {
 		rows.Ptr[i+1] += rows.Ptr[i]
 	}
-	rows.Idx, rows.Val = make([]int, rows.Len()), make([]float64, rows.Len())
+	rows.Allocate()
 	return rows, parallel.For(ctx, len(idx), func(b int) error {
 		copy(rows.Idx[rows.Ptr[b*blockSize]:], idx[b])
 		copy(rows.Val[rows.Ptr[b*blockSize]:], val[b])

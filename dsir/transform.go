@@ -99,10 +99,11 @@ func (p *Profiles) mix(ctx context.Context, plain, units kernel.Sparse, alphas [
 	for i := range shape.Rows {
 		shape.Ptr[i+1] += shape.Ptr[i]
 	}
-	shape.Idx = make([]int, shape.Len())
-	mixed := slices.Repeat([]kernel.Sparse{shape}, len(alphas))
-	for k := range mixed {
-		mixed[k].Val = kernel.NewDense(1, shape.Len()).Data
+	shape.Allocate()
+	mixed := []kernel.Sparse{shape}
+	for range alphas[1:] {
+		shape.Val = kernel.NewUnset[float64](1, shape.Len()).Data
+		mixed = append(mixed, shape)
 	}
 
 	serial := parallel.Limit(ctx, 1)
@@ -166,6 +167,9 @@ func (p *Profiles) scaleWeights(units kernel.Sparse) (kernel.Sparse, []float64) 
 func (p *Profiles) writeRow(mixed []kernel.Sparse, alphas []float64, plain kernel.Sparse, i int, sums []float64) {
 	own, weights := plain.Row(i)
 	contexts, start := p.columns[:len(sums)], mixed[0].Ptr[i]
+	for _, m := range mixed {
+		clear(m.Val[start:m.Ptr[i+1]])
+	}
 	for k := 0; k <= len(own); k++ {
 		// Write the context terms up to own term k, and then add that.
 		n, shared := len(contexts), false

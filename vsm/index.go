@@ -80,7 +80,7 @@ func (s scoring) divisor(weights []float64) float64 {
 }
 
 // NewIndex returns an index of the rows of docs. The first search builds it, in
-// time linear in the matrix and 8 to 12 bytes a weight; one with no queries
+// time linear in the matrix and 4 to 8 bytes a weight; one with no queries
 // does only that.
 func NewIndex(docs *Matrix) *Index { return &Index{docs: docs} }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -120,6 +121,26 @@ func TestSearchKeepsTheLengthCorrection(t *testing.T) {
 			}
 			areBest(t, got, scores, 5)
 		}
+	}
+}
+
+// With many documents, a posting has few bits left for its weight.
+func TestCoarsePostingsStayExact(t *testing.T) {
+	const n = 1 << 18
+	random := rand.New(rand.NewPCG(3, 4))
+	rows := make([][]float64, n)
+	for i := range rows {
+		if i%10 == 0 {
+			rows[i] = []float64{1 + random.Float64()/100, 1 + random.Float64()/100, random.Float64() / 100}
+		}
+	}
+	docs, queries := fromRows(t, 3, rows...), fromRows(t, 3, []float64{1, 1, 0}, []float64{1, -1, 1})
+	matches, err := vsm.NewIndex(docs).Search(t.Context(), queries, 20)
+	testkit.OK(t, err)
+	cosines, err := vsm.Cosine(t.Context(), queries, docs)
+	testkit.OK(t, err)
+	for i := range matches {
+		areBest(t, matches[i], cosines.RawRowView(i), 20)
 	}
 }
 

@@ -2,6 +2,9 @@ package vsm
 
 import (
 	"context"
+	"fmt"
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/kernel"
@@ -9,18 +12,21 @@ import (
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
-// posting is a term's weight in one document. Single precision halves the
-// index; it only picks candidates, whose scores come from the matrix.
-type posting struct {
-	document int32
-	weight   float32
-}
+// posting is a document's number in its low bits, and a term's weight there in
+// the rest, as a count of steps. That is a quarter of the matrix's size, and it
+// serves only to pick candidates: their scores come from the matrix.
+type posting int32
+
+// maxIndexed leaves a posting some bits for its weight.
+const maxIndexed = 1<<28 - 1
 
 // postings lists, for each term, the documents that hold it. The weights are
 // scaled so that no document is longer than 1.
 type postings struct {
-	starts []int
-	all    []posting
+	lists        [][]posting // by column
+	documentBits int
+	step         float64
+
 	// A common term has instead a row with a weight for every document, which
 	// vector instructions add up faster than they could follow a list.
 	rowOf  []int32 // by column; unknown for a term with a list
@@ -33,63 +39,95 @@ type postings struct {
 // commonShare is the inverse of the share of documents that a common term is in.
 const commonShare = 8
 
-func (p *postings) of(column int) []posting { return p.all[p.starts[column]:p.starts[column+1]] }
-
 func newPostings(ctx context.Context, docs *Matrix) (*postings, error) {
 	rows := docs.rows
-	if err := memory.Check(12*float64(rows.Len())+32*float64(rows.Cols), "an index of %d documents", rows.Rows); err != nil {
+	const columnBytes = 40 // its list, its count, its row and a searcher's scratch
+	if err := memory.Check(8*float64(rows.Len())+columnBytes*float64(rows.Cols), "an index of %d documents", rows.Rows); err != nil {
 		return nil, err
 	}
-	p := &postings{starts: make([]int, rows.Cols+2), rowOf: make([]int32, rows.Cols), divisors: make([]float64, rows.Rows)}
-	longest, err := p.measure(ctx, docs)
+	if rows.Rows > maxIndexed {
+		return nil, fmt.Errorf("%w: an index of %d documents, where the most is %d", ErrTooLarge, rows.Rows, maxIndexed)
+	}
+	ctx = parallel.Limit(ctx, parallel.Workers(ctx, rows.Len()/stride))
+	p := &postings{lists: make([][]posting, rows.Cols), rowOf: make([]int32, rows.Cols), divisors: make([]float64, rows.Rows)}
+	df := make([]int32, rows.Cols)
+	var longest float64
+	err := parallel.For(ctx, 2, func(task int) (err error) {
+		if task == 0 {
+			longest, err = p.measure(ctx, docs)
+			return err
+		}
+		return eachRow(ctx, rows, func(_ int, columns []int, _ []float64) {
+			for _, j := range columns {
+				df[j]++
+			}
+		})
+	})
 	if err != nil {
 		return nil, err
 	}
 
 	// Each goroutine will fill its own run of columns, of about equal weight.
-	parts := parallel.Workers(ctx, rows.Len()/stride)
+	parts := parallel.Workers(ctx, rows.Cols)
 	bounds, passed, common := []int{0}, 0, 0
-	for j := range p.rowOf {
-		df := &p.starts[j+2]
-		if passed += *df; len(bounds) < parts && passed > rows.Len()/parts*len(bounds) {
+	for j, n := range df {
+		if passed += int(n); len(bounds) < parts && passed > rows.Len()/parts*len(bounds) {
 			bounds = append(bounds, j)
 		}
-		if p.rowOf[j] = unknown; *df > rows.Rows/commonShare {
-			p.rowOf[j], *df = int32(common), 0
+		if p.rowOf[j] = unknown; int(n) > rows.Rows/commonShare {
+			p.rowOf[j], df[j] = int32(common), 0
 			common++
 		}
 	}
 	bounds = append(bounds, rows.Cols)
-	accumulate(p.starts)
-	p.all, p.common = make([]posting, p.starts[rows.Cols+1]), kernel.NewMatrix[float32](common, rows.Rows)
+	p.common = kernel.NewMatrix[float32](common, rows.Rows)
 	return p, parallel.For(ctx, len(bounds)-1, func(part int) error {
-		return p.fill(ctx, rows, bounds[part], bounds[part+1], longest)
+		lo, hi := bounds[part], bounds[part+1]
+		var slab []posting
+		for j := lo; j < hi; j++ {
+			if j%1024 == 1023 && ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if n := int(df[j]); n > len(slab) {
+				slab = make([]posting, max(n, min(stride, rows.Len())))
+			}
+			p.lists[j], slab = slab[:0:df[j]], slab[df[j]:]
+		}
+		return eachRow(ctx, rows, func(i int, columns []int, weights []float64) {
+			from, _ := slices.BinarySearch(columns, lo)
+			to, _ := slices.BinarySearch(columns, hi)
+			p.add(i, columns[from:to], weights[from:to], p.divisors[i]*longest)
+		})
 	})
 }
 
-// measure counts each column's documents into starts[j+2], sets the divisors,
-// and returns the greatest length that they leave a document, or 1.
-func (p *postings) measure(ctx context.Context, docs *Matrix) (float64, error) {
-	longest := 1.0
-	err := parallel.For(parallel.Limit(ctx, parallel.Workers(ctx, docs.rows.Len()/stride)), 2, func(task int) error {
-		for i := range docs.rows.Rows {
-			if i%256 == 255 && ctx.Err() != nil {
-				return ctx.Err()
-			}
-			columns, weights := docs.Row(i)
-			if task == 0 {
-				for _, j := range columns {
-					p.starts[j+2]++
-				}
-				continue
-			}
-			if p.divisors[i] = docs.scoring.divisor(weights); docs.scoring != scoreCosine {
-				longest = max(longest, kernel.Norm(weights))
-			}
-			p.signed = p.signed || hasNegative(weights)
+func eachRow(ctx context.Context, rows kernel.Sparse, visit func(i int, columns []int, weights []float64)) error {
+	for i := range rows.Rows {
+		if i%256 == 255 && ctx.Err() != nil {
+			return ctx.Err()
 		}
-		return nil
+		columns, weights := rows.Row(i)
+		visit(i, columns, weights)
+	}
+	return nil
+}
+
+// measure sets the divisors and the step, and returns the greatest length that
+// the divisors leave a document, or 1.
+func (p *postings) measure(ctx context.Context, docs *Matrix) (float64, error) {
+	longest, greatest := 1.0, 1.0
+	if docs.scoring != scoreCosine {
+		greatest = math.SmallestNonzeroFloat32
+	}
+	err := eachRow(ctx, docs.rows, func(i int, _ []int, weights []float64) {
+		p.divisors[i], p.signed = docs.scoring.divisor(weights), p.signed || hasNegative(weights)
+		if docs.scoring != scoreCosine && len(weights) > 0 {
+			longest, greatest = max(longest, kernel.Norm(weights)), max(greatest, slices.Max(weights), -slices.Min(weights))
+		}
 	})
+	p.documentBits = bits.Len(uint(docs.rows.Rows))
+	steps := 1<<(31-p.documentBits) - 2 // One is spare, for rounding up.
+	p.step = greatest / longest / float64(steps)
 	return longest, err
 }
 
@@ -97,27 +135,28 @@ func hasNegative(x []float64) bool {
 	return slices.ContainsFunc(x, func(v float64) bool { return v < 0 })
 }
 
-// fill stores columns [lo, hi), with starts[j+1] as the cursor of list j.
-func (p *postings) fill(ctx context.Context, rows kernel.Sparse, lo, hi int, longest float64) error {
-	for i := range rows.Rows {
-		if i%256 == 255 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		columns, weights := rows.Row(i)
-		divisor := p.divisors[i] * longest
-		k, _ := slices.BinarySearch(columns, lo)
-		for ; k < len(columns) && columns[k] < hi; k++ {
-			j, weight := columns[k], float32(weights[k]/divisor)
-			if row := p.rowOf[j]; row != unknown {
-				p.common.Data[int(row)*p.common.Stride+i] = weight
-			} else {
-				p.all[p.starts[j+1]] = posting{int32(i), weight}
-				p.starts[j+1]++
-			}
+// add stores some of a document's weights. They are rounded up, so that none
+// that is positive is lost.
+func (p *postings) add(document int, columns []int, weights []float64, divisor float64) {
+	for k, j := range columns {
+		if weight, row := weights[k]/divisor, p.rowOf[j]; row != unknown {
+			p.common.Data[int(row)*p.common.Stride+document] = float32(weight)
+		} else {
+			p.lists[j] = append(p.lists[j], posting(math.Ceil(weight/p.step))<<p.documentBits|posting(document))
 		}
 	}
-	return nil
 }
+
+// spread adds a term's weights, times w, to the scores of its list's documents.
+func (p *postings) spread(scores []float32, column int, w float64) {
+	unit, shift, mask := float32(w*p.step), p.documentBits&31, p.mask()
+	for _, posting := range p.lists[column] {
+		scores[posting&mask] += unit * float32(posting>>shift)
+	}
+}
+
+// mask selects a posting's document.
+func (p *postings) mask() posting { return 1<<p.documentBits - 1 }
 
 // checkResult refuses a search whose matches might not fit in memory.
 func (p *postings) checkResult(queries kernel.Sparse, k int) error {
@@ -137,7 +176,7 @@ func (p *postings) checkResult(queries kernel.Sparse, k int) error {
 // count returns how many weights the given terms have between them.
 func (p *postings) count(columns []int) (n int64) {
 	for _, j := range columns {
-		if n += int64(len(p.of(j))); p.rowOf[j] != unknown {
+		if n += int64(len(p.lists[j])); p.rowOf[j] != unknown {
 			n += int64(p.common.Cols)
 		}
 	}

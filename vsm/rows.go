@@ -79,7 +79,7 @@ func allocate(rows *kernel.Sparse) error {
 	if err := memory.Check(float64(n)*weightBytes, "the %d weights of %d documents", n, rows.Rows); err != nil {
 		return err
 	}
-	rows.Idx, rows.Val = make([]int, n), make([]float64, n)
+	rows.Allocate()
 	return nil
 }
 

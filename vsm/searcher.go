@@ -10,7 +10,7 @@ import (
 )
 
 // searcher is one goroutine's scratch for answering queries. It scores in two
-// steps: roughly, in single precision through the postings, and then exactly
+// steps: roughly, through the postings, and then exactly
 // for the documents that rounding could have kept out of the best k.
 type searcher struct {
 	docs     *Matrix
@@ -23,7 +23,7 @@ type searcher struct {
 
 	best       topk.Heap
 	candidates []topk.Item
-	margin     float32 // twice the most that a rough score can be off
+	margin     float32 // the most that rounding can shift two rough scores apart
 	cut        float32 // the rough score that a candidate needs
 }
 
@@ -46,12 +46,10 @@ func (s *searcher) search(ctx context.Context, matches [][]Match, queries kernel
 			rough = s.rough.Row(i)
 		}
 		for p, j := range columns {
-			w := float32(weights[p])
-			if row := s.postings.rowOf[j]; row != unknown && !multiplied {
-				kernel.Axpy(w, s.postings.common.Row(int(row)), rough)
-			}
-			for _, posting := range s.postings.of(j) {
-				rough[posting.document] += w * posting.weight
+			if row := s.postings.rowOf[j]; row == unknown {
+				s.postings.spread(rough, j, weights[p])
+			} else if !multiplied {
+				kernel.Axpy(float32(weights[p]), s.postings.common.Row(int(row)), rough)
 			}
 		}
 		skip := -1
@@ -97,9 +95,16 @@ func (s *searcher) multiply(ctx context.Context, queries kernel.Sparse) (bool, e
 
 // gather collects the candidates and clears the rough scores.
 func (s *searcher) gather(rough []float32, columns []int, weights []float64, k int) {
-	// No partial sum exceeds the query's length, and each term adds a rounding.
+	// A listed weight is up to a step too high. No partial sum exceeds the
+	// query's length by more than that, and each term adds a rounding.
+	var excess float64
+	for p, j := range columns {
+		if s.postings.rowOf[j] == unknown {
+			excess += math.Abs(weights[p]) * s.postings.step
+		}
+	}
 	const epsilon = 1.0 / (1 << 23)
-	s.margin = float32(epsilon * float64(len(columns)+4) * kernel.Norm(weights))
+	s.margin = float32(excess + epsilon*float64(len(columns)+4)*(kernel.Norm(weights)+excess))
 	s.cut, s.candidates = math.SmallestNonzeroFloat32, s.candidates[:0]
 	s.best.Reset(k)
 	signed := s.postings.signed || hasNegative(weights)
@@ -116,12 +121,13 @@ func (s *searcher) gather(rough []float32, columns []int, weights []float64, k i
 		clear(rough)
 		return
 	}
+	mask := s.postings.mask()
 	for _, j := range columns {
-		for _, posting := range s.postings.of(j) {
-			if score := rough[posting.document]; score >= cut {
-				cut = s.admit(int(posting.document), score)
+		for _, posting := range s.postings.lists[j] {
+			if score := rough[posting&mask]; score >= cut {
+				cut = s.admit(int(posting&mask), score)
 			}
-			rough[posting.document] = 0
+			rough[posting&mask] = 0
 		}
 	}
 }

@@ -23,7 +23,7 @@ func share(ctx context.Context, rows, cols, cost int) context.Context {
 	return parallel.Limit(ctx, parallel.Workers(ctx, int(min(worth, 1<<20))))
 }
 
-func sizeOf[T Float]() int { return int(unsafe.Sizeof(T(0))) }
+func sizeOf[T Float | int]() int { return int(unsafe.Sizeof(T(0))) }
 
 func ceilDiv(n, d int) int { return (n + d - 1) / d }
 
@@ -40,7 +40,7 @@ func evenly(n, most, unit int) int {
 const largeBytes = 4 << 20
 
 // allocate returns n zeros.
-func allocate[T Float](n int) []T {
+func allocate[T Float | int](n int) []T {
 	data := make([]T, n)
 	if size := n * sizeOf[T](); size >= largeBytes {
 		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&data[0])), size))
@@ -49,7 +49,7 @@ func allocate[T Float](n int) []T {
 }
 
 // allocateUnset returns n arbitrary values.
-func allocateUnset[T Float](n int) []T {
+func allocateUnset[T Float | int](n int) []T {
 	size := n * sizeOf[T]()
 	if size < largeBytes {
 		return make([]T, n)

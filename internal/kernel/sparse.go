@@ -45,6 +45,12 @@ func (s Sparse) RowDot(i int, x []float64) float64 {
 	return even + odd
 }
 
+// Allocate makes room for the values that Ptr promises, and leaves them and
+// their columns arbitrary.
+func (s *Sparse) Allocate() {
+	s.Idx, s.Val = allocateUnset[int](s.Len()), allocateUnset[float64](s.Len())
+}
+
 // Len returns the number of stored values.
 func (s Sparse) Len() int { return s.Ptr[s.Rows] - s.Ptr[0] }
 
