@@ -1,0 +1,135 @@
+package translate
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/topk"
+)
+
+// AlignOptions configure [Align]. The zero value is the recommended setting.
+type AlignOptions struct {
+	// KeepUnlikely also returns the pairs whose confidence is under 0.6,
+	// for a caller who has a threshold of their own or knows that every
+	// document has a partner.
+	KeepUnlikely bool
+	// Workers limits the goroutines. Zero means the limit of the space.
+	Workers int
+	// Progress, if not nil, is told how many sources have been compared.
+	Progress func(done, total int)
+}
+
+// Pair is a document and its translation.
+type Pair struct {
+	// Source and Target are the documents' rows in their collections.
+	Source, Target int
+	// Score is the cosine of their vectors.
+	Score float64
+	// Confidence estimates the probability that one translates the other.
+	Confidence float64
+}
+
+const leastConfidence = 0.6
+
+// Align pairs the documents of two collections one to one, and leaves out
+// those that have no partner. The pairs are in order of their sources.
+//
+// Some documents, the hubs, are close to everything. So each document's eight
+// nearest partners are ranked, and pairs taken best first, by
+//
+//	2·cos(x, y) − h(x) − h(y)
+//
+// where h is the mean cosine with the four nearest documents of the other
+// collection (Conneau and others, "Word translation without parallel data",
+// 2018). A pair's confidence rises with its lead over the best rival of either
+// document. It falls if the pair is less close than translations usually are,
+// and if few other documents have a partner, so unrelated collections give
+// almost no pairs. Copies of one document are paired in order.
+//
+// In d dimensions, it takes 2d operations for each source and target, and
+// memory for a copy of the targets, or of both if they have repeats.
+func Align(ctx context.Context, sources, targets *Vectors, opts AlignOptions) (_ []Pair, err error) {
+	defer fault.Prefix("translate", &err)
+	if err := cmp.Or(checkCount("AlignOptions.Workers", opts.Workers), checkComparable(sources, targets)); err != nil {
+		return nil, err
+	}
+	ctx = parallel.Limit(ctx, cmp.Or(opts.Workers, sources.space.workers))
+	a, err := newCollection(ctx, sources)
+	if err != nil {
+		return nil, err
+	}
+	b, err := newCollection(ctx, targets)
+	if err != nil {
+		return nil, err
+	}
+	if err := findNeighbors(ctx, a, b, opts.Progress); err != nil {
+		return nil, err
+	}
+	links, err := assign(ctx, a, b)
+	if err != nil {
+		return nil, err
+	}
+	confidence, err := confidences(ctx, a, b, links, usualCloseness(sources.side, targets.side))
+	if err != nil {
+		return nil, err
+	}
+	var pairs []Pair
+	for i, l := range links {
+		if confidence[i] >= leastConfidence || opts.KeepUnlikely {
+			from, to := a.copies[l.source], b.copies[l.target]
+			for c := range min(len(from), len(to)) {
+				pairs = append(pairs, Pair{from[c], to[c], cosine(l.cosine), confidence[i]})
+			}
+		}
+	}
+	slices.SortFunc(pairs, func(p, q Pair) int { return cmp.Compare(p.Source, q.Source) })
+	return pairs, nil
+}
+
+// link joins a row of each collection.
+type link struct {
+	source, target int
+	cosine         float64
+}
+
+// assign links rows one to one, in order of their cosines corrected for
+// hubness. Unlike an optimal assignment, this never breaks up a good pair to
+// place two documents that have no partner.
+func assign(ctx context.Context, a, b *collection) ([]link, error) {
+	var offers []link
+	var order []topk.Item
+	offer := func(l link) {
+		if l.source < len(a.copies) && l.target < len(b.copies) {
+			order = append(order, topk.Item{Index: len(offers), Score: 2*l.cosine - a.hubness[l.source] - b.hubness[l.target]})
+			offers = append(offers, l)
+		}
+	}
+	for i, items := range a.nearest {
+		for _, item := range items {
+			offer(link{i, item.Index, item.Score})
+		}
+	}
+	for j, items := range b.nearest {
+		for _, item := range items {
+			if !slices.Contains(a.nearest[item.Index], topk.Item{Index: j, Score: item.Score}) {
+				offer(link{item.Index, j, item.Score})
+			}
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(order, topk.Compare)
+	var links []link
+	takenA, takenB := make([]bool, len(a.copies)), make([]bool, len(b.copies))
+	for _, item := range order {
+		if l := offers[item.Index]; !takenA[l.source] && !takenB[l.target] {
+			takenA[l.source], takenB[l.target] = true, true
+			links = append(links, l)
+		}
+	}
+	return links, nil
+}

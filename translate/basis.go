@@ -1,0 +1,199 @@
+package translate
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// basis is the reference set of one language: R = rows·W, where the diagonal
+// matrix W holds the weights of the terms.
+type basis struct {
+	rows    kernel.Sparse // values are exact in float32, as they are saved
+	weights []float64
+	// index holds R·W, so that a document need not be weighted to meet it.
+	index *kernel.Inverted
+}
+
+// rarity returns √ln((N+1)/df) for each term of N documents, and 0 for a term
+// that none has. The root halves the misses: the ridge solution discounts
+// common terms too, and a full idf on top of that leaves only the rare ones.
+func rarity(docs kernel.Sparse) []float64 {
+	weights := make([]float64, docs.Cols)
+	for _, j := range docs.Idx[docs.Ptr[0]:docs.Ptr[docs.Rows]] {
+		weights[j]++
+	}
+	for j, df := range weights {
+		if df > 0 {
+			weights[j] = math.Sqrt(math.Log(float64(docs.Rows+1) / df))
+		}
+	}
+	return weights
+}
+
+// fitBasis makes a basis of d rows from d documents or more. Each row is the
+// sum of a run of documents. The sums are aligned as the documents are, and
+// unlike a sample of the documents they keep all the vocabulary.
+func fitBasis(ctx context.Context, docs kernel.Sparse, weights []float64, d int) (*basis, error) {
+	idx, val := make([][]int, d), make([][]float64, d)
+	start := func(i int) int { return int(int64(i) * int64(docs.Rows) / int64(d)) }
+	newSum := func() *rowSum { return &rowSum{weights: weights, total: make([]float64, docs.Cols)} }
+	err := parallel.ForWith(ctx, d, newSum, func(sum *rowSum, i int) error {
+		idx[i], val[i] = sum.of(docs.Slice(start(i), start(i+1)))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	rows := kernel.Sparse{Rows: d, Cols: docs.Cols, Ptr: make([]int, d+1), Idx: slices.Concat(idx...), Val: slices.Concat(val...)}
+	for i := range d {
+		rows.Ptr[i+1] = rows.Ptr[i] + len(idx[i])
+	}
+	return newBasis(ctx, rows, weights)
+}
+
+// rowSum adds up sparse rows.
+type rowSum struct {
+	weights []float64
+	total   []float64 // zero between calls
+}
+
+// of returns the sum of the rows, whose values must not be negative. Each row,
+// and then the sum, is scaled to a weighted length of 1.
+func (s *rowSum) of(rows kernel.Sparse) (idx []int, val []float64) {
+	if rows.Rows == 1 {
+		idx, val = rows.Row(0)
+		val = slices.Clone(val)
+	} else {
+		idx, val = s.merge(rows)
+	}
+	scale := unitScale(idx, val, s.weights)
+	for k, v := range val {
+		val[k] = float64(float32(v * scale))
+	}
+	return idx, val
+}
+
+func (s *rowSum) merge(rows kernel.Sparse) (idx []int, val []float64) {
+	for i := range rows.Rows {
+		columns, values := rows.Row(i)
+		scale := unitScale(columns, values, s.weights)
+		for k, j := range columns {
+			if s.total[j] == 0 && scale*values[k] > 0 {
+				idx = append(idx, j)
+			}
+			s.total[j] += scale * values[k]
+		}
+	}
+	slices.Sort(idx)
+	val = make([]float64, len(idx))
+	for k, j := range idx {
+		val[k], s.total[j] = s.total[j], 0
+	}
+	return idx, val
+}
+
+// unitScale returns the factor that gives a row a weighted length of 1, or 0
+// if there is none.
+func unitScale(idx []int, val, weights []float64) float64 {
+	var squares float64
+	for k, j := range idx {
+		v := val[k] * weights[j]
+		squares += v * v
+	}
+	return inverseRoot(squares)
+}
+
+// inverseRoot turns a squared length into the factor that scales it to 1, and
+// leaves a zero vector zero.
+func inverseRoot(squares float64) float64 {
+	if squares <= 0 {
+		return 0
+	}
+	return 1 / math.Sqrt(squares)
+}
+
+func newBasis(ctx context.Context, rows kernel.Sparse, weights []float64) (*basis, error) {
+	squares := make([]float64, len(weights))
+	for j, w := range weights {
+		squares[j] = w * w
+	}
+	index, err := kernel.Invert(ctx, scaleColumns(rows, squares))
+	return &basis{rows, weights, index}, err
+}
+
+// scaleColumns returns x with each column multiplied by its factor.
+func scaleColumns(x kernel.Sparse, factors []float64) kernel.Sparse {
+	scaled := make([]float64, len(x.Val))
+	for k, j := range x.Idx {
+		scaled[k] = x.Val[k] * factors[j]
+	}
+	x.Val = scaled
+	return x
+}
+
+// finisher goes on with a block of rows while that is in the cache. It may
+// overwrite spare, which has the same shape.
+type finisher func(ctx context.Context, block, spare kernel.Matrix[float32]) error
+
+// similarities sets each row of dst to Rx for a document x, and then hands it
+// to finish unless that is nil.
+func (b *basis) similarities(ctx context.Context, dst kernel.Matrix[float32], docs kernel.Sparse, finish finisher) error {
+	type scratch struct {
+		exact kernel.Dense
+		spare kernel.Matrix[float32]
+	}
+	size := min(max(docs.Rows, 1), 192)
+	newScratch := func() scratch {
+		return scratch{kernel.NewDense(size, dst.Cols), kernel.NewMatrix[float32](size, dst.Cols)}
+	}
+	each := within(ctx, docs.Rows/size)
+	return parallel.BlocksWith(ctx, docs.Rows, size, newScratch, func(s scratch, lo, hi int) error {
+		if err := b.index.Inner(each, s.exact.Slice(0, hi-lo), docs.Slice(lo, hi)); err != nil {
+			return err
+		}
+		for i := lo; i < hi; i++ {
+			out := dst.Row(i)
+			for j, v := range s.exact.Row(i - lo) {
+				out[j] = float32(v)
+			}
+		}
+		if finish == nil {
+			return nil
+		}
+		return finish(each, dst.Slice(lo, hi), s.spare.Slice(0, hi-lo))
+	})
+}
+
+// within returns the context for each of n parallel steps, which may be
+// parallel themselves if they are too few to occupy the workers.
+func within(ctx context.Context, n int) context.Context {
+	return parallel.Limit(ctx, parallel.Workers(ctx, math.MaxInt)/parallel.Workers(ctx, n))
+}
+
+// factorize returns the Cholesky factor of RRᵀ + I. The eigenvalues lie between
+// 1 and the number of rows plus 1, so float32 is precise enough.
+func (b *basis) factorize(ctx context.Context) (*kernel.Cholesky[float32], error) {
+	gram := kernel.NewMatrix[float32](b.rows.Rows, b.rows.Rows)
+	if err := b.similarities(ctx, gram, b.rows, nil); err != nil {
+		return nil, err
+	}
+	for i := range gram.Rows {
+		gram.Row(i)[i]++
+	}
+	return kernel.Factorize(ctx, gram)
+}
+
+// normalizeRows scales each row that is not zero to length 1.
+func normalizeRows[T kernel.Float](m kernel.Matrix[T]) {
+	for i := range m.Rows {
+		row := m.Row(i)
+		scale := T(inverseRoot(float64(kernel.Dot(row, row))))
+		for j := range row {
+			row[j] *= scale
+		}
+	}
+}

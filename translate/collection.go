@@ -1,0 +1,104 @@
+package translate
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/topk"
+)
+
+const (
+	neighbors    = 8 // partners considered for each document
+	hubNeighbors = 4 // cosines whose mean says how much of a hub a document is
+)
+
+// collection is one side of an alignment.
+type collection struct {
+	// rows holds each distinct vector that is not zero. If those are too few to
+	// show how close a stranger comes, samples of the reference set follow.
+	rows kernel.Matrix[float32]
+	// copies lists the caller's documents that have each distinct vector.
+	copies [][]int
+	// nearest lists the rows of the other side nearest to each row, best first.
+	nearest [][]topk.Item
+	hubness []float64
+}
+
+func newCollection(ctx context.Context, v *Vectors) (*collection, error) {
+	copies, err := groupCopies(ctx, v.rows)
+	if err != nil {
+		return nil, err
+	}
+	samples := v.side.samples
+	n := max(len(copies), samples.Rows)
+	if len(copies) == v.rows.Rows && len(copies) == n {
+		return &collection{rows: v.rows, copies: copies}, nil
+	}
+	if err := memory.Check(4*float64(n)*float64(v.rows.Cols), "a copy of %d vectors", n); err != nil {
+		return nil, err
+	}
+	rows := kernel.NewMatrix[float32](n, v.rows.Cols)
+	return &collection{rows: rows, copies: copies}, parallel.Blocks(ctx, n, 256, func(lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			if i < len(copies) {
+				copy(rows.Row(i), v.rows.Row(copies[i][0]))
+			} else {
+				copy(rows.Row(i), samples.Row(i))
+			}
+		}
+		return nil
+	})
+}
+
+// groupCopies returns the indexes of each set of equal rows that are not zero.
+// As each other's rivals, they would all seem doubtful.
+func groupCopies(ctx context.Context, m kernel.Matrix[float32]) ([][]int, error) {
+	probe := make([]float32, m.Cols) // Equal rows have equal products with it, and others seldom do.
+	for j := range probe {
+		probe[j] = float32(math.Sin(float64(j + 1)))
+	}
+	var groups [][]int
+	byProduct := make(map[float32][]int, m.Rows)
+	err := parallel.Blocks(parallel.Limit(ctx, 1), m.Rows, 256, func(lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			row := m.Row(i)
+			key := kernel.Dot(row, probe)
+			known := byProduct[key]
+			if at := slices.IndexFunc(known, func(g int) bool { return slices.Equal(m.Row(groups[g][0]), row) }); at >= 0 {
+				groups[known[at]] = append(groups[known[at]], i)
+			} else if !isZero(row) {
+				byProduct[key], groups = append(known, len(groups)), append(groups, []int{i})
+			}
+		}
+		return nil
+	})
+	return groups, err
+}
+
+func findNeighbors(ctx context.Context, a, b *collection, report func(done, total int)) error {
+	packed, err := packRows(ctx, b.rows)
+	if err != nil {
+		return err
+	}
+	ofA, ofB := newHeaps(a.rows.Rows, neighbors), newHeaps(b.rows.Rows, neighbors)
+	if err := packed.scan(ctx, a.rows, ofA, ofB, parallel.NewProgress(report, a.rows.Rows)); err != nil {
+		return err
+	}
+	a.setNearest(ofA)
+	b.setNearest(ofB)
+	return ctx.Err()
+}
+
+func (c *collection) setNearest(heaps []topk.Heap) {
+	c.nearest, c.hubness = make([][]topk.Item, len(heaps)), make([]float64, len(heaps))
+	for i := range heaps {
+		c.nearest[i] = heaps[i].Sorted()
+		for _, item := range c.nearest[i][:min(hubNeighbors, len(c.nearest[i]))] {
+			c.hubness[i] += item.Score / hubNeighbors
+		}
+	}
+}

@@ -1,0 +1,264 @@
+package translate_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/lexspace/lexspace/translate"
+	"github.com/lexspace/lexspace/vsm"
+)
+
+// A real reference set has hundreds of paragraphs or more.
+var (
+	english = []string{
+		"Fishing boats bring fish to the harbour.",
+		"The harbour market sells fresh fish.",
+		"Farmers harvest wheat in summer.",
+		"Farmers sell wheat to the baker.",
+		"The baker sells fresh bread.",
+		"Trains leave the station at night.",
+		"Passengers wait for trains at the station.",
+		"Passengers take boats in summer.",
+		"Doctors work at the hospital at night.",
+		"Patients wait for doctors at the hospital.",
+	}
+	french = []string{
+		"Les bateaux de pêche apportent du poisson au port.",
+		"Le marché du port vend du poisson frais.",
+		"Les paysans récoltent le blé en été.",
+		"Les paysans vendent du blé au boulanger.",
+		"Le boulanger vend du pain frais.",
+		"Les trains quittent la gare la nuit.",
+		"Les voyageurs attendent les trains à la gare.",
+		"Les voyageurs prennent des bateaux en été.",
+		"Les médecins travaillent à l'hôpital la nuit.",
+		"Les malades attendent les médecins à l'hôpital.",
+	}
+	ctx = context.Background()
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return v
+}
+
+func fitSpace() *translate.Space {
+	return must(translate.Fit(ctx, map[string][]string{"en": english, "fr": french}, translate.Options{}))
+}
+
+func Example() {
+	space := must(translate.Fit(ctx, map[string][]string{"en": english, "fr": french}, translate.Options{}))
+
+	texts := []string{"Un médecin soigne les malades.", "La récolte de blé est bonne.", "Le poisson arrive par bateau."}
+	candidates := must(space.Transform(ctx, "fr", texts))
+	queries := must(space.Transform(ctx, "en", []string{"a good wheat harvest"}))
+
+	matches := must(translate.NewIndex(candidates).Search(ctx, queries, 1))
+	fmt.Println(texts[matches[0][0].Index])
+	// Output: La récolte de blé est bonne.
+}
+
+func ExampleFit() {
+	// A language needs no stemmer, and no spaces.
+	space := must(translate.Fit(ctx, map[string][]string{
+		"en": {"We drink tea.", "They ride the train.", "It rains today."},
+		"zh": {"我们喝茶。", "他们坐火车。", "今天下雨。"},
+	}, translate.Options{}))
+
+	queries := must(space.Transform(ctx, "en", []string{"the train"}))
+	candidates := must(space.Transform(ctx, "zh", []string{"喝茶", "火车"}))
+	fmt.Println(must(translate.NewIndex(candidates).Search(ctx, queries, 1))[0][0].Index)
+	// Output: 1
+}
+
+func ExampleSpace_Languages() {
+	space := must(translate.Fit(ctx, map[string][]string{"fr-CA": french, "English": english}, translate.Options{}))
+	fmt.Println(space.Languages())
+	// Output: [en fr]
+}
+
+func ExampleSpace_Transform() {
+	space := fitSpace()
+	en := must(space.Transform(ctx, "en", []string{"fresh bread", "night trains"}))
+	fr := must(space.Transform(ctx, "fr", []string{"pain frais", "trains de nuit"}))
+
+	var cosines mat.Dense
+	cosines.Mul(en, fr.T())
+	fmt.Println(cosines.At(0, 0) > 0.9, cosines.At(0, 1) > 0.1)
+	// Output: true false
+}
+
+func ExampleSpace_Save() {
+	var file bytes.Buffer
+	if err := fitSpace().Save(&file); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.8s\n", file.Bytes())
+	// Output: LEXSPACE
+}
+
+func ExampleLoadSpace() {
+	var file bytes.Buffer
+	if err := fitSpace().Save(&file); err != nil {
+		log.Fatal(err)
+	}
+	space := must(translate.LoadSpace(&file))
+	fmt.Println(space.Languages())
+	// Output: [en fr]
+}
+
+func ExampleVectors_Dims() {
+	vectors := must(fitSpace().Transform(ctx, "en", []string{"fresh bread", "night trains"}))
+	fmt.Println(vectors.Dims())
+	// Output: 2 10
+}
+
+func ExampleVectors_Row() {
+	vectors := must(fitSpace().Transform(ctx, "en", []string{"xyzzy"}))
+	fmt.Println(vectors.Row(0))
+	// Output: [0 0 0 0 0 0 0 0 0 0]
+}
+
+func ExampleVectors_At() {
+	// Dimension 4 is the reference document about bread.
+	vectors := must(fitSpace().Transform(ctx, "en", []string{"fresh bread"}))
+	fmt.Printf("%.2f\n", vectors.At(0, 4))
+	// Output: 0.97
+}
+
+func ExampleVectors_T() {
+	vectors := must(fitSpace().Transform(ctx, "en", []string{"fresh bread", "night trains"}))
+	fmt.Println(vectors.T().Dims())
+	// Output: 10 2
+}
+
+func ExampleNewIndex() {
+	space := fitSpace()
+	index := translate.NewIndex(must(space.Transform(ctx, "fr", []string{"pain frais", "trains de nuit"})))
+
+	// One index serves any number of queries, in any language of the space.
+	fmt.Println(must(index.Search(ctx, must(space.Transform(ctx, "en", []string{"bread"})), 1))[0][0].Index)
+	fmt.Println(must(index.Search(ctx, must(space.Transform(ctx, "fr", []string{"gare"})), 1))[0][0].Index)
+	// Output:
+	// 0
+	// 1
+}
+
+func ExampleIndex_Search() {
+	space := fitSpace()
+	texts := []string{"Un médecin soigne les malades.", "La récolte de blé est bonne.", "Le poisson arrive par bateau."}
+	index := translate.NewIndex(must(space.Transform(ctx, "fr", texts)))
+
+	queries := must(space.Transform(ctx, "en", []string{"doctors and patients", "xyzzy"}))
+	for i, matches := range must(index.Search(ctx, queries, 1)) {
+		fmt.Printf("query %d has %d\n", i, len(matches))
+		for _, m := range matches {
+			fmt.Printf("%.2f %s\n", m.Score, texts[m.Index])
+		}
+	}
+	// Output:
+	// query 0 has 1
+	// 1.00 Un médecin soigne les malades.
+	// query 1 has 0
+}
+
+func ExampleAlign() {
+	en := []string{"Doctors treat patients.", "Passengers fill the station.", "The wheat harvest is good."}
+	fr := []string{"La récolte de blé est bonne.", "Le poisson arrive au port.", "Les médecins soignent les malades."}
+	space := fitSpace()
+	sources, targets := must(space.Transform(ctx, "en", en)), must(space.Transform(ctx, "fr", fr))
+
+	// Ten reference sentences are too few to be sure of any pair. With a real
+	// reference set, use the zero options.
+	for _, p := range must(translate.Align(ctx, sources, targets, translate.AlignOptions{KeepUnlikely: true})) {
+		fmt.Println(en[p.Source], "=", fr[p.Target])
+	}
+	// Output:
+	// Doctors treat patients. = Les médecins soignent les malades.
+	// The wheat harvest is good. = La récolte de blé est bonne.
+}
+
+func ExampleCompare() {
+	space := fitSpace()
+	sources := must(space.Transform(ctx, "en", []string{"Farmers sell fish.", "Doctors wait for trains.", "Boats bring bread."}))
+	systems := map[string]*translate.Vectors{
+		"careful": must(space.Transform(ctx, "fr", []string{"Les paysans vendent du poisson.", "Les médecins attendent les trains.", "Les bateaux apportent du pain."})),
+		"hasty":   must(space.Transform(ctx, "fr", []string{"Les paysans vendent du poisson.", "Les médecins attendent.", "La gare vend du blé."})),
+	}
+	for _, s := range must(translate.Compare(ctx, sources, systems, translate.CompareOptions{})) {
+		fmt.Printf("%s scores %.2f\n", s.Name, s.Score.Mean)
+		if worst := s.Drifting[0]; worst.Score < 0.5 {
+			fmt.Printf("document %d drifts\n", worst.Index)
+		}
+	}
+	// Output:
+	// careful scores 0.97
+	// hasty scores 0.61
+	// document 2 drifts
+}
+
+func ExampleTest() {
+	_, en, err := vsm.Fit(ctx, english, vsm.Options{Language: "en"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	_, fr, err := vsm.Fit(ctx, french, vsm.Options{Language: "fr"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	result := must(translate.Test(ctx, en, fr, translate.TestOptions{Documents: 3}))
+	fmt.Printf("the translation is the nearest for %.0f%% of documents\n", 100*result.N0.Mean)
+	// Output: the translation is the nearest for 94% of documents
+}
+
+func ExampleTestAll() {
+	docs := map[string]*vsm.Matrix{}
+	for language, texts := range map[string][]string{"en": english, "fr": french} {
+		_, matrix, err := vsm.Fit(ctx, texts, vsm.Options{Language: language})
+		if err != nil {
+			log.Fatal(err)
+		}
+		docs[language] = matrix
+	}
+	for _, d := range must(translate.TestAll(ctx, docs, translate.TestOptions{Documents: 3})) {
+		fmt.Printf("%s-%s: N0 %.2f, Mantel r %.2f, p %.3f\n", d.Source, d.Target, d.N0.Mean, d.Mantel.R, d.Mantel.P)
+	}
+	// Output:
+	// en-fr: N0 0.94, Mantel r 0.94, p 0.001
+	// fr-en: N0 0.93, Mantel r 0.94, p 0.001
+}
+
+func ExampleTestRidge() {
+	texts := map[string][]string{"en": english, "fr": french}
+	for _, d := range must(translate.TestRidge(ctx, texts, translate.TestOptions{Documents: 3})) {
+		fmt.Printf("%s-%s: N0 %.2f\n", d.Source, d.Target, d.N0.Mean)
+	}
+	// Output:
+	// en-fr: N0 0.97
+	// fr-en: N0 0.98
+}
+
+func ExampleMethod_String() {
+	fmt.Println(translate.Ridge, translate.Paper)
+	// Output: ridge paper
+}
+
+func ExampleMethod_MarshalText() {
+	fmt.Printf("%s\n", must(translate.Paper.MarshalText()))
+	// Output: paper
+}
+
+func ExampleMethod_UnmarshalText() {
+	var opts translate.Options
+	if err := opts.Method.UnmarshalText([]byte("paper")); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(opts.Method == translate.Paper)
+	// Output: true
+}

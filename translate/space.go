@@ -1,0 +1,203 @@
+package translate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/vsm"
+)
+
+// Space turns documents of several languages into comparable vectors. It is
+// immutable and safe for concurrent use.
+type Space struct {
+	method     Method
+	dimensions int
+	workers    int
+	codes      []string // sorted
+	sides      []*side  // in the order of codes
+}
+
+// side is the part of a space that belongs to one language.
+type side struct {
+	model   *vsm.Model
+	basis   *basis
+	inverse *kernel.Packed[float32] // (RRᵀ + I)⁻¹, or nil for the Paper method
+	samples kernel.Matrix[float32]  // see placeSamples
+}
+
+var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpace")
+
+// Fit learns a space from reference texts that are aligned: text i of each
+// language is a translation of text i of the others. Some hundreds of
+// paragraphs on the subjects to be matched are enough, and more are better.
+//
+// A key is a language's ISO 639 code, with or without a region, or the English
+// name of a language that has a stemmer. It is an error if a key is neither,
+// if the sets are empty or of unequal length, or if a language has no terms.
+//
+// With d dimensions (see [Options]), each language takes d³ operations and 8d²
+// bytes, half of which the space keeps. All else is linear in the texts.
+func Fit(ctx context.Context, reference map[string][]string, opts Options) (_ *Space, err error) {
+	defer fault.Prefix("translate", &err)
+	if err := opts.check(); err != nil {
+		return nil, err
+	}
+	codes, texts, err := alignedTexts(reference)
+	if err != nil {
+		return nil, err
+	}
+	s := &Space{opts.Method, opts.dimensions(len(texts[0])), opts.Workers, codes, make([]*side, len(codes))}
+	if err := s.checkMemory(len(codes)); err != nil {
+		return nil, err
+	}
+	ctx = parallel.Limit(ctx, opts.Workers)
+	progress := parallel.NewProgress(opts.Progress, len(codes))
+	for i, code := range codes {
+		if s.sides[i], err = s.fitSide(ctx, code, texts[i]); err != nil {
+			return nil, fault.At(err, "language %s", code)
+		}
+		progress.Add(1)
+	}
+	return s, nil
+}
+
+func (s *Space) checkMemory(languages int) error {
+	if s.method == Paper {
+		return nil
+	}
+	d := float64(s.dimensions)
+	return memory.Check(4*d*d*float64(languages+2), "%d languages in %d dimensions", languages, s.dimensions)
+}
+
+func (s *Space) fitSide(ctx context.Context, code string, texts []string) (*side, error) {
+	model, docs, err := fitTerms(ctx, s.method, code, texts)
+	if err != nil {
+		return nil, err
+	}
+	rows := kernel.View(docs.CSR())
+	weights := slices.Repeat([]float64{1}, rows.Cols) // The paper's model has weighted its terms already.
+	if s.method == Ridge {
+		weights = rarity(rows)
+	}
+	b, err := fitBasis(ctx, rows, weights, s.dimensions)
+	if err != nil {
+		return nil, err
+	}
+	return s.newSide(ctx, model, b)
+}
+
+// fitTerms cuts texts into the terms that the method compares.
+func fitTerms(ctx context.Context, method Method, code string, texts []string) (*vsm.Model, *vsm.Matrix, error) {
+	if method == Paper {
+		stemmed, _ := text.ParseLanguage(code) // With no stemmer, the words stay as they are.
+		return vsm.Fit(ctx, texts, vsm.Paper(stemmed.Code()))
+	}
+	return vsm.Fit(ctx, texts, vsm.Options{
+		CharGrams: vsm.Range{Min: 4, Max: 4},
+		Weighting: vsm.Weighting{TF: vsm.TFLog, IDF: vsm.IDFNone, Norm: vsm.NormNone},
+	})
+}
+
+// newSide prepares what Transform needs.
+func (s *Space) newSide(ctx context.Context, model *vsm.Model, b *basis) (*side, error) {
+	l := &side{model: model, basis: b}
+	if s.method == Ridge {
+		factor, err := b.factorize(ctx)
+		if err != nil {
+			return nil, err
+		}
+		inverse := kernel.NewMatrix[float32](s.dimensions, s.dimensions)
+		if err := factor.Inverse(ctx, inverse); err != nil {
+			return nil, err
+		}
+		if l.inverse, err = kernel.Pack(ctx, inverse); err != nil {
+			return nil, err
+		}
+	}
+	return l, l.placeSamples(ctx)
+}
+
+// place returns the unit vector of each row of terms.
+func (l *side) place(ctx context.Context, docs kernel.Sparse) (kernel.Matrix[float32], error) {
+	out := kernel.NewMatrix[float32](docs.Rows, l.basis.rows.Rows)
+	return out, l.basis.similarities(ctx, out, docs, func(ctx context.Context, block, spare kernel.Matrix[float32]) error {
+		if l.inverse != nil {
+			copy(spare.Data, block.Data[:block.Rows*block.Cols])
+			if err := l.inverse.Mul(ctx, block, spare); err != nil {
+				return err
+			}
+		}
+		normalizeRows(block)
+		return nil
+	})
+}
+
+// placeSamples places some reference documents as if they were new, which
+// shows [Align] how close translations and strangers are in this space. For
+// both methods, leaving a document out of the reference set only removes its
+// own dimension from its vector and rescales the rest.
+func (l *side) placeSamples(ctx context.Context) (err error) {
+	const most, roundingError = 128, 1e-4
+	rows := l.basis.rows
+	chosen := make([]int, min(most, rows.Rows))
+	for i := range chosen {
+		chosen[i] = i * rows.Rows / len(chosen)
+	}
+	if l.samples, err = l.place(ctx, rows.Select(chosen)); err != nil {
+		return err
+	}
+	for i, own := range chosen {
+		v := l.samples.Row(i)
+		if v[own] = 0; kernel.Dot(v, v) < roundingError*roundingError {
+			clear(v)
+		}
+	}
+	normalizeRows(l.samples)
+	return nil
+}
+
+// Languages returns the codes of the space's languages in alphabetical order.
+func (s *Space) Languages() []string {
+	if s == nil {
+		return nil
+	}
+	return slices.Clone(s.codes)
+}
+
+// Transform returns the vector of each text, which is in the given language.
+// A vector does not depend on the other texts. That of a text with no known
+// term is zero, and matches nothing.
+//
+// With d dimensions, each text takes 4d bytes and about 2d² operations.
+func (s *Space) Transform(ctx context.Context, language string, texts []string) (_ *Vectors, err error) {
+	defer fault.Prefix("translate", &err)
+	if s == nil || s.sides == nil {
+		return nil, errNoSpace
+	}
+	code, _ := languageCode(language)
+	i, ok := slices.BinarySearch(s.codes, code)
+	if !ok {
+		return nil, fmt.Errorf("unknown language %q: the space has %s", language, strings.Join(s.codes, ", "))
+	}
+	if err := memory.Check(4*float64(len(texts))*float64(s.dimensions), "the vectors of %d texts", len(texts)); err != nil {
+		return nil, err
+	}
+	ctx = parallel.Limit(ctx, s.workers)
+	docs, err := s.sides[i].model.Transform(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := s.sides[i].place(ctx, kernel.View(docs.CSR()))
+	if err != nil {
+		return nil, err
+	}
+	return &Vectors{s, s.sides[i], rows}, nil
+}

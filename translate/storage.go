@@ -1,0 +1,139 @@
+package translate
+
+import (
+	"context"
+	"io"
+	"math"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/store"
+	"github.com/lexspace/lexspace/vsm"
+)
+
+// Save writes the space in the library's file format. The file holds the terms
+// of the reference set and their weights, in about 5 bytes for each term of
+// each dimension, and not its texts.
+func (s *Space) Save(w io.Writer) (err error) {
+	defer fault.Prefix("translate", &err)
+	if s == nil || s.sides == nil {
+		return errNoSpace
+	}
+	return store.Save(w, store.TranslateSpace, func(w *store.Writer) {
+		w.Int(int(s.method))
+		w.Int(s.dimensions)
+		store.WriteSlice(w, s.codes, w.String)
+		for _, l := range s.sides {
+			w.Nested(l.model.Save)
+			store.WriteSlice(w, l.basis.weights, w.Float)
+			writeRows(w, l.basis.rows)
+		}
+	})
+}
+
+func writeRows(w *store.Writer, rows kernel.Sparse) {
+	for i := range rows.Rows {
+		w.Int(rows.Ptr[i+1] - rows.Ptr[i])
+	}
+	for i := range rows.Rows {
+		idx, _ := rows.Row(i)
+		next := 0
+		for _, j := range idx {
+			w.Int(j - next)
+			next = j + 1
+		}
+	}
+	store.WriteSlice(w, rows.Val, func(v float64) { w.Float32(float32(v)) })
+}
+
+// LoadSpace reads a space that [Space.Save] wrote. A file that is cut short,
+// altered or of a newer version is an error. The file does not hold the d×d
+// matrix of each language, so loading repeats the d³ operations of [Fit].
+func LoadSpace(r io.Reader) (_ *Space, err error) {
+	defer fault.Prefix("translate", &err)
+	var s Space
+	var saved []savedSide
+	err = store.Load(r, store.TranslateSpace, func(r *store.Reader) {
+		s.method, s.dimensions, s.codes = Method(r.Int()), r.Int(), store.ReadSlice(r, r.String)
+		r.Check(methodNames.Check("", s.method) == nil, "its method is %d", s.method)
+		r.Check(s.dimensions >= 1 && s.dimensions <= maxDimensions, "it has %d dimensions", s.dimensions)
+		r.Check(len(s.codes) > 0, "it has no languages")
+		for i, name := range s.codes {
+			code, _ := languageCode(name)
+			if !r.Check(code == name && code != "" && (i == 0 || s.codes[i-1] < code), "language %.40q is unknown or out of order", name) {
+				return
+			}
+			saved = append(saved, readSide(r, s.dimensions))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkMemory(len(saved)); err != nil {
+		return nil, err
+	}
+	s.sides = make([]*side, len(saved))
+	for i, l := range saved {
+		b, err := newBasis(context.Background(), l.rows, l.weights)
+		if err == nil {
+			s.sides[i], err = s.newSide(context.Background(), l.model, b)
+		}
+		if err != nil {
+			return nil, fault.At(err, "language %s", s.codes[i])
+		}
+	}
+	return &s, nil
+}
+
+// savedSide is what a file holds for one language.
+type savedSide struct {
+	model   *vsm.Model
+	weights []float64
+	rows    kernel.Sparse
+}
+
+func readSide(r *store.Reader, dimensions int) (l savedSide) {
+	const maxWeight = 10 // that of a term found once in e¹⁰⁰ documents
+	r.Nested(func(r io.Reader) (err error) {
+		l.model, err = vsm.LoadModel(r)
+		return err
+	})
+	l.weights = store.ReadSlice(r, r.Float)
+	if !r.OK() || !r.Check(len(l.weights) == l.model.Vocabulary().Len(), "its weights do not match its terms") {
+		return l
+	}
+	for _, w := range l.weights {
+		if w < 1.0/(1<<20) || w > maxWeight {
+			r.Check(false, "a term has the weight %g", w)
+		}
+	}
+	l.rows = readRows(r, dimensions, len(l.weights))
+	for i := 0; i < dimensions && r.OK(); i++ {
+		idx, val := l.rows.Row(i)
+		scale := unitScale(idx, val, l.weights)
+		r.Check(scale == 0 || math.Abs(scale-1) < 1e-3, "reference row %d is not of length 1", i)
+	}
+	return l
+}
+
+func readRows(r *store.Reader, n, terms int) kernel.Sparse {
+	rows := kernel.Sparse{Rows: n, Cols: terms, Ptr: make([]int, n+1)}
+	for i := 0; i < n && r.OK(); i++ {
+		length := r.Int()
+		r.Check(length <= min(terms, math.MaxInt32-rows.Ptr[i]), "reference row %d is too long", i)
+		rows.Ptr[i+1] = rows.Ptr[i] + length
+	}
+	for i := 0; i < n && r.OK(); i++ {
+		for next := 0; len(rows.Idx) < rows.Ptr[i+1] && r.OK(); next++ {
+			gap := r.Int()
+			if gap >= terms-next {
+				r.Check(false, "reference row %d has a term out of range", i)
+			}
+			next += gap
+			rows.Idx = append(rows.Idx, next)
+		}
+	}
+	rows.Val = store.ReadSlice(r, func() float64 { return float64(r.Float32()) })
+	r.Check(len(rows.Val) == len(rows.Idx), "its reference rows have %d terms but %d values", len(rows.Idx), len(rows.Val))
+	return rows
+}

@@ -1,0 +1,103 @@
+package translate
+
+import (
+	"bytes"
+	"os"
+	"reflect"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/lexspace/lexspace/internal/store"
+	"github.com/lexspace/lexspace/internal/testkit"
+)
+
+// tiny is the reference set of testdata/space.v1.lexspace.
+var tiny = map[string][]string{
+	"en": {"boats catch fish", "farmers grow wheat", "the wind blows", "fish and wheat"},
+	"pl": {"łodzie łowią ryby", "rolnicy uprawiają pszenicę", "wieje wiatr", "ryby i pszenica"},
+}
+
+func save(t testing.TB, s *Space) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	testkit.OK(t, s.Save(&file))
+	return file.Bytes()
+}
+
+func TestSaveAndLoad(t *testing.T) {
+	reference, texts := synthetic(1, 120, "en", "zh"), synthetic(2, 5, "zh")["zh"]
+	for _, opts := range []Options{{}, {Dimensions: 50}, {Method: Paper}} {
+		space := fit(t, reference, opts)
+		file := save(t, space)
+		loaded, err := LoadSpace(bytes.NewReader(file))
+		testkit.OK(t, err)
+		if !reflect.DeepEqual(transform(t, loaded, "zh", texts).rows, transform(t, space, "zh", texts).rows) {
+			t.Errorf("%+v: the loaded space gives other vectors", opts)
+		}
+		if !bytes.Equal(save(t, loaded), file) || !bytes.Equal(save(t, fit(t, reference, opts)), file) {
+			t.Errorf("%+v: the same space gives other bytes", opts)
+		}
+	}
+}
+
+func TestLoadVersion1(t *testing.T) {
+	file, err := os.ReadFile("testdata/space.v1.lexspace")
+	testkit.OK(t, err)
+	space, err := LoadSpace(bytes.NewReader(file))
+	testkit.OK(t, err)
+	got := transform(t, space, "en", []string{"fish in the wind"})
+	if want := naiveSpace(t, Ridge, 4, tiny["en"], []string{"fish in the wind"}); !floats.EqualApprox(widen(got.Row(0)), want[0], 1e-5) {
+		t.Errorf("the vector is %v, want %v", got.Row(0), want[0])
+	}
+	if m := search(t, got, transform(t, space, "pl", []string{"rolnicy", "wiatr i ryby"}), 1); m[0][0].Index != 1 {
+		t.Errorf("the match is %v, want 1", m)
+	}
+	for cut := 0; cut < len(file); cut += 7 {
+		testkit.Fails(t, second(LoadSpace(bytes.NewReader(file[:cut]))), "translate: the file is cut short")
+		altered := slices.Clone(file)
+		altered[cut] ^= 4
+		testkit.Fails(t, second(LoadSpace(bytes.NewReader(altered))), "translate: ")
+	}
+}
+
+func content(t testing.TB) []byte {
+	data, err := store.Unseal(bytes.NewReader(save(t, fit(t, tiny, Options{}))), store.TranslateSpace)
+	testkit.OK(t, err)
+	return data
+}
+
+// useIfLoaded checks that whatever gets past the decoder works.
+func useIfLoaded(t *testing.T, data []byte) {
+	space, err := LoadSpace(store.Seal(store.TranslateSpace, data))
+	if err != nil {
+		return
+	}
+	for _, language := range space.Languages() {
+		v, err := space.Transform(t.Context(), language, slices.Concat(tiny["en"], tiny["pl"]))
+		if err != nil {
+			return
+		}
+		if floats.HasNaN(widen(v.rows.Data)) {
+			t.Fatalf("the vectors are %v", v.rows.Data)
+		}
+		align(t, v, v, AlignOptions{})
+	}
+}
+
+func TestLoadInconsistentContent(t *testing.T) {
+	data := content(t)
+	for at := range data {
+		for _, b := range []byte{0, 0x7f} {
+			altered := slices.Clone(data)
+			altered[at] = b
+			useIfLoaded(t, altered)
+		}
+	}
+}
+
+func FuzzLoadSpace(f *testing.F) {
+	f.Add(content(f))
+	f.Fuzz(useIfLoaded)
+}

@@ -1,0 +1,162 @@
+package translate
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/mantel"
+	"github.com/lexspace/lexspace/vsm"
+)
+
+// Direction is the outcome of both tests from one language to another.
+type Direction struct {
+	// Source and Target name the languages.
+	Source, Target string
+	Result
+	// Mantel correlates the cosines of all pairs of documents in the two
+	// languages. It is the same in both directions.
+	Mantel mantel.Result
+}
+
+// TestAll runs [Test] and [mantel.TestCosine] on every ordered pair of aligned
+// matrices, which gives the paper's Tables 3 and 4. The directions are in
+// alphabetical order of source and then target. The keys are only labels, so
+// they may name two representations of one language.
+//
+// The pairs share their splits and most of their work.
+func TestAll(ctx context.Context, docs map[string]*vsm.Matrix, opts TestOptions) (_ []Direction, err error) {
+	defer fault.Prefix("translate", &err)
+	ctx = parallel.Limit(ctx, opts.Workers)
+	names := slices.Sorted(maps.Keys(docs))
+	matrices := make([]*vsm.Matrix, len(names))
+	for a, name := range names {
+		matrices[a] = docs[name]
+	}
+	splitOpts, mantelOpts := opts.phases()
+	e, err := testMatrices(ctx, names, matrices, splitOpts)
+	if err != nil {
+		return nil, err
+	}
+	return e.table(ctx, names, matrices, mantelOpts)
+}
+
+// TestRidge is [TestAll] for the default method of [Fit], and shows how well a
+// space fitted on such texts will match new ones. The keys are languages, as in
+// Fit, and the directions have their codes.
+//
+// Each split fits a space on its reference documents alone. Each source is
+// compared with the targets by plain cosine, as [Index.Search] does, without
+// the corrections of [Align]. The Mantel test is on the method's weighted
+// 4-grams in the whole corpus. Each split takes about half the time of a Fit.
+func TestRidge(ctx context.Context, texts map[string][]string, opts TestOptions) (_ []Direction, err error) {
+	defer fault.Prefix("translate", &err)
+	ctx = parallel.Limit(ctx, opts.Workers)
+	codes, corpora, err := alignedTexts(texts)
+	if err != nil {
+		return nil, err
+	}
+	splitOpts, mantelOpts := opts.phases()
+	e, err := newExperiment(ctx, len(codes), len(corpora[0]), splitOpts)
+	if err != nil {
+		return nil, err
+	}
+	counts, weighted := make([]kernel.Sparse, len(codes)), make([]*vsm.Matrix, len(codes))
+	for a, code := range codes {
+		_, docs, err := fitTerms(ctx, Ridge, code, corpora[a])
+		if err != nil {
+			return nil, fault.At(err, "language %s", code)
+		}
+		counts[a] = kernel.View(docs.CSR())
+		if weighted[a], err = vsm.FromCSR(scaleColumns(counts[a], rarity(counts[a])).CSR(), nil); err != nil {
+			return nil, err
+		}
+	}
+	if err := e.runRidge(ctx, counts); err != nil {
+		return nil, err
+	}
+	return e.table(ctx, codes, weighted, mantelOpts)
+}
+
+// runRidge records every split from the 4-grams of each language. Those are
+// counted once: a term that no reference document has gets no weight, exactly
+// as if it were unknown.
+func (e *experiment) runRidge(ctx context.Context, counts []kernel.Sparse) error {
+	d := Options{}.dimensions(e.reference)
+	n := float64(e.n)
+	if err := memory.Check(4*n*(n+float64(d*e.languages)), "the cosines of %d test documents", e.n); err != nil {
+		return err
+	}
+	products, vectors := kernel.NewMatrix[float32](e.n, e.n), make([]kernel.Matrix[float32], e.languages)
+	for a := range vectors {
+		vectors[a] = kernel.NewMatrix[float32](e.n, d)
+	}
+	each := within(ctx, e.languages)
+	for s := range e.draws {
+		err := parallel.For(ctx, e.languages, func(a int) error {
+			return placeOnce(each, vectors[a], counts[a].Select(e.testOf(s)), counts[a].Select(e.referenceOf(s)))
+		})
+		if err != nil {
+			return err
+		}
+		if err := compareAll(ctx, e, s, vectors, products); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// placeOnce overwrites dst with the ridge vectors of docs. For a single batch,
+// solving costs less than the inverse that a [Space] keeps.
+func placeOnce(ctx context.Context, dst kernel.Matrix[float32], docs, reference kernel.Sparse) error {
+	b, err := fitBasis(ctx, reference, rarity(reference), dst.Cols)
+	if err != nil {
+		return err
+	}
+	factor, err := b.factorize(ctx)
+	if err != nil {
+		return err
+	}
+	if err := b.similarities(ctx, dst, docs, nil); err != nil {
+		return err
+	}
+	return factor.Solve(ctx, dst)
+}
+
+// phases returns the options of the splits and of the Mantel tests that follow
+// them. With permutations, each phase reports half of the progress.
+func (o TestOptions) phases() (TestOptions, mantel.Options) {
+	second := mantel.Options{Permutations: o.Permutations, NoPermutations: o.NoPermutations, Seed: o.Seed}
+	if report := o.Progress; report != nil && !o.NoPermutations {
+		const half = 500
+		share := func(done, total int) int { return int(half * int64(done) / int64(max(total, 1))) }
+		o.Progress = func(done, total int) { report(share(done, total), 2*half) }
+		second.Progress = func(done, total int) { report(half+share(done, total), 2*half) }
+	}
+	return o, second
+}
+
+// table adds the Mantel tests to the splits that have been recorded.
+func (e *experiment) table(ctx context.Context, names []string, matrices []*vsm.Matrix, opts mantel.Options) ([]Direction, error) {
+	pairs, err := mantel.TestAllCosine(ctx, matrices, opts)
+	if err != nil {
+		return nil, fault.At(err, "Mantel test of the matrices [%s]", strings.Join(names, " "))
+	}
+	others := len(names) - 1
+	table := make([]Direction, len(names)*others)
+	err = parallel.For(ctx, len(pairs), func(k int) error {
+		a, b := pairs[k].X, pairs[k].Y // a < b
+		table[a*others+b-1] = Direction{names[a], names[b], e.result(a, b), pairs[k].Result}
+		table[b*others+a] = Direction{names[b], names[a], e.result(b, a), pairs[k].Result}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return table, nil
+}

@@ -1,0 +1,60 @@
+package translate
+
+import (
+	"errors"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/lexspace/lexspace/internal/kernel"
+)
+
+// Vectors are documents of one language in a [Space], one a row. A row has
+// length 1, or 0 if the document has no known term, so the inner product of
+// two rows is their cosine, whatever their languages.
+//
+// Vectors satisfies [mat.Matrix]. It is immutable and safe for concurrent use.
+type Vectors struct {
+	space *Space
+	side  *side
+	rows  kernel.Matrix[float32]
+}
+
+// Dims returns the numbers of documents and of dimensions.
+func (v *Vectors) Dims() (documents, dimensions int) {
+	if v == nil {
+		return 0, 0
+	}
+	return v.rows.Rows, v.rows.Cols
+}
+
+// Row returns a copy of the vector of document i, as a vector database takes
+// it. It panics if i is out of range.
+func (v *Vectors) Row(i int) []float32 { return slices.Clone(v.rows.Row(i)) }
+
+// At returns dimension j of document i. It panics if either is out of range.
+func (v *Vectors) At(i, j int) float64 { return float64(v.rows.Row(i)[j]) }
+
+// T returns the transpose, without copying.
+func (v *Vectors) T() mat.Matrix { return mat.Transpose{Matrix: v} }
+
+var errNoVectors = errors.New("the vectors are nil or were not made by Space.Transform")
+
+// checkComparable returns an error unless a and b are in the same space.
+func checkComparable(a, b *Vectors) error {
+	switch {
+	case a == nil || b == nil || a.space == nil || b.space == nil:
+		return errNoVectors
+	case a.space != b.space:
+		return errors.New("the vectors come from different spaces")
+	}
+	return nil
+}
+
+func isZero(v []float32) bool {
+	return !slices.ContainsFunc(v, func(x float32) bool { return x != 0 })
+}
+
+// cosine removes the rounding error that takes an inner product of unit
+// vectors past 1.
+func cosine[T kernel.Float](product T) float64 { return max(-1, min(float64(product), 1)) }
