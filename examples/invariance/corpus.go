@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/lexspace/lexspace/examples/internal/sample"
+	"github.com/lexspace/lexspace/internal/input"
+)
+
+// corpus holds aligned texts by language.
+type corpus map[string][]string
+
+func (c corpus) languages() []string { return slices.Sorted(maps.Keys(c)) }
+
+// withoutNumbers blanks the digits. The paper indexes nouns, verbs and
+// adjectives; numbers are alike in all languages and would flatter its method.
+func (c corpus) withoutNumbers() corpus {
+	words := corpus{}
+	for language, texts := range c {
+		for _, s := range texts {
+			blanked := []byte(s)
+			for i, b := range blanked {
+				if b-'0' <= 9 {
+					blanked[i] = ' '
+				}
+			}
+			words[language] = append(words[language], string(blanked))
+		}
+	}
+	return words
+}
+
+func read(ctx context.Context, folders, languages []string) (corpus, error) {
+	if len(folders) > 1 {
+		return nil, errors.New("want one folder (see -h)")
+	}
+	if len(folders) == 1 {
+		_, texts, err := input.Corpus(ctx, folders[0], languages...)
+		return texts, err
+	}
+	known, all := sample.Passages()
+	if len(languages) == 0 {
+		return all, nil
+	}
+	texts := corpus{}
+	for _, name := range languages {
+		code := input.Code(name)
+		if texts[code] = all[code]; all[code] == nil {
+			return nil, fmt.Errorf("the sample has no %q: its languages are %v", name, known)
+		}
+	}
+	return texts, nil
+}
