@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -48,9 +49,22 @@ func fitBasis(ctx context.Context, docs kernel.Sparse, weights []float64, d int)
 	if err != nil {
 		return nil, err
 	}
-	rows := kernel.Sparse{Rows: d, Cols: docs.Cols, Ptr: make([]int, d+1), Idx: slices.Concat(idx...), Val: slices.Concat(val...)}
+	rows := kernel.Sparse{Rows: d, Cols: docs.Cols, Ptr: make([]int, d+1)}
 	for i := range d {
 		rows.Ptr[i+1] = rows.Ptr[i] + len(idx[i])
+	}
+	rows.Idx, rows.Val = make([]int, rows.Len()), make([]float64, rows.Len())
+	err = parallel.For(ctx, d, func(i int) error {
+		columns, values := rows.Row(i)
+		copy(columns, idx[i])
+		scale := unitScale(columns, val[i], weights)
+		for k, v := range val[i] {
+			values[k] = float64(float32(v * scale))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return newBasis(ctx, rows, weights)
 }
@@ -59,25 +73,16 @@ func fitBasis(ctx context.Context, docs kernel.Sparse, weights []float64, d int)
 type rowSum struct {
 	weights []float64
 	total   []float64 // zero between calls
+	columns []int
 }
 
-// of returns the sum of the rows, whose values must not be negative. Each row,
-// and then the sum, is scaled to a weighted length of 1.
+// of returns a multiple of the sum of the rows, each scaled to a weighted length
+// of 1. Their values must not be negative.
 func (s *rowSum) of(rows kernel.Sparse) (idx []int, val []float64) {
 	if rows.Rows == 1 {
-		idx, val = rows.Row(0)
-		val = slices.Clone(val)
-	} else {
-		idx, val = s.merge(rows)
+		return rows.Row(0)
 	}
-	scale := unitScale(idx, val, s.weights)
-	for k, v := range val {
-		val[k] = float64(float32(v * scale))
-	}
-	return idx, val
-}
-
-func (s *rowSum) merge(rows kernel.Sparse) (idx []int, val []float64) {
+	idx = s.columns[:0]
 	for i := range rows.Rows {
 		columns, values := rows.Row(i)
 		scale := unitScale(columns, values, s.weights)
@@ -88,6 +93,7 @@ func (s *rowSum) merge(rows kernel.Sparse) (idx []int, val []float64) {
 			s.total[j] += scale * values[k]
 		}
 	}
+	s.columns, idx = idx, slices.Clone(idx)
 	slices.Sort(idx)
 	val = make([]float64, len(idx))
 	for k, j := range idx {
@@ -135,37 +141,41 @@ func scaleColumns(x kernel.Sparse, factors []float64) kernel.Sparse {
 	return x
 }
 
-// finisher goes on with a block of rows while that is in the cache. It may
-// overwrite spare, which has the same shape.
-type finisher func(ctx context.Context, block, spare kernel.Matrix[float32]) error
+// consumer takes a block of rows, numbered from first, while that is in the
+// cache. It may overwrite the block, and spare, which has the same shape.
+type consumer func(ctx context.Context, first int, block, spare kernel.Matrix[float32]) error
 
-// similarities sets each row of dst to Rx for a document x, and then hands it
-// to finish unless that is nil.
-func (b *basis) similarities(ctx context.Context, dst kernel.Matrix[float32], docs kernel.Sparse, finish finisher) error {
+// similarities hands Rx to use, for each document x.
+func (b *basis) similarities(ctx context.Context, docs kernel.Sparse, use consumer) error {
 	type scratch struct {
-		exact kernel.Dense
-		spare kernel.Matrix[float32]
+		exact        kernel.Dense
+		block, spare kernel.Matrix[float32]
 	}
-	size := min(max(docs.Rows, 1), 192)
+	const most = 192
+	steps := (docs.Rows + most - 1) / most
+	workers := parallel.Workers(ctx, steps)
+	size, d := 1+(docs.Rows-1)/max(1, (steps+workers-1)/workers*workers), b.rows.Rows // equal shares
 	newScratch := func() scratch {
-		return scratch{kernel.NewDense(size, dst.Cols), kernel.NewMatrix[float32](size, dst.Cols)}
+		return scratch{kernel.NewDense(size, d), kernel.NewMatrix[float32](size, d), kernel.NewMatrix[float32](size, d)}
 	}
-	each := within(ctx, docs.Rows/size)
-	return parallel.BlocksWith(ctx, docs.Rows, size, newScratch, func(s scratch, lo, hi int) error {
-		if err := b.index.Inner(each, s.exact.Slice(0, hi-lo), docs.Slice(lo, hi)); err != nil {
+	each := within(ctx, steps)
+	return parallel.BlocksWith(ctx, docs.Rows, max(size, 1), newScratch, func(s scratch, lo, hi int) error {
+		exact, block := s.exact.Slice(0, hi-lo), s.block.Slice(0, hi-lo)
+		if err := b.index.Inner(each, exact, docs.Slice(lo, hi)); err != nil {
 			return err
 		}
-		for i := lo; i < hi; i++ {
-			out := dst.Row(i)
-			for j, v := range s.exact.Row(i - lo) {
-				out[j] = float32(v)
-			}
+		for i := range block.Rows {
+			narrow(block.Row(i), exact.Row(i))
 		}
-		if finish == nil {
-			return nil
-		}
-		return finish(each, dst.Slice(lo, hi), s.spare.Slice(0, hi-lo))
+		return use(each, lo, block, s.spare.Slice(0, hi-lo))
 	})
+}
+
+func narrow(dst []float32, src []float64) {
+	dst = dst[:len(src)]
+	for j, v := range src {
+		dst[j] = float32(v)
+	}
 }
 
 // within returns the context for each of n parallel steps, which may be
@@ -177,23 +187,20 @@ func within(ctx context.Context, n int) context.Context {
 // factorize returns the Cholesky factor of RRᵀ + I. The eigenvalues lie between
 // 1 and the number of rows plus 1, so float32 is precise enough.
 func (b *basis) factorize(ctx context.Context) (*kernel.Cholesky[float32], error) {
-	gram := kernel.NewMatrix[float32](b.rows.Rows, b.rows.Rows)
-	if err := b.similarities(ctx, gram, b.rows, nil); err != nil {
+	d := b.rows.Rows
+	exact, gram := kernel.NewDense(d, d), kernel.NewMatrix[float32](d, d)
+	if err := b.index.InnerUpper(ctx, exact, b.rows); err != nil {
 		return nil, err
 	}
-	for i := range gram.Rows {
-		gram.Row(i)[i]++
+	err := parallel.Blocks(ctx, d, 256, func(lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			narrow(gram.Row(i)[i:], exact.Row(i)[i:])
+			gram.Row(i)[i]++
+		}
+		return nil
+	})
+	if err := cmp.Or(err, kernel.Mirror(ctx, gram)); err != nil {
+		return nil, err
 	}
 	return kernel.Factorize(ctx, gram)
-}
-
-// normalizeRows scales each row that is not zero to length 1.
-func normalizeRows[T kernel.Float](m kernel.Matrix[T]) {
-	for i := range m.Rows {
-		row := m.Row(i)
-		scale := T(inverseRoot(float64(kernel.Dot(row, row))))
-		for j := range row {
-			row[j] *= scale
-		}
-	}
 }

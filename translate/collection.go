@@ -20,7 +20,7 @@ const (
 type collection struct {
 	// rows holds each distinct vector that is not zero. If those are too few to
 	// show how close a stranger comes, samples of the reference set follow.
-	rows kernel.Matrix[float32]
+	rows kernel.Fixed
 	// copies lists the caller's documents that have each distinct vector.
 	copies [][]int
 	// nearest lists the rows of the other side nearest to each row, best first.
@@ -38,10 +38,10 @@ func newCollection(ctx context.Context, v *Vectors) (*collection, error) {
 	if len(copies) == v.rows.Rows && len(copies) == n {
 		return &collection{rows: v.rows, copies: copies}, nil
 	}
-	if err := memory.Check(4*float64(n)*float64(v.rows.Cols), "a copy of %d vectors", n); err != nil {
+	if err := memory.Check(2*float64(n)*float64(v.rows.Cols), "a copy of %d vectors", n); err != nil {
 		return nil, err
 	}
-	rows := kernel.NewMatrix[float32](n, v.rows.Cols)
+	rows := kernel.NewFixed(n, v.rows.Cols)
 	return &collection{rows: rows, copies: copies}, parallel.Blocks(ctx, n, 256, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			if i < len(copies) {
@@ -56,17 +56,19 @@ func newCollection(ctx context.Context, v *Vectors) (*collection, error) {
 
 // groupCopies returns the indexes of each set of equal rows that are not zero.
 // As each other's rivals, they would all seem doubtful.
-func groupCopies(ctx context.Context, m kernel.Matrix[float32]) ([][]int, error) {
-	probe := make([]float32, m.Cols) // Equal rows have equal products with it, and others seldom do.
-	for j := range probe {
-		probe[j] = float32(math.Sin(float64(j + 1)))
+func groupCopies(ctx context.Context, m kernel.Fixed) ([][]int, error) {
+	// Equal rows have equal products with the probe, and others seldom do.
+	probe, wave := kernel.NewFixed(1, m.Cols), make([]float32, m.Cols)
+	for j := range wave {
+		wave[j] = float32(math.Sin(float64(j + 1)))
 	}
+	probe.SetRow(0, wave, float32(inverseRoot(float64(m.Cols))))
 	var groups [][]int
 	byProduct := make(map[float32][]int, m.Rows)
 	err := parallel.Blocks(parallel.Limit(ctx, 1), m.Rows, 256, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			row := m.Row(i)
-			key := kernel.Dot(row, probe)
+			key := m.Dot(i, probe, 0)
 			known := byProduct[key]
 			if at := slices.IndexFunc(known, func(g int) bool { return slices.Equal(m.Row(groups[g][0]), row) }); at >= 0 {
 				groups[known[at]] = append(groups[known[at]], i)

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 	"github.com/lexspace/lexspace/vsm"
@@ -70,7 +69,7 @@ func Compare(ctx context.Context, sources *Vectors, systems map[string]*Vectors,
 		scores := make([]float64, len(documents))
 		err := parallel.Blocks(ctx, len(documents), 256, func(lo, hi int) error {
 			for k, i := range documents[lo:hi] {
-				scores[lo+k] = cosine(kernel.Dot(sources.rows.Row(i), systems[name].rows.Row(i)))
+				scores[lo+k] = cosine(sources.rows.Dot(i, systems[name].rows, i))
 			}
 			return nil
 		})

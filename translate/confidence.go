@@ -3,8 +3,6 @@ package translate
 import (
 	"context"
 	"math"
-
-	"github.com/lexspace/lexspace/internal/kernel"
 )
 
 // The evidence that a link is a translation, as a log likelihood ratio, is
@@ -35,7 +33,7 @@ func closeness(cosine float64) float64 { return math.Atanh(max(0.001, min(cosine
 func usualCloseness(a, b *side) float64 {
 	var sum, n float64
 	for i := range a.samples.Rows {
-		if c := kernel.Dot(a.samples.Row(i), b.samples.Row(i)); c != 0 {
+		if c := a.samples.Dot(i, b.samples, i); c != 0 {
 			sum, n = sum+closeness(float64(c)), n+1
 		}
 	}

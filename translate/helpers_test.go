@@ -145,7 +145,7 @@ func unit(v []float64) []float64 {
 	return v
 }
 
-func widen(v []float32) []float64 {
+func widen[T int16 | float32](v []T) []float64 {
 	wide := make([]float64, len(v))
 	for j, x := range v {
 		wide[j] = float64(x)

@@ -143,8 +143,15 @@ func TestRidgeEqualsFitOnTheReference(t *testing.T) {
 					vectors[a] = append(vectors[a], widen(v.Row(i)))
 				}
 			}
-			if want := naiveF(vectors[0], vectors[1], 1e-6); !slices.Equal(split.F, want) || split.N0 == 80 || split.N0 == 0 {
-				t.Errorf("f is %v, want %v, with some misses", split.F, want)
+			// A space rounds its vectors, which may reorder cosines that nearly tie.
+			least, most := naiveF(vectors[0], vectors[1], 1e-4), naiveF(vectors[0], vectors[1], -1e-4)
+			for i, f := range split.F {
+				if f < least[i] || f > most[i] {
+					t.Errorf("f[%d] is %v, want %v to %v", i, f, least[i], most[i])
+				}
+			}
+			if split.N0 == 0 || split.N0 == 80 {
+				t.Errorf("N0 is %d, which shows nothing", split.N0)
 			}
 		}
 	}

@@ -87,16 +87,16 @@ const (
 // packedRows are vectors prepared for products, blockColumns at a time.
 type packedRows struct {
 	rows   int
-	blocks []*kernel.Packed[float32]
+	blocks []*kernel.PackedFixed
 }
 
-func packRows(ctx context.Context, m kernel.Matrix[float32]) (*packedRows, error) {
-	if err := memory.Check(4*float64(m.Rows)*float64(m.Cols), "an index of %d vectors", m.Rows); err != nil {
+func packRows(ctx context.Context, m kernel.Fixed) (*packedRows, error) {
+	if err := memory.Check(2*float64(m.Rows)*float64(m.Cols), "an index of %d vectors", m.Rows); err != nil {
 		return nil, err
 	}
 	p := &packedRows{rows: m.Rows}
 	for lo := 0; lo < m.Rows; lo += blockColumns {
-		block, err := kernel.PackT(ctx, m.Slice(lo, min(lo+blockColumns, m.Rows)))
+		block, err := kernel.PackFixed(ctx, m.Slice(lo, min(lo+blockColumns, m.Rows)))
 		if err != nil {
 			return nil, err
 		}
@@ -115,7 +115,7 @@ func newHeaps(n, k int) []topk.Heap {
 
 // scan offers each positive cosine of a query and a packed row to the query's
 // heap in byQuery and, unless byRow is nil, to the row's heap there.
-func (p *packedRows) scan(ctx context.Context, queries kernel.Matrix[float32], byQuery, byRow []topk.Heap, progress *parallel.Progress) error {
+func (p *packedRows) scan(ctx context.Context, queries kernel.Fixed, byQuery, byRow []topk.Heap, progress *parallel.Progress) error {
 	buffer := kernel.NewMatrix[float32](min(blockRows, queries.Rows), min(blockColumns, p.rows))
 	for top := 0; top < queries.Rows; top += blockRows {
 		some := queries.Slice(top, min(top+blockRows, queries.Rows))

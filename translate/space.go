@@ -30,7 +30,7 @@ type side struct {
 	model   *vsm.Model
 	basis   *basis
 	inverse *kernel.Packed[float32] // (RRᵀ + I)⁻¹, or nil for the Paper method
-	samples kernel.Matrix[float32]  // see placeSamples
+	samples kernel.Fixed            // see placeSamples
 }
 
 var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpace")
@@ -43,8 +43,8 @@ var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpac
 // name of a language that has a stemmer. It is an error if a key is neither,
 // if the sets are empty or of unequal length, or if a language has no terms.
 //
-// With d dimensions (see [Options]), each language takes d³ operations and 8d²
-// bytes, half of which the space keeps. All else is linear in the texts.
+// With d dimensions (see [Options]), each language takes d³ operations and 20d²
+// bytes, of which the space keeps 4d². All else is linear in the texts.
 func Fit(ctx context.Context, reference map[string][]string, opts Options) (_ *Space, err error) {
 	defer fault.Prefix("translate", &err)
 	if err := opts.check(); err != nil {
@@ -74,7 +74,7 @@ func (s *Space) checkMemory(languages int) error {
 		return nil
 	}
 	d := float64(s.dimensions)
-	return memory.Check(4*d*d*float64(languages+2), "%d languages in %d dimensions", languages, s.dimensions)
+	return memory.Check(4*d*d*float64(languages+4), "%d languages in %d dimensions", languages, s.dimensions)
 }
 
 func (s *Space) fitSide(ctx context.Context, code string, texts []string) (*side, error) {
@@ -125,17 +125,27 @@ func (s *Space) newSide(ctx context.Context, model *vsm.Model, b *basis) (*side,
 	return l, l.placeSamples(ctx)
 }
 
-// place returns the unit vector of each row of terms.
-func (l *side) place(ctx context.Context, docs kernel.Sparse) (kernel.Matrix[float32], error) {
-	out := kernel.NewMatrix[float32](docs.Rows, l.basis.rows.Rows)
-	return out, l.basis.similarities(ctx, out, docs, func(ctx context.Context, block, spare kernel.Matrix[float32]) error {
+// place returns the unit vector of each row of terms. Unless omit is nil, the
+// vector of row i leaves out dimension omit[i].
+func (l *side) place(ctx context.Context, docs kernel.Sparse, omit []int) (kernel.Fixed, error) {
+	const roundingError = 1e-4
+	out := kernel.NewFixed(docs.Rows, l.basis.rows.Rows)
+	return out, l.basis.similarities(ctx, docs, func(ctx context.Context, first int, block, spare kernel.Matrix[float32]) error {
 		if l.inverse != nil {
-			copy(spare.Data, block.Data[:block.Rows*block.Cols])
-			if err := l.inverse.Mul(ctx, block, spare); err != nil {
+			if err := l.inverse.Mul(ctx, spare, block); err != nil {
 				return err
 			}
+			block = spare
 		}
-		normalizeRows(block)
+		for i := range block.Rows {
+			v := block.Row(i)
+			if omit != nil {
+				if v[omit[first+i]] = 0; kernel.Dot(v, v) < roundingError*roundingError {
+					continue
+				}
+			}
+			out.SetRow(first+i, v, float32(inverseRoot(float64(kernel.Dot(v, v)))))
+		}
 		return nil
 	})
 }
@@ -145,23 +155,14 @@ func (l *side) place(ctx context.Context, docs kernel.Sparse) (kernel.Matrix[flo
 // both methods, leaving a document out of the reference set only removes its
 // own dimension from its vector and rescales the rest.
 func (l *side) placeSamples(ctx context.Context) (err error) {
-	const most, roundingError = 128, 1e-4
+	const most = 128
 	rows := l.basis.rows
 	chosen := make([]int, min(most, rows.Rows))
 	for i := range chosen {
 		chosen[i] = i * rows.Rows / len(chosen)
 	}
-	if l.samples, err = l.place(ctx, rows.Select(chosen)); err != nil {
-		return err
-	}
-	for i, own := range chosen {
-		v := l.samples.Row(i)
-		if v[own] = 0; kernel.Dot(v, v) < roundingError*roundingError {
-			clear(v)
-		}
-	}
-	normalizeRows(l.samples)
-	return nil
+	l.samples, err = l.place(ctx, rows.Select(chosen), chosen)
+	return err
 }
 
 // Languages returns the codes of the space's languages in alphabetical order.
@@ -176,7 +177,7 @@ func (s *Space) Languages() []string {
 // A vector does not depend on the other texts. That of a text with no known
 // term is zero, and matches nothing.
 //
-// With d dimensions, each text takes 4d bytes and about 2d² operations.
+// With d dimensions, each text takes 2d bytes and about 2d² operations.
 func (s *Space) Transform(ctx context.Context, language string, texts []string) (_ *Vectors, err error) {
 	defer fault.Prefix("translate", &err)
 	if s == nil || s.sides == nil {
@@ -187,7 +188,7 @@ func (s *Space) Transform(ctx context.Context, language string, texts []string) 
 	if !ok {
 		return nil, fmt.Errorf("unknown language %q: the space has %s", language, strings.Join(s.codes, ", "))
 	}
-	if err := memory.Check(4*float64(len(texts))*float64(s.dimensions), "the vectors of %d texts", len(texts)); err != nil {
+	if err := memory.Check(2*float64(len(texts))*float64(s.dimensions), "the vectors of %d texts", len(texts)); err != nil {
 		return nil, err
 	}
 	ctx = parallel.Limit(ctx, s.workers)
@@ -195,7 +196,7 @@ func (s *Space) Transform(ctx context.Context, language string, texts []string) 
 	if err != nil {
 		return nil, err
 	}
-	rows, err := s.sides[i].place(ctx, kernel.View(docs.CSR()))
+	rows, err := s.sides[i].place(ctx, kernel.View(docs.CSR()), nil)
 	if err != nil {
 		return nil, err
 	}

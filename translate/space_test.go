@@ -16,6 +16,9 @@ import (
 	"github.com/lexspace/lexspace/vsm"
 )
 
+// rounding is half a step of a vector's elements, and the error of float32.
+const rounding = 0.5/32767 + 2e-6
+
 // naiveSpace returns the vectors of texts by the formulas of [Method], in d
 // dimensions.
 func naiveSpace(t *testing.T, method Method, d int, reference, texts []string) [][]float64 {
@@ -69,7 +72,7 @@ func TestTransformEqualsNaive(t *testing.T) {
 		for _, d := range []int{90, 70, 13, 1} {
 			got := transform(t, fit(t, reference, Options{Method: method, Dimensions: d}), "en", texts)
 			for i, want := range naiveSpace(t, method, d, reference["en"], texts) {
-				if !floats.EqualApprox(widen(got.Row(i)), want, 1e-5) {
+				if !floats.EqualApprox(widen(got.Row(i)), want, rounding) {
 					t.Fatalf("%v in %d dimensions: text %d is %v, want %v", method, d, i, got.Row(i), want)
 				}
 			}
@@ -88,9 +91,9 @@ func TestSamplesAreLeftOut(t *testing.T) {
 	testkit.OK(t, err)
 	without, err := (&Space{dimensions: 39}).newSide(t.Context(), l.model, b)
 	testkit.OK(t, err)
-	want, err := without.place(t.Context(), rows.Slice(0, 1))
+	want, err := without.place(t.Context(), rows.Slice(0, 1), nil)
 	testkit.OK(t, err)
-	if got := l.samples.Row(0); got[0] != 0 || !floats.EqualApprox(widen(got[1:]), widen(want.Row(0)), 1e-5) {
+	if got := l.samples.Row(0); got[0] != 0 || floats.Distance(widen(got[1:]), widen(want.Row(0)), math.Inf(1)) > 1 {
 		t.Errorf("the sample is %v, want 0 and %v", got, want.Row(0))
 	}
 }

@@ -48,7 +48,7 @@ func TestLoadVersion1(t *testing.T) {
 	space, err := LoadSpace(bytes.NewReader(file))
 	testkit.OK(t, err)
 	got := transform(t, space, "en", []string{"fish in the wind"})
-	if want := naiveSpace(t, Ridge, 4, tiny["en"], []string{"fish in the wind"}); !floats.EqualApprox(widen(got.Row(0)), want[0], 1e-5) {
+	if want := naiveSpace(t, Ridge, 4, tiny["en"], []string{"fish in the wind"}); !floats.EqualApprox(widen(got.Row(0)), want[0], rounding) {
 		t.Errorf("the vector is %v, want %v", got.Row(0), want[0])
 	}
 	if m := search(t, got, transform(t, space, "pl", []string{"rolnicy", "wiatr i ryby"}), 1); m[0][0].Index != 1 {
@@ -79,8 +79,10 @@ func useIfLoaded(t *testing.T, data []byte) {
 		if err != nil {
 			return
 		}
-		if floats.HasNaN(widen(v.rows.Data)) {
-			t.Fatalf("the vectors are %v", v.rows.Data)
+		for i := range v.rows.Rows {
+			if norm := floats.Norm(widen(v.Row(i)), 2); norm != 0 {
+				testkit.Near(t, "the length of a vector", norm, 1, 1e-3)
+			}
 		}
 		align(t, v, v, AlignOptions{})
 	}

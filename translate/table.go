@@ -122,10 +122,11 @@ func placeOnce(ctx context.Context, dst kernel.Matrix[float32], docs, reference 
 	if err != nil {
 		return err
 	}
-	if err := b.similarities(ctx, dst, docs, nil); err != nil {
-		return err
-	}
-	return factor.Solve(ctx, dst)
+	return b.similarities(ctx, docs, func(ctx context.Context, first int, block, _ kernel.Matrix[float32]) error {
+		rows := dst.Slice(first, first+block.Rows)
+		copy(rows.Data, block.Data[:block.Rows*block.Cols])
+		return factor.Solve(ctx, rows)
+	})
 }
 
 // phases returns the options of the splits and of the Mantel tests that follow

@@ -11,13 +11,14 @@ import (
 
 // Vectors are documents of one language in a [Space], one a row. A row has
 // length 1, or 0 if the document has no known term, so the inner product of
-// two rows is their cosine, whatever their languages.
+// two rows is their cosine, whatever their languages. Elements are kept in 16
+// bits, as multiples of 1/32767, which moves a cosine by about 10⁻⁵.
 //
 // Vectors satisfies [mat.Matrix]. It is immutable and safe for concurrent use.
 type Vectors struct {
 	space *Space
 	side  *side
-	rows  kernel.Matrix[float32]
+	rows  kernel.Fixed
 }
 
 // Dims returns the numbers of documents and of dimensions.
@@ -30,10 +31,16 @@ func (v *Vectors) Dims() (documents, dimensions int) {
 
 // Row returns a copy of the vector of document i, as a vector database takes
 // it. It panics if i is out of range.
-func (v *Vectors) Row(i int) []float32 { return slices.Clone(v.rows.Row(i)) }
+func (v *Vectors) Row(i int) []float32 {
+	row := make([]float32, v.rows.Cols)
+	for j, x := range v.rows.Row(i) {
+		row[j] = float32(x) / kernel.FixedOne
+	}
+	return row
+}
 
 // At returns dimension j of document i. It panics if either is out of range.
-func (v *Vectors) At(i, j int) float64 { return float64(v.rows.Row(i)[j]) }
+func (v *Vectors) At(i, j int) float64 { return float64(v.rows.Row(i)[j]) / kernel.FixedOne }
 
 // T returns the transpose, without copying.
 func (v *Vectors) T() mat.Matrix { return mat.Transpose{Matrix: v} }
@@ -51,8 +58,8 @@ func checkComparable(a, b *Vectors) error {
 	return nil
 }
 
-func isZero(v []float32) bool {
-	return !slices.ContainsFunc(v, func(x float32) bool { return x != 0 })
+func isZero(v []int16) bool {
+	return !slices.ContainsFunc(v, func(x int16) bool { return x != 0 })
 }
 
 // cosine removes the rounding error that takes an inner product of unit
