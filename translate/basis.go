@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
+	"math/bits"
 
 	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
@@ -41,7 +41,7 @@ func rarity(docs kernel.Sparse) []float64 {
 func fitBasis(ctx context.Context, docs kernel.Sparse, weights []float64, d int) (*basis, error) {
 	idx, val := make([][]int, d), make([][]float64, d)
 	start := func(i int) int { return int(int64(i) * int64(docs.Rows) / int64(d)) }
-	newSum := func() *rowSum { return &rowSum{weights: weights, total: make([]float64, docs.Cols)} }
+	newSum := func() *rowSum { return &rowSum{weights, make([]float64, docs.Cols), make([]uint64, docs.Cols/64+1)} }
 	err := parallel.ForWith(ctx, d, newSum, func(sum *rowSum, i int) error {
 		idx[i], val[i] = sum.of(docs.Slice(start(i), start(i+1)))
 		return nil
@@ -69,36 +69,39 @@ func fitBasis(ctx context.Context, docs kernel.Sparse, weights []float64, d int)
 	return newBasis(ctx, rows, weights)
 }
 
-// rowSum adds up sparse rows.
+// rowSum adds up sparse rows. Between calls, total and used are zero.
 type rowSum struct {
 	weights []float64
-	total   []float64 // zero between calls
-	columns []int
+	total   []float64
+	used    []uint64 // a bit for each column, which gives their order without sorting
 }
 
 // of returns a multiple of the sum of the rows, each scaled to a weighted length
-// of 1. Their values must not be negative.
+// of 1.
 func (s *rowSum) of(rows kernel.Sparse) (idx []int, val []float64) {
 	if rows.Rows == 1 {
 		return rows.Row(0)
 	}
-	idx = s.columns[:0]
 	for i := range rows.Rows {
 		columns, values := rows.Row(i)
 		scale := unitScale(columns, values, s.weights)
 		for k, j := range columns {
-			if s.total[j] == 0 && scale*values[k] > 0 {
-				idx = append(idx, j)
-			}
 			s.total[j] += scale * values[k]
+			s.used[j>>6] |= 1 << (j & 63)
 		}
 	}
-	s.columns, idx = idx, slices.Clone(idx)
-	slices.Sort(idx)
-	val = make([]float64, len(idx))
-	for k, j := range idx {
-		val[k], s.total[j] = s.total[j], 0
+	n := 0
+	for _, word := range s.used {
+		n += bits.OnesCount64(word)
 	}
+	idx, val = make([]int, 0, n), make([]float64, 0, n)
+	for w, word := range s.used {
+		for ; word != 0; word &= word - 1 {
+			j := w<<6 + bits.TrailingZeros64(word)
+			idx, val, s.total[j] = append(idx, j), append(val, s.total[j]), 0
+		}
+	}
+	clear(s.used)
 	return idx, val
 }
 
