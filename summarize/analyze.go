@@ -2,6 +2,7 @@ package summarize
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -89,8 +90,11 @@ func (w *workspace) analyze(d *Document, size int) error {
 // scan appends the tokens of a sentence.
 func (w *workspace) scan(d *Document, dict *dictionary, sentence string) {
 	s, tokens := &dict.scanner, d.tokens
-	first := len(tokens)
+	first, hasAddress := len(tokens), strings.Contains(sentence, "://") || strings.Contains(sentence, "](")
 	for s.Reset(sentence); s.Next(); {
+		if hasAddress && skipAddress(s, sentence) {
+			continue
+		}
 		entry := dict.Lookup(s)
 		t := dict.find(key(entry))
 		if t < 0 {
@@ -111,6 +115,20 @@ func (w *workspace) scan(d *Document, dict *dictionary, sentence string) {
 		}
 	}
 	d.tokens = tokens
+}
+
+// skipAddress moves the scanner past a URL, or the target of a Markdown link,
+// if its current word starts one. The parts of an address are not words.
+func skipAddress(s *text.Scanner, sentence string) bool {
+	if !strings.HasPrefix(sentence[s.End:], "://") && !strings.HasSuffix(strings.TrimRight(sentence[:s.Start], "./#"), "](") {
+		return false
+	}
+	length := strings.IndexFunc(sentence[s.End:], func(r rune) bool { return r <= ' ' || r == ')' || r >= utf8.RuneSelf })
+	if length < 0 {
+		length = len(sentence) - s.End
+	}
+	s.End += length
+	return true
 }
 
 func startsUpperRune(s string) bool {

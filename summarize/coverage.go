@@ -9,12 +9,15 @@ const (
 	// A sentence's gain is divided by a power of its length: nearly 1 where words
 	// are scarce, and less where only sentences are counted.
 	powerForWords, powerForSentences = 0.9, 0.7
+	// padding is added to that length in a summary of whole sentences. It costs no
+	// accuracy, and keeps out short sentences that say little.
+	padding = 3
 	// If a reference holds an n-gram with chance p, it holds it once more with
 	// chance recurrence·p.
 	recurrence = 0.85
 	// fillerShare is how much of the previous choice's value a sentence needs if
 	// it is only next because better ones are too long.
-	fillerShare = 0.5
+	fillerShare = 0.4
 )
 
 // coverage rates a sentence by how many n-grams of a reference summary it can
@@ -28,6 +31,8 @@ type coverage struct {
 	expected, kept []float64
 	// weights, if not nil, multiply the gains of the sentences.
 	weights []float64
+	// The gain is divided by (tokens + padding)^power.
+	padding int32
 	power   float64
 	// saved holds what cover overwrote: a unigram's and a bigram's for each token.
 	saved []float64
@@ -45,6 +50,9 @@ func (w *workspace) newCoverage(d *Document, opts *Options) *coverage {
 	}
 	if opts.Words == 0 {
 		c.power = powerForSentences
+	}
+	if !opts.Truncate {
+		c.padding = padding
 	}
 	return c
 }
@@ -74,7 +82,7 @@ func (c *coverage) value(i, words int) float64 {
 	if c.weights != nil {
 		gain *= c.weights[i]
 	}
-	return round(gain * math.Exp(-c.power*logarithms().of(int32(to-from))))
+	return round(gain * math.Exp(-c.power*logarithms().of(int32(to-from)+c.padding)))
 }
 
 func (c *coverage) take(i int) { c.cover(int(c.d.layouts[i].from), int(c.d.layouts[i].to)) }

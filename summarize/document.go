@@ -100,6 +100,9 @@ func (d *Document) Language() string { return d.language.Code() }
 // Stop words are left out, and the columns are in order of first appearance.
 func (d *Document) Matrix() (_ *vsm.Matrix, err error) {
 	defer fault.Prefix(packageName, &err)
+	if d == nil {
+		return nil, errNilDocument
+	}
 	var stems []string
 	columns := make([]int, len(d.terms))
 	for t, term := range d.terms {

@@ -30,7 +30,7 @@ const (
 	Thematic
 	// LowFrequency counts its terms that occur once in the text.
 	LowFrequency
-	// Latent is its score under [LSA].
+	// Latent is its score as under [LSA], but on the plain term counts.
 	Latent
 	// KeyBigrams counts its pairs of adjacent terms that are among the text's ten
 	// most frequent, and recur.
@@ -108,7 +108,7 @@ func (w *workspace) feature(d *Document, f Feature) []float64 {
 	case Position:
 		return w.positions(d)
 	case Latent:
-		return w.lsa(d)
+		return w.lsa(d, d.counts.Val)
 	case KeyBigrams:
 		return w.keyBigrams(d)
 	case Entropy:

@@ -108,6 +108,8 @@ func Fit(ctx context.Context, samples []Sample, opts FitOptions) (_ *Model, err 
 	return m, nil
 }
 
+var errNothingToLearn = errors.New("no reference has anything in common with its text")
+
 // training is the checked input of Fit.
 type training struct {
 	samples  []Sample

@@ -16,14 +16,14 @@ const (
 )
 
 // lsa returns √Σ λ·v² over the leading eigenpairs (λ, v) of A·Aᵀ, where A is
-// the counts. It finds the pairs one by one, each at right angles to those
+// the counts of d with the given weights. It finds the pairs one by one, each at right angles to those
 // before, so that an eigenvalue that occurs twice is found twice.
-func (w *workspace) lsa(d *Document) []float64 {
+func (w *workspace) lsa(d *Document, weights []float64) []float64 {
 	n := d.Len()
-	l, diagonal := w.links(d, d.counts.Val), w.floats.take(n)
+	l, diagonal := w.links(d, weights), w.floats.take(n)
 	for i := range w.steps(n) {
-		_, counts := d.counts.Row(i)
-		diagonal[i] = floats.Dot(counts, counts)
+		row := weights[d.counts.Ptr[i]:d.counts.Ptr[i+1]]
+		diagonal[i] = floats.Dot(row, row)
 	}
 	solver := lanczos{w: w, negligible: 1e-13 * floats.Max(diagonal), product: func(y, x []float64) {
 		w.product(&l, y, x)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -83,6 +84,9 @@ func fitRegression(ctx context.Context, t *training) (*regression, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if !slices.ContainsFunc(lessons, func(l lesson) bool { return slices.Max(l.targets) > 0 }) {
+		return nil, errNothingToLearn
 	}
 	type row struct{ sample, sentence int }
 	var rows []row

@@ -41,7 +41,7 @@ const (
 	// words in a row end a run (Luhn 1958).
 	Luhn
 	// LSA rates a sentence by its length in the three leading dimensions of the
-	// singular value decomposition of the term counts.
+	// singular value decomposition of the tf-idf matrix, whose rows are of length 1.
 	LSA
 	// HITS is a sentence's authority in the backward graph, in which a sentence
 	// points to each earlier one with the terms they share, over the earlier
@@ -84,7 +84,7 @@ func (m Method) rate(w *workspace, d *Document, opts *Options) (rating, error) {
 	case Luhn:
 		return rounded(w.luhn(d)), nil
 	case LSA:
-		return rounded(w.lsa(d)), nil
+		return rounded(w.lsa(d, w.unitWeights(d))), nil
 	case HITS:
 		return rounded(w.hits(d)), nil
 	case LexRank:

@@ -1,6 +1,11 @@
 package summarize
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/lexspace/lexspace/internal/text"
+)
 
 // Summary is the sentences chosen from a text.
 type Summary struct {
@@ -36,17 +41,31 @@ func (s Summary) String() string {
 		if i > 0 {
 			b.WriteByte('\n')
 		}
-		separator := ""
-		for line := range strings.FieldsFuncSeq(c.Text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-			if line = strings.TrimSpace(line); line != "" {
-				b.WriteString(separator)
-				b.WriteString(line)
-				separator = " "
-			}
-		}
+		unwrap(&b, c.Text)
 		if c.Truncated {
 			b.WriteString("…")
 		}
 	}
 	return b.String()
+}
+
+// unwrap writes a sentence on one line, without the marks that continue a
+// block quotation.
+func unwrap(b *strings.Builder, sentence string) {
+	previous := ""
+	for line := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if previous != "" {
+			line = strings.TrimLeft(line, "> \t")
+		}
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		last, _ := utf8.DecodeLastRuneInString(previous)
+		first, _ := utf8.DecodeRuneInString(line)
+		if previous != "" && (!text.IsUnspaced(last) || !text.IsUnspaced(first)) {
+			b.WriteByte(' ')
+		}
+		b.WriteString(line)
+		previous = line
+	}
 }

@@ -2,7 +2,6 @@ package summarize
 
 import (
 	"context"
-	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -79,7 +78,7 @@ func (w *workspace) observe(d *Document, references []string, quota int, weight 
 // on random batches and with a rate that falls to 0.
 func descend(ctx context.Context, observations []observation, samples int, seed uint64) (*network, error) {
 	if !slices.ContainsFunc(observations, func(o observation) bool { return o.share > 0 }) {
-		return nil, errors.New("no reference has a word in common with its text")
+		return nil, errNothingToLearn
 	}
 	means, scales := standardize(observations)
 	random, n := rand.New(rand.NewPCG(seed, 0)), new(network)

@@ -19,7 +19,7 @@ from statistics import mean
 import snowballstemmer
 from nltk.stem.porter import PorterStemmer
 from rouge_score.rouge_scorer import RougeScorer
-from sumy.nlp.stemmers import Stemmer
+from sumy.nlp.stemmers import Stemmer, null_stemmer
 
 from summarize_peers import METHODS, summarizer
 
@@ -63,7 +63,8 @@ def main(folder, only_corpus=None, only_method=None):
         for method in [only_method] if only_method else METHODS:
             if method == "random" or method == "kl" and budget >= 100:
                 continue
-            run = summarizer(method, language, stemmer)
+            # SumBasic raises KeyError if it is given both a stemmer and a stop list.
+            run = summarizer(method, language, null_stemmer if method == "sumbasic" else stemmer)
             scores = [scorer.score_multi(s["references"], "\n".join(run(s["text"], within(budget)))) for s in samples]
             means = (100 * mean(score[metric].fmeasure for score in scores) for metric in ("rouge1", "rouge2"))
             print(corpus, method, *(f"{m:.2f}" for m in means), sep="\t", flush=True)

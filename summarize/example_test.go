@@ -1,0 +1,265 @@
+package summarize_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log"
+	"slices"
+
+	"github.com/lexspace/lexspace/summarize"
+)
+
+const article = `The island ferry will stay in the harbour until Friday, because a storm has damaged its landing stage. ` +
+	`Waves tore three planks from the stage on Monday night. Nobody was hurt.
+
+The ferry is the only link between the island and the mainland. It carries the post as well as passengers. ` +
+	`Until the landing stage is repaired, a fishing boat will take food and medicine to the island.
+
+Engineers expect to repair the storm damage in two days. The harbour office is open as usual. ` +
+	`All tickets for this week will be refunded.`
+
+var ctx = context.Background()
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func Example() {
+	summary, err := summarize.Text(context.Background(), article, summarize.Options{Words: 40})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(summary)
+	// Output:
+}
+
+func ExampleText() {
+	summary, err := summarize.Text(ctx, article, summarize.Options{Sentences: 2, Scorer: summarize.ERBS})
+	check(err)
+	fmt.Println(summary.Language, summary.Words)
+	for _, s := range summary.Sentences {
+		fmt.Printf("rank %d, score %.2f, bytes %d to %d: %.24s\n", s.Rank, s.Score, s.Start, s.End, s.Text)
+	}
+	// Output:
+}
+
+func ExampleText_query() {
+	summary, err := summarize.Text(ctx, article, summarize.Options{Sentences: 1, Query: "ticket refunds"})
+	check(err)
+	fmt.Println(summary)
+	// Output:
+}
+
+func ExampleTogether() {
+	bulletin := "A storm has closed the harbour, and the island ferry is not sailing. The island school will stay shut until the ferry returns."
+	summary, err := summarize.Together(ctx, []string{article, bulletin}, summarize.Options{Sentences: 2, Query: "ferry on Friday, school"})
+	check(err)
+	for _, s := range summary.Sentences {
+		fmt.Println(s.Source, s.Text)
+	}
+	// Output:
+}
+
+func ExampleEach() {
+	texts := []string{article, "Le pont est fermé à cause des travaux. Il pleut. Les travaux du pont dureront un mois."}
+	summaries, err := summarize.Each(ctx, texts, summarize.Options{Sentences: 1})
+	check(err)
+	for _, s := range summaries {
+		fmt.Println(s.Language, s)
+	}
+	// Output:
+}
+
+func ExampleEachSeq() {
+	texts := slices.Values([]string{article, "The bridge is closed."})
+	for summary, err := range summarize.EachSeq(ctx, texts, summarize.Options{Words: 20}) {
+		check(err)
+		fmt.Println(summary)
+	}
+	// Output:
+}
+
+func ExampleSummary_String() {
+	summary, err := summarize.Text(ctx, article, summarize.Options{Words: 22, Truncate: true, Scorer: summarize.Lead})
+	check(err)
+	fmt.Println(summary.String())
+	// Output:
+}
+
+func ExampleSplit() {
+	sentences, err := summarize.Split(ctx, "# Fruit\n\nBring fruit, e.g. pears. Dr. Li left the U.S. in May.\n\n- Pack 2.5 kg.", "en")
+	check(err)
+	for _, s := range sentences {
+		fmt.Println(s.Kind, s.Start, s.End, s.Text)
+	}
+	// Output:
+}
+
+func ExampleCountWords() {
+	fmt.Println(summarize.CountWords("It isn't well-known."), summarize.CountWords("猫在睡觉。"))
+	// Output:
+}
+
+func ExampleNewDocument() {
+	d, err := summarize.NewDocument(ctx, "# Ferry news\n\n"+article, "")
+	check(err)
+	fmt.Println(d.Language(), d.Len(), d.Sentences()[2].Text)
+	// Output:
+}
+
+func ExampleFromSentences() {
+	d, err := summarize.FromSentences(ctx, []string{"rain fell", "cats nap", "dogs run", "cats chase dogs"}, "en")
+	check(err)
+	summary, err := d.Summarize(ctx, summarize.Options{Sentences: 1, Scorer: summarize.LexRank})
+	check(err)
+	fmt.Println(summary.Sentences[0].Index, summary)
+	// Output:
+}
+
+// pets returns a document of four sentences.
+func pets() *summarize.Document {
+	d, err := summarize.NewDocument(ctx, "Cats chase dogs. Dogs chase balls and dogs dig. Cats nap. The rain fell.", "en")
+	check(err)
+	return d
+}
+
+func ExampleDocument_Summarize() {
+	d := pets()
+	for _, method := range []summarize.Method{summarize.Lead, summarize.Luhn, summarize.TextRank} {
+		summary, err := d.Summarize(ctx, summarize.Options{Sentences: 1, Scorer: method})
+		check(err)
+		fmt.Printf("%v: %v\n", method, summary)
+	}
+	// Output:
+}
+
+func ExampleDocument_Len() {
+	fmt.Println(pets().Len())
+	// Output:
+}
+
+func ExampleDocument_Language() {
+	d, err := summarize.NewDocument(ctx, "Die Fähre bleibt bis Freitag im Hafen, weil der Steg beschädigt ist.", "")
+	check(err)
+	fmt.Println(d.Language())
+	// Output:
+}
+
+func ExampleDocument_Sentences() {
+	for _, s := range pets().Sentences()[2:] {
+		fmt.Println(s.Start, s.End, s.Text)
+	}
+	// Output:
+}
+
+func ExampleDocument_Matrix() {
+	counts, err := pets().Matrix()
+	check(err)
+	fmt.Println(counts.Dims())
+	fmt.Println(counts.Row(1)) // chase, dog, ball, dig
+	// Output:
+}
+
+func ExampleDocument_Features() {
+	features, err := pets().Features(ctx)
+	check(err)
+	for _, f := range []summarize.Feature{summarize.Position, summarize.Entropy, summarize.Relevance} {
+		fmt.Printf("%v %.2f\n", f, features.At(1, int(f)))
+	}
+	// Output:
+}
+
+// variety rates a sentence by its number of distinct terms.
+type variety struct{}
+
+func (variety) Score(_ context.Context, d *summarize.Document) ([]float64, error) {
+	counts, err := d.Matrix()
+	if err != nil {
+		return nil, err
+	}
+	scores := make([]float64, d.Len())
+	for i := range scores {
+		terms, _ := counts.Row(i)
+		scores[i] = float64(len(terms))
+	}
+	return scores, nil
+}
+
+func ExampleScorer() {
+	summary, err := summarize.Text(ctx, article, summarize.Options{Sentences: 1, Scorer: variety{}})
+	check(err)
+	fmt.Println(summary)
+	// Output:
+}
+
+func ExampleMethod_Score() {
+	scores, err := summarize.LexRank.Score(ctx, pets())
+	check(err)
+	fmt.Printf("%.2f\n", scores)
+	// Output:
+}
+
+func ExampleEntropyRelevance() {
+	scores, err := summarize.EntropyRelevance(2, summarize.Both).Score(ctx, pets())
+	check(err)
+	fmt.Printf("%.2f\n", scores)
+	// Output:
+}
+
+func ExampleOracle() {
+	oracle := summarize.Oracle("A fishing boat will take food to the island.")
+	summary, err := summarize.Text(ctx, article, summarize.Options{Sentences: 1, Scorer: oracle})
+	check(err)
+	fmt.Println(summary)
+	// Output:
+}
+
+// notes end with their point. Real training takes a hundred samples or more.
+var notes = []summarize.Sample{
+	{Text: "Hello all. Thanks for coming. The meeting moves to Tuesday.", References: []string{"The meeting moves to Tuesday."}},
+	{Text: "Good morning. Sorry for the delay. The invoice is now paid.", References: []string{"The invoice is now paid."}},
+}
+
+func ExampleFit() {
+	model, err := summarize.Fit(ctx, notes, summarize.FitOptions{Learner: summarize.Linear, Features: []summarize.Feature{summarize.Position}})
+	check(err)
+	summary, err := summarize.Text(ctx, "Dear team. I hope you are well. The office shuts at noon.", summarize.Options{Sentences: 1, Scorer: model})
+	check(err)
+	fmt.Println(summary)
+	// Output:
+}
+
+// byPosition returns a model that has learnt from the notes.
+func byPosition() *summarize.Model {
+	model, err := summarize.Fit(ctx, notes, summarize.FitOptions{Learner: summarize.Linear, Features: []summarize.Feature{summarize.Position}})
+	check(err)
+	return model
+}
+
+func ExampleModel_Score() {
+	scores, err := byPosition().Score(ctx, pets())
+	check(err)
+	fmt.Printf("%.2f\n", scores)
+	// Output:
+}
+
+func ExampleModel_Save() {
+	var file bytes.Buffer
+	check(byPosition().Save(&file))
+	fmt.Println(file.Len(), "bytes")
+	// Output:
+}
+
+func ExampleLoadModel() {
+	var file bytes.Buffer
+	check(byPosition().Save(&file))
+	model, err := summarize.LoadModel(&file)
+	check(err)
+	summary, err := pets().Summarize(ctx, summarize.Options{Sentences: 1, Scorer: model})
+	check(err)
+	fmt.Println(summary)
+	// Output:
+}
