@@ -25,7 +25,7 @@ func corpus(t testing.TB, name, part string) []summarize.Sample {
 
 // bestOfSumy is the best ROUGE-1 and the best ROUGE-2 of sumy 0.11's methods on
 // each test file, as internal/bench/peers/sumy_rouge.py prints them.
-var bestOfSumy = map[string]f1{"cnn": {26.98, 8.29}, "orangesum": {29.07, 8.02}, "scisumm": {35.4, 6.9}, "klexikon": {34.8, 4.9}}
+var bestOfSumy = map[string]f1{"cnn": {26.98, 8.29}, "orangesum": {29.07, 8.02}, "scisumm": {38.60, 11.40}, "klexikon": {34.95, 5.34}}
 
 // f1 is ROUGE-1 and ROUGE-2, in percent.
 type f1 [2]float64

@@ -29,8 +29,11 @@ type coverage struct {
 	// often than the summary so far does, or from 1 up how many times more. A use
 	// takes 1 off, or failing that keeps the share kept.
 	expected, kept []float64
-	// weights, if not nil, multiply the gains of the sentences.
+	// Unless the references are known, a gain is weighted by how well its sentence
+	// stands alone, and by how little of it has been said: said is 1 for each
+	// bigram of the summary.
 	weights []float64
+	said    []int32
 	// The gain is divided by (tokens + padding)^power.
 	padding int32
 	power   float64
@@ -80,12 +83,29 @@ func (c *coverage) value(i, words int) float64 {
 		}
 	}
 	if c.weights != nil {
-		gain *= c.weights[i]
+		gain *= c.weights[i] * c.freshness(c.grams.pairs[from:to-1])
 	}
 	return round(gain * math.Exp(-c.power*logarithms().of(int32(to-from)+c.padding)))
 }
 
-func (c *coverage) take(i int) { c.cover(int(c.d.layouts[i].from), int(c.d.layouts[i].to)) }
+// freshness is 1 while at least half of some bigrams are new to the summary,
+// and falls to 0 with the last of them. A reader minds a paraphrase more than
+// ROUGE does.
+func (c *coverage) freshness(pairs []int32) float64 {
+	fresh := int32(len(pairs))
+	for _, pair := range pairs {
+		fresh -= c.said[pair]
+	}
+	return min(1, float64(2*fresh+1)/float64(len(pairs)+1))
+}
+
+func (c *coverage) take(i int) {
+	from, to := int(c.d.layouts[i].from), int(c.d.layouts[i].to)
+	c.cover(from, to)
+	for at := from; at < to-1 && c.said != nil; at++ {
+		c.said[c.grams.pairs[at]] = 1
+	}
+}
 
 func (*coverage) isFiller(value, previous float64) bool { return value < fillerShare*previous }
 

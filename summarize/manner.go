@@ -16,6 +16,7 @@ const (
 	dependentDiscount = 0.8 // it opens by pointing back: "He", "However", "As a result"
 	fragmentDiscount  = 0.5 // it is no whole statement: a question, a lead-in, a scrap
 	quoteDiscount     = 0.9 // it is all or part of a quotation, with no speaker
+	noticeDiscount    = 0.2 // its text has it three times or more, as it would an advertisement
 )
 
 // standalone returns how well each sentence reads out of context, up to 1.
@@ -36,6 +37,15 @@ func (w *workspace) standalone(d *Document) []float64 {
 		}
 		if marks := quotationMarks(s); marks%2 == 1 || marks == 2 && isQuotation(s) {
 			weights[i] *= quoteDiscount
+		}
+	}
+	echoes := w.ints.take(d.Len())
+	for i := range w.steps(d.Len()) {
+		echoes[d.layouts[i].original] += oneIf[int32](d.echo(i))
+	}
+	for i := range w.steps(d.Len()) {
+		if echoes[d.layouts[i].original] > 1 {
+			weights[i] *= noticeDiscount
 		}
 	}
 	return weights

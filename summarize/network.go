@@ -74,7 +74,7 @@ func rectify(x float32) float32 {
 
 func (n *network) rate(w *workspace, d *Document, opts *Options) (rating, error) {
 	c := w.newCoverage(d, opts)
-	c.weights = w.standalone(d)
+	c.weights, c.said = w.standalone(d), w.ints.take(c.grams.len())
 	e, ctx := w.evidence(d, c.grams), parallel.Limit(w.ctx, 1)
 	for from := 0; from < len(c.expected) && ctx.Err() == nil; from += batchSize {
 		rows := min(batchSize, len(c.expected)-from)
