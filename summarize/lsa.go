@@ -122,18 +122,20 @@ func (l *lanczos) orthogonalize(k int) float64 {
 // Above that eigenvalue σ·I − T is positive definite, so Newton's method on
 // its determinant descends to it, and inverse iteration needs no pivoting.
 func leadingPair(diagonal, beside, vector []float64) float64 {
-	var shift, previous float64
+	var bound, previous float64
 	for k, a := range diagonal {
-		shift, previous = max(shift, previous+a+beside[k]), beside[k]
+		bound, previous = max(bound, previous+math.Abs(a)+beside[k]), beside[k]
 	}
-	if shift == 0 {
+	if bound == 0 {
 		clear(vector)
 		vector[0] = 1
 		return 0
 	}
-	const margin = 1e-13
+	const maxNewtonSteps = 1000 // It takes about ten.
+	margin := 1e-13 * bound
+	shift, step := bound+2*margin, 0.0
 	var inverses [lanczosSteps]float64 // of the pivots of σ·I − T
-	for step := -margin * shift * 2; math.Abs(step) > margin*shift; {
+	for range maxNewtonSteps {
 		shift -= step * (1 - 1e-3) // Stopping short keeps the shift above the eigenvalue.
 		var slope, ratio, logSlope float64
 		for k, a := range diagonal {
@@ -142,11 +144,13 @@ func leadingPair(diagonal, beside, vector []float64) float64 {
 				pivot -= ratio * beside[k-1]
 			}
 			slope = 1 + ratio*ratio*slope
-			inverses[k] = 1 / max(pivot, 1e-17*shift)
+			inverses[k] = 1 / max(pivot, 1e-17*bound)
 			ratio = beside[k] * inverses[k]
 			logSlope += slope * inverses[k]
 		}
-		step = 1 / logSlope
+		if step = 1 / logSlope; step <= margin {
+			break
+		}
 	}
 	for k := range vector {
 		vector[k] = 1

@@ -217,6 +217,19 @@ func TestLSAFindsARepeatedEigenvalueTwice(t *testing.T) {
 	near(t, "score", got, []float64{1, 1, 1, 1, 1, 1, 0}, 1e-6)
 }
 
+// Where eigenvalues tie, the scores are not unique but their squares' sum is.
+func TestLSAOnDegenerateTexts(t *testing.T) {
+	words := rapid.SliceOfN(rapid.SampledFrom(strings.Fields("w1 w2 w3 w4 w5 w6 w7")), 0, 3)
+	sentence := rapid.Map(words, func(words []string) string { return strings.Join(words, " ") })
+	rapid.Check(t, func(r *rapid.T) {
+		d := prepared(t, append(rapid.SliceOfN(sentence, 0, 12).Draw(r, "sentences"), "w1"))
+		got, err := LSA.Score(t.Context(), d)
+		testkit.OK(r, err)
+		want := newNaive(t, d).lsa()
+		testkit.Near(r, "the sum of squares", floats.Dot(got, got), floats.Dot(want, want), 1e-6)
+	})
+}
+
 func TestLuhnScoresTheDensestRun(t *testing.T) {
 	d := prepared(t, []string{"w1 x1 w2 x2 x3 x4 x5 x6 w1", "w1 y1 y2 y3 y4 w2", "z1 z2"})
 	got, err := Luhn.Score(t.Context(), d)
