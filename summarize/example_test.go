@@ -34,6 +34,9 @@ func Example() {
 	}
 	fmt.Println(summary)
 	// Output:
+	// The island ferry will stay in the harbour until Friday, because a storm has damaged its landing stage.
+	// Waves tore three planks from the stage on Monday night.
+	// Engineers expect to repair the storm damage in two days.
 }
 
 func ExampleText() {
@@ -44,13 +47,16 @@ func ExampleText() {
 		fmt.Printf("rank %d, score %.2f, bytes %d to %d: %.24s\n", s.Rank, s.Score, s.Start, s.End, s.Text)
 	}
 	// Output:
+	// en 30
+	// rank 0, score 2.20, bytes 0 to 102: The island ferry will st
+	// rank 1, score -0.28, bytes 177 to 240: The ferry is the only li
 }
 
 func ExampleText_query() {
 	summary, err := summarize.Text(ctx, article, summarize.Options{Sentences: 1, Query: "ticket refunds"})
 	check(err)
 	fmt.Println(summary)
-	// Output:
+	// Output: All tickets for this week will be refunded.
 }
 
 func ExampleTogether() {
@@ -61,6 +67,8 @@ func ExampleTogether() {
 		fmt.Println(s.Source, s.Text)
 	}
 	// Output:
+	// 0 The island ferry will stay in the harbour until Friday, because a storm has damaged its landing stage.
+	// 1 The island school will stay shut until the ferry returns.
 }
 
 func ExampleEach() {
@@ -71,6 +79,8 @@ func ExampleEach() {
 		fmt.Println(s.Language, s)
 	}
 	// Output:
+	// en The island ferry will stay in the harbour until Friday, because a storm has damaged its landing stage.
+	// fr Le pont est fermé à cause des travaux.
 }
 
 func ExampleEachSeq() {
@@ -80,6 +90,8 @@ func ExampleEachSeq() {
 		fmt.Println(summary)
 	}
 	// Output:
+	// The island ferry will stay in the harbour until Friday, because a storm has damaged its landing stage.
+	// The bridge is closed.
 }
 
 func ExampleSummary_String() {
@@ -87,6 +99,8 @@ func ExampleSummary_String() {
 	check(err)
 	fmt.Println(summary.String())
 	// Output:
+	// The island ferry will stay in the harbour until Friday, because a storm has damaged its landing stage.
+	// Waves tore three planks…
 }
 
 func ExampleSplit() {
@@ -96,18 +110,22 @@ func ExampleSplit() {
 		fmt.Println(s.Kind, s.Start, s.End, s.Text)
 	}
 	// Output:
+	// heading 2 7 Fruit
+	// prose 9 33 Bring fruit, e.g. pears.
+	// prose 34 62 Dr. Li left the U.S. in May.
+	// item 66 78 Pack 2.5 kg.
 }
 
 func ExampleCountWords() {
 	fmt.Println(summarize.CountWords("It isn't well-known."), summarize.CountWords("猫在睡觉。"))
-	// Output:
+	// Output: 3 4
 }
 
 func ExampleNewDocument() {
 	d, err := summarize.NewDocument(ctx, "# Ferry news\n\n"+article, "")
 	check(err)
 	fmt.Println(d.Language(), d.Len(), d.Sentences()[2].Text)
-	// Output:
+	// Output: en 9 Nobody was hurt.
 }
 
 func ExampleFromSentences() {
@@ -116,7 +134,7 @@ func ExampleFromSentences() {
 	summary, err := d.Summarize(ctx, summarize.Options{Sentences: 1, Scorer: summarize.LexRank})
 	check(err)
 	fmt.Println(summary.Sentences[0].Index, summary)
-	// Output:
+	// Output: 3 cats chase dogs
 }
 
 // pets returns a document of four sentences.
@@ -127,25 +145,29 @@ func pets() *summarize.Document {
 }
 
 func ExampleDocument_Summarize() {
-	d := pets()
-	for _, method := range []summarize.Method{summarize.Lead, summarize.Luhn, summarize.TextRank} {
-		summary, err := d.Summarize(ctx, summarize.Options{Sentences: 1, Scorer: method})
+	d, err := summarize.NewDocument(ctx, article, "en")
+	check(err)
+	for _, method := range []summarize.Method{summarize.Lead, summarize.ERBS, summarize.Luhn} {
+		summary, err := d.Summarize(ctx, summarize.Options{Sentences: 2, Scorer: method})
 		check(err)
-		fmt.Printf("%v: %v\n", method, summary)
+		fmt.Println(method, summary.Sentences[0].Index, summary.Sentences[1].Index)
 	}
 	// Output:
+	// lead 0 1
+	// erbs 0 3
+	// luhn 0 5
 }
 
 func ExampleDocument_Len() {
 	fmt.Println(pets().Len())
-	// Output:
+	// Output: 4
 }
 
 func ExampleDocument_Language() {
 	d, err := summarize.NewDocument(ctx, "Die Fähre bleibt bis Freitag im Hafen, weil der Steg beschädigt ist.", "")
 	check(err)
 	fmt.Println(d.Language())
-	// Output:
+	// Output: de
 }
 
 func ExampleDocument_Sentences() {
@@ -153,6 +175,8 @@ func ExampleDocument_Sentences() {
 		fmt.Println(s.Start, s.End, s.Text)
 	}
 	// Output:
+	// 48 57 Cats nap.
+	// 58 72 The rain fell.
 }
 
 func ExampleDocument_Matrix() {
@@ -161,6 +185,8 @@ func ExampleDocument_Matrix() {
 	fmt.Println(counts.Dims())
 	fmt.Println(counts.Row(1)) // chase, dog, ball, dig
 	// Output:
+	// 4 8
+	// [1 2 3 4] [1 2 1 1]
 }
 
 func ExampleDocument_Features() {
@@ -170,6 +196,9 @@ func ExampleDocument_Features() {
 		fmt.Printf("%v %.2f\n", f, features.At(1, int(f)))
 	}
 	// Output:
+	// position 0.33
+	// entropy 1.00
+	// relevance 0.00
 }
 
 // variety rates a sentence by its number of distinct terms.
@@ -192,21 +221,21 @@ func ExampleScorer() {
 	summary, err := summarize.Text(ctx, article, summarize.Options{Sentences: 1, Scorer: variety{}})
 	check(err)
 	fmt.Println(summary)
-	// Output:
+	// Output: The island ferry will stay in the harbour until Friday, because a storm has damaged its landing stage.
 }
 
 func ExampleMethod_Score() {
 	scores, err := summarize.LexRank.Score(ctx, pets())
 	check(err)
 	fmt.Printf("%.2f\n", scores)
-	// Output:
+	// Output: [1.85 1.19 0.76 0.19]
 }
 
 func ExampleEntropyRelevance() {
 	scores, err := summarize.EntropyRelevance(2, summarize.Both).Score(ctx, pets())
 	check(err)
 	fmt.Printf("%.2f\n", scores)
-	// Output:
+	// Output: [1.10 -0.50 -0.69 -3.03]
 }
 
 func ExampleOracle() {
@@ -214,7 +243,7 @@ func ExampleOracle() {
 	summary, err := summarize.Text(ctx, article, summarize.Options{Sentences: 1, Scorer: oracle})
 	check(err)
 	fmt.Println(summary)
-	// Output:
+	// Output: Until the landing stage is repaired, a fishing boat will take food and medicine to the island.
 }
 
 // notes end with their point. Real training takes a hundred samples or more.
@@ -229,7 +258,7 @@ func ExampleFit() {
 	summary, err := summarize.Text(ctx, "Dear team. I hope you are well. The office shuts at noon.", summarize.Options{Sentences: 1, Scorer: model})
 	check(err)
 	fmt.Println(summary)
-	// Output:
+	// Output: The office shuts at noon.
 }
 
 // byPosition returns a model that has learnt from the notes.
@@ -243,14 +272,14 @@ func ExampleModel_Score() {
 	scores, err := byPosition().Score(ctx, pets())
 	check(err)
 	fmt.Printf("%.2f\n", scores)
-	// Output:
+	// Output: [-0.12 0.40 0.57 0.65]
 }
 
 func ExampleModel_Save() {
 	var file bytes.Buffer
 	check(byPosition().Save(&file))
 	fmt.Println(file.Len(), "bytes")
-	// Output:
+	// Output: 71 bytes
 }
 
 func ExampleLoadModel() {
@@ -261,5 +290,5 @@ func ExampleLoadModel() {
 	summary, err := pets().Summarize(ctx, summarize.Options{Sentences: 1, Scorer: model})
 	check(err)
 	fmt.Println(summary)
-	// Output:
+	// Output: The rain fell.
 }
