@@ -71,7 +71,7 @@ func run(ctx context.Context) error {
 	var failures []error
 	for _, s := range sections() {
 		for _, j := range s.jobs {
-			times := map[int]float64{}
+			times := map[int]timing{}
 			for _, size := range slices.Sorted(slices.Values(j.sizes)) {
 				if !chosen.MatchString(j.key(size)) {
 					continue
@@ -81,8 +81,8 @@ func run(ctx context.Context) error {
 					failures = append(failures, fmt.Errorf("%s: %w", j.key(size), err))
 					continue
 				}
-				if times[size] = row.Seconds; size%10 == 0 && times[size/10] > 0 {
-					row.growth = row.Seconds / times[size/10]
+				if times[size] = row.timing; size%10 == 0 && times[size/10].Seconds > 0 {
+					row.growth = row.over(times[size/10])
 				}
 				fmt.Println(row)
 				if *write {

@@ -20,6 +20,15 @@ type timing struct {
 	Peak           int64
 }
 
+// over returns how many times as long t takes as other. Work that ran only once
+// is compared with the other's first call, since both then start cold.
+func (t timing) over(other timing) float64 {
+	if t.Seconds == t.First {
+		return t.First / other.First
+	}
+	return t.Seconds / other.Seconds
+}
+
 // runner starts those processes.
 type runner struct {
 	dir           string

@@ -130,6 +130,10 @@ func vsmJobs() []job {
 					return discard(vsm.NewIndex(docs).Search(e.ctx, docs.Select([]int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}), 10))
 				}
 			}},
+		{name: "examples/search", input: "# documents of 100 words, stemmed", sizes: []int{100_000, 1_000_000},
+			prepare: func(e *env, n int) func() error {
+				return e.program("search", "-lang", "en", e.shareZipf("texts.txt", n), "bebe kato zuzu")
+			}},
 		{name: "examples/search", input: "# kB of English, stemmed (the peer's is not)", sizes: []int{2000, 20_000}, peers: sklearn("search_file"),
 			prepare: func(e *env, kB int) func() error {
 				e.shareLines("query.txt", []string{query})
