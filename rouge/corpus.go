@@ -1,6 +1,7 @@
 package rouge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,33 +40,20 @@ func (p *Pair) size() int {
 func (s *Scorer) ScoreAll(ctx context.Context, pairs []Pair) (_ []Scores, err error) {
 	defer fault.Prefix("rouge", &err)
 	s = s.orDefault()
-	return s.scoreBatch(ctx, pairs, 0, parallel.NewProgress(s.opts.Progress, len(pairs)))
-}
-
-// scoreBatch scores pairs, of which the first has the given number in errors.
-func (s *Scorer) scoreBatch(ctx context.Context, pairs []Pair, first int, progress *parallel.Progress) ([]Scores, error) {
-	metrics := len(s.opts.Metrics)
 	const scoreBytes = 64
-	if err := memory.Check(float64(len(pairs))*float64(metrics)*scoreBytes, "the scores of %d pairs", len(pairs)); err != nil {
+	if err := memory.Check(float64(len(pairs))*float64(len(s.opts.Metrics))*scoreBytes, "the scores of %d pairs", len(pairs)); err != nil {
 		return nil, err
 	}
 	ctx = parallel.Limit(ctx, s.opts.Workers)
-	all := make([]Scores, len(pairs))
+	all, progress := make([]Scores, len(pairs)), parallel.NewProgress(s.opts.Progress, len(pairs))
 	// A few long pairs must still spread over the workers.
-	block := min(128, 1+len(pairs)/(8*parallel.Workers(ctx, len(pairs))))
-	err := parallel.Blocks(ctx, len(pairs), block, func(lo, hi int) error {
-		values := make([]Score, (hi-lo)*metrics)
-		w := s.workspace()
-		w.ctx = ctx
-		for i := lo; i < hi; i++ {
-			if err := w.scorePair(&all[i], &pairs[i], values[:metrics:metrics]); err != nil {
-				return fault.At(err, "pair %d", first+i)
-			}
-			values = values[metrics:]
+	size := min(batchPairs, 1+len(pairs)/(16*parallel.Workers(ctx, len(pairs))))
+	err = parallel.Blocks(ctx, len(pairs), size, func(lo, hi int) error {
+		_, err := s.scoreBatch(ctx, batch{lo, pairs[lo:hi]}, all[lo:lo])
+		if err == nil {
+			progress.Add(hi - lo)
 		}
-		w.release()
-		progress.Add(hi - lo)
-		return nil
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -73,20 +61,42 @@ func (s *Scorer) scoreBatch(ctx context.Context, pairs []Pair, first int, progre
 	return all, nil
 }
 
-func (w *workspace) scorePair(scores *Scores, p *Pair, values []Score) error {
+// batch is what a goroutine scores at a time.
+type batch struct {
+	first int // the number of its first pair
+	pairs []Pair
+}
+
+const batchPairs, batchBytes = 128, 256 << 10
+
+// scoreBatch appends the scores of the pairs, up to the first that fails.
+func (s *Scorer) scoreBatch(ctx context.Context, b batch, all []Scores) ([]Scores, error) {
+	metrics := len(s.opts.Metrics)
+	values := make([]Score, len(b.pairs)*metrics)
+	w := s.workspace()
+	w.ctx = ctx
+	for i := range b.pairs {
+		scores, err := w.scorePair(&b.pairs[i], values[i*metrics:][:metrics:metrics])
+		if err != nil {
+			return all, fault.At(err, "pair %d", b.first+i)
+		}
+		all = append(all, scores)
+	}
+	w.release()
+	return all, nil
+}
+
+func (w *workspace) scorePair(p *Pair, values []Score) (Scores, error) {
 	if len(p.References) == 0 {
-		return errors.New("no references")
+		return Scores{}, errors.New("no references")
 	}
 	w.trim()
 	w.readPair(p.Candidate, p.References)
-	if w.err != nil {
-		return w.err
+	if err := cmp.Or(w.err, w.checkCost()); err != nil {
+		return Scores{}, err
 	}
-	if err := w.checkCost(); err != nil {
-		return err
-	}
-	*scores = w.score(values)
-	return w.err
+	scores := w.score(values)
+	return scores, w.err
 }
 
 // checkCost refuses the texts that were read if they would take too long.
@@ -131,52 +141,56 @@ func (s *Scorer) cost(m Metric, candidate, reference *passage) float64 {
 	return c * r / stripSize
 }
 
-// ScoreSeq is [Scorer.ScoreAll] for a stream of any length. It reads ahead by up
-// to 1,024 pairs or 8 MB, in the caller's goroutine, and ends with the first
-// error. The stream may reuse its slice of references; the scores are the
-// caller's to keep.
+// ScoreSeq is [Scorer.ScoreAll] for a stream of any length. It reads the stream in
+// the caller's goroutine, up to about 1,000 pairs or 2 MB ahead for each worker,
+// and ends with the first error. The stream may reuse its slice of references;
+// the scores are the caller's to keep.
 func (s *Scorer) ScoreSeq(ctx context.Context, pairs iter.Seq[Pair]) iter.Seq2[Scores, error] {
 	s = s.orDefault()
+	ctx = parallel.Limit(ctx, s.opts.Workers)
+	step := func(ctx context.Context, b batch) ([]Scores, error) {
+		return s.scoreBatch(ctx, b, make([]Scores, 0, len(b.pairs)))
+	}
 	return func(yield func(Scores, error) bool) {
 		if pairs == nil {
 			yield(Scores{}, errors.New("rouge: the sequence of pairs is nil"))
 			return
 		}
-		done := 0
-		for batch := range batches(ctx, pairs) {
-			all, err := s.scoreBatch(ctx, batch, done, nil)
-			if fault.Prefix("rouge", &err); err != nil {
-				yield(Scores{}, err)
-				return
-			}
+		for all, err := range parallel.Map(ctx, batches(ctx, pairs), step) {
 			for _, scores := range all {
 				if !yield(scores, nil) {
 					return
 				}
 			}
-			done += len(batch)
+			if fault.Prefix("rouge", &err); err != nil {
+				yield(Scores{}, err)
+				return
+			}
 		}
 	}
 }
 
-// batches gathers pairs into one reused slice. The last batch may be empty.
-func batches(ctx context.Context, pairs iter.Seq[Pair]) iter.Seq[[]Pair] {
-	const maxPairs, maxBytes = 1024, 8 << 20
-	return func(yield func([]Pair) bool) {
-		var batch []Pair
+// batches gathers pairs until they end or ctx is cancelled. The last batch may be
+// empty.
+func batches(ctx context.Context, pairs iter.Seq[Pair]) iter.Seq[batch] {
+	return func(yield func(batch) bool) {
+		var b batch
 		var references []string
 		size := 0
 		for p := range pairs {
 			references = append(references, p.References...)
 			p.References = references[len(references)-len(p.References):]
-			batch, size = append(batch, p), size+p.size()
-			if len(batch) == maxPairs || size >= maxBytes || ctx.Err() != nil {
-				if !yield(batch) {
+			b.pairs, size = append(b.pairs, p), size+p.size()
+			if ctx.Err() != nil {
+				break
+			}
+			if n := len(b.pairs); n == batchPairs || size >= batchBytes {
+				if !yield(b) {
 					return
 				}
-				batch, references, size = batch[:0], references[:0], 0
+				b, references, size = batch{b.first + n, make([]Pair, 0, n)}, make([]string, 0, len(references)), 0
 			}
 		}
-		yield(batch)
+		yield(b)
 	}
 }

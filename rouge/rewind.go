@@ -16,7 +16,7 @@ func rewind[T any](store []T, n, width int, advance func(k int, state []T), visi
 	slots := min(n, max(bits.Len(uint(n))+1, rewindBudget/max(width, 1)))
 	store = sized(store, slots*width)
 	clear(store[:min(width, len(store))])
-	var few [stripSize]int
+	var few [8]int
 	kept := append(few[:0], 0) // the step that each state in the store stands before
 	for k := n - 1; k >= 0; k-- {
 		top := len(kept) - 1

@@ -47,7 +47,7 @@ func (s *settings) flags() *flag.FlagSet {
 	f.TextVar(&o.Combine, "combine", rouge.ByMode, "the `rule` for several references: best-f, best-recall or pooled")
 	f.Float64Var(&o.PrecisionWeight, "alpha", 0.5, "the `weight` of precision in F")
 	f.StringVar(&s.separator, "separator", "", "the `mark` between sentences within a line, such as <n>, for rougeLsum and perl mode")
-	f.BoolVar(&s.each, "each", false, "print the scores of each pair as they come, in place of the means")
+	f.BoolVar(&s.each, "each", false, "print the scores of each pair, in place of the means")
 	f.BoolVar(&s.interval, "interval", false, "add bootstrap intervals; in perl mode, the script's own with its averages")
 	f.StringVar(&s.against, "against", "", "test the difference from another system, whose candidates or pairs are in this `file`")
 	f.IntVar(&s.bootstrap.Resamples, "resamples", 1000, "the `number` of resamples for -interval and -against")
@@ -151,10 +151,7 @@ func (s *settings) score(ctx context.Context, scorer *rouge.Scorer, files []stri
 		var unreadable error
 		progress, done := cli.Progress("scoring"), 0
 		for scores, err := range scorer.ScoreSeq(ctx, s.pairs(files, &unreadable)) {
-			if unreadable != nil {
-				break
-			}
-			if !yield(scores, err) {
+			if !yield(scores, err) || err != nil {
 				return
 			}
 			if done++; progress != nil && !s.each && done%1024 == 0 {

@@ -78,28 +78,34 @@ func printEach(out io.Writer, metrics []rouge.Metric, all iter.Seq2[rouge.Scores
 		header += fmt.Sprintf("\t%v P\t%[1]v R\t%[1]v F", m)
 		keys[i] = strconv.Quote(m.String())
 	}
-	var line []byte
+	// Output is held back, so that a fault in any but a huge file leaves none.
+	const held = 4 << 20
+	var lines []byte
+	if !asJSON {
+		lines = fmt.Appendln(lines, header)
+	}
 	pair, dropped := 0, 0
 	for scores, err := range all {
 		if err != nil {
 			return err
 		}
-		if pair++; pair == 1 && !asJSON {
-			fmt.Fprintln(out, header)
-		}
-		if dropped += scores.Dropped; asJSON {
-			line = appendJSON(line[:0], keys, scores)
+		if pair, dropped = pair+1, dropped+scores.Dropped; asJSON {
+			lines = appendJSON(lines, keys, scores)
 		} else {
-			line = appendRow(line[:0], pair, scores)
+			lines = appendRow(lines, pair, scores)
 		}
-		if _, err := out.Write(line); err != nil {
-			return err
+		if len(lines) >= held {
+			if _, err := out.Write(lines); err != nil {
+				return err
+			}
+			lines = lines[:0]
 		}
 	}
 	if dropped > 0 && !asJSON {
-		fmt.Fprintf(out, droppedNote, dropped)
+		lines = fmt.Appendf(lines, droppedNote, dropped)
 	}
-	return nil
+	_, err := out.Write(lines)
+	return err
 }
 
 func appendRow(line []byte, pair int, scores rouge.Scores) []byte {
