@@ -6,8 +6,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // Rules vary what a word is. Under the zero value it is a run of letters,
@@ -34,7 +32,7 @@ type Scanner struct {
 	Start, End int
 
 	text   string
-	key    key // of the current word, if that is short and ASCII; otherwise zero
+	key    key // of the current word, or zero if that is in word
 	class  class
 	word   []byte
 	spare  []byte
@@ -42,7 +40,12 @@ type Scanner struct {
 }
 
 // Reset starts on a new text.
-func (s *Scanner) Reset(text string) { s.text, s.Start, s.End = text, 0, 0 }
+func (s *Scanner) Reset(text string) {
+	const maxKept = 64 << 10 // A scanner in a pool must not hold on to a huge word.
+	if s.text, s.Start, s.End = text, 0, 0; cap(s.word)+cap(s.spare) > maxKept {
+		s.word, s.spare = nil, nil
+	}
+}
 
 // Bytes returns the current word. The next call of Next overwrites it.
 func (s *Scanner) Bytes() []byte {
@@ -56,10 +59,10 @@ func (s *Scanner) Bytes() []byte {
 
 // Unspaced reports whether the current word is one character of Chinese,
 // Japanese, Thai, Lao, Khmer or Burmese.
-func (s *Scanner) Unspaced() bool { return s.key.hi == 0 && s.class >= ideograph }
+func (s *Scanner) Unspaced() bool { return s.class >= ideograph }
 
 // Ideograph reports whether the current word is one Han character.
-func (s *Scanner) Ideograph() bool { return s.key.hi == 0 && s.class == ideograph }
+func (s *Scanner) Ideograph() bool { return s.class == ideograph }
 
 // Next moves to the next word and reports whether there is one.
 func (s *Scanner) Next() bool {
@@ -67,7 +70,7 @@ func (s *Scanner) Next() bool {
 	for i < len(text) && asciiSeparator[text[i]] {
 		i++
 	}
-	if i == len(text) || s.Turkish {
+	if i == len(text) || text[i] >= utf8.RuneSelf || s.Turkish {
 		return s.decode(i)
 	}
 	// Most words are short and ASCII: find the end in 16 bytes, without a branch.
@@ -84,7 +87,7 @@ func (s *Scanner) Next() bool {
 	}
 	mask := &prefixMasks[n]
 	s.key = key{(lo | eachByte*0x20) & mask.lo, (hi|eachByte*0x20)&mask.hi | uint64(n)<<56}
-	s.Start, s.End = i, i+n
+	s.Start, s.End, s.class = i, i+n, letter
 	return true
 }
 
@@ -110,96 +113,3 @@ var asciiSeparator, mayContinue, prefixMasks = func() (separates, continues [256
 	}
 	return
 }()
-
-// at describes the character at offset i and gives its length.
-func (s *Scanner) at(i int) (character, int) {
-	b := s.text[i]
-	switch {
-	case asciiSeparator[b], s.ASCII && b >= utf8.RuneSelf:
-		return character{lower: rune(b)}, 1
-	case b == 'I' && s.Turkish:
-		return character{lower: 'ı', class: letter, stable: true}, 1
-	case b < utf8.RuneSelf:
-		return character{lower: rune(b | 0x20), class: letter, stable: true}, 1
-	}
-	r, size := utf8.DecodeRuneInString(s.text[i:])
-	return characterOf(r), size
-}
-
-// decode is Next for any word, from offset i on.
-func (s *Scanner) decode(i int) bool {
-	s.key = key{}
-	for i < len(s.text) {
-		c, size := s.at(i)
-		if c.class == letter || c.class >= ideograph {
-			s.Start, s.class = i, c.class
-			s.collect(c, i+size)
-			return true
-		}
-		i += size
-	}
-	s.Start, s.End = i, i
-	return false
-}
-
-// collect reads the word that starts with the character first and goes on at
-// offset i.
-func (s *Scanner) collect(first character, i int) {
-	word, stable := utf8.AppendRune(s.word[:0], first.lower), first.stable
-	spaced := first.class == letter
-	s.End = i
-	for i < len(s.text) {
-		c, size := s.at(i)
-		i += size
-		switch {
-		case c.class == letter && spaced:
-		case c.class == mark:
-			if c.lower == dotAbove {
-				if dotted, ok := dotI(word); ok {
-					word, s.End = dotted, i
-					continue
-				}
-			}
-		case c.class == invisible:
-			continue
-		case spaced && s.Apostrophes && (c.lower == '\'' || c.lower == '’') && s.letterAt(i):
-			c = character{lower: '\'', stable: true}
-		default:
-			s.finish(word, stable)
-			return
-		}
-		word, stable, s.End = utf8.AppendRune(word, c.lower), stable && c.stable, i
-	}
-	s.finish(word, stable)
-}
-
-func (s *Scanner) letterAt(i int) bool {
-	if i == len(s.text) {
-		return false
-	}
-	c, _ := s.at(i)
-	return c.class == letter
-}
-
-const dotAbove = 0x307
-
-// dotI ends the word in a plain i if it ends in i or ı, so that a decomposed İ
-// lowers as the composed one does.
-func dotI(word []byte) ([]byte, bool) {
-	r, size := utf8.DecodeLastRune(word)
-	if r != 'i' && r != 'ı' {
-		return word, false
-	}
-	return append(word[:len(word)-size], 'i'), true
-}
-
-func (s *Scanner) finish(word []byte, stable bool) {
-	// Greek capitals have one sigma, and small letters another at a word's end.
-	if n := len(word); n > len("σ") && string(word[n-2:]) == "σ" {
-		copy(word[n-2:], "ς")
-	}
-	if !stable && norm.NFC.QuickSpan(word) < len(word) {
-		word, s.spare = norm.NFC.Append(s.spare[:0], word...), word
-	}
-	s.word = word
-}
