@@ -99,8 +99,8 @@ type link struct {
 // hubness. Unlike an optimal assignment, this never breaks up a good pair to
 // place two documents that have no partner.
 func assign(ctx context.Context, a, b *collection) ([]link, error) {
-	var offers []link
-	var order []topk.Item
+	most := neighbors * (len(a.nearest) + len(b.nearest))
+	offers, order := make([]link, 0, most), make([]topk.Item, 0, most)
 	offer := func(l link) {
 		if l.source < len(a.copies) && l.target < len(b.copies) {
 			order = append(order, topk.Item{Index: len(offers), Score: 2*l.cosine - a.hubness[l.source] - b.hubness[l.target]})
@@ -119,10 +119,9 @@ func assign(ctx context.Context, a, b *collection) ([]link, error) {
 			}
 		}
 	}
-	if err := ctx.Err(); err != nil {
+	if err := sortItems(ctx, order); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(order, topk.Compare)
 	var links []link
 	takenA, takenB := make([]bool, len(a.copies)), make([]bool, len(b.copies))
 	for _, item := range order {
@@ -132,4 +131,20 @@ func assign(ctx context.Context, a, b *collection) ([]link, error) {
 		}
 	}
 	return links, nil
+}
+
+// sortItems puts the best first. Once the context has ended it finds all items
+// equal, which ends the sort.
+func sortItems(ctx context.Context, items []topk.Item) (err error) {
+	var comparisons uint16
+	slices.SortFunc(items, func(a, b topk.Item) int {
+		if comparisons++; comparisons == 0 {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return 0
+		}
+		return topk.Compare(a, b)
+	})
+	return err
 }

@@ -48,14 +48,19 @@ func draw(dir string, trials []trial) error {
 	if err := cmp.Or(leftErr, rightErr); err != nil {
 		return err
 	}
-	left.Legend.Top = true
+	left.Legend.Top, left.Legend.Left = true, true
 	return chart.Save(dir, "alpha.png", left, right)
 }
 
 // curves plots a measure against alpha.
 func curves(trials []trial, title string, of measure) (*plot.Plot, error) {
 	trials = slices.SortedFunc(slices.Values(trials), func(a, b trial) int { return cmp.Compare(*a.alpha, *b.alpha) })
-	p := chart.New(title, "α (1 is the vector space model)", "% of test documents")
+	label := "α (1 is the vector space model)"
+	if len(trials) > 3 && *trials[0].alpha == 0 { // Pure DSIR is so far off that it would flatten the rest.
+		label = fmt.Sprintf("α (1 is the vector space model; 0, not drawn, gives %.2f%%)", trials[0].mean(of))
+		trials = trials[1:]
+	}
+	p := chart.New(title, label, "% of test documents")
 	p.Add(plotter.NewGrid())
 	shown := trials[0].shown()
 	for series := range max(len(shown), 1) {
