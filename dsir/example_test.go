@@ -120,7 +120,25 @@ func ExampleProfiles_Neighbors() {
 	// herring 0.79
 }
 
+func ExampleProfiles() {
+	profiles := fitTexts()
+	fmt.Println(profiles.Model().Vocabulary().Terms()[:4])
+	// Output:
+	// [boat carri catch citi]
+}
+
 func ExampleProfiles_Save() {
+	var file bytes.Buffer
+	if err := fitTexts().Save(&file); err != nil {
+		log.Fatal(err)
+	}
+	_, err := vsm.LoadModel(&file)
+	fmt.Println(err)
+	// Output:
+	// vsm: the file holds a "dsir.Profiles", not a "vsm.Model"
+}
+
+func ExampleLoadProfiles() {
 	var file bytes.Buffer
 	if err := fitTexts().Save(&file); err != nil {
 		log.Fatal(err)

@@ -61,8 +61,8 @@ func (c *Counts) AddTerms(ctx context.Context, docs [][]string) (err error) {
 }
 
 // AddSeq counts a stream of texts, holding only a few megabytes of them at a
-// time. An error in the stream is returned, and none of its texts are added.
-func (c *Counts) AddSeq(ctx context.Context, texts iter.Seq2[string, error]) (err error) {
+// time.
+func (c *Counts) AddSeq(ctx context.Context, texts iter.Seq[string]) (err error) {
 	defer fault.Prefix("vsm", &err)
 	if err := c.check(); err != nil {
 		return err
@@ -80,11 +80,8 @@ func (c *Counts) AddSeq(ctx context.Context, texts iter.Seq2[string, error]) (er
 	const batchBytes = 64 * chunkBytes
 	var batch []string
 	size := 0
-	for text, err := range texts {
-		if err == nil {
-			err = ctx.Err()
-		}
-		if err != nil {
+	for text := range texts {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
 		batch = append(batch, text)

@@ -1,7 +1,6 @@
 package vsm_test
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -202,7 +201,7 @@ func ExampleModel_Encode() {
 	// [4 12 4] fish
 }
 
-func ExampleModel_Save() {
+func ExampleLoadModel() {
 	model, docs := fitTexts()
 	var file bytes.Buffer
 	if err := model.Save(&file); err != nil {
@@ -243,7 +242,7 @@ func ExampleLoadModelWith() {
 	// [C# C++ Go]
 }
 
-func ExampleCounts() {
+func ExampleCounts_Fit() {
 	counts, err := vsm.NewCounts(vsm.Options{Language: "en"})
 	if err != nil {
 		log.Fatal(err)
@@ -278,22 +277,11 @@ func ExampleCounts_AddTerms() {
 }
 
 func ExampleCounts_AddSeq() {
-	lines := func(yield func(string, error) bool) {
-		scanner := bufio.NewScanner(strings.NewReader("one document\na line\n"))
-		for scanner.Scan() {
-			if !yield(scanner.Text(), nil) {
-				return
-			}
-		}
-		if err := scanner.Err(); err != nil {
-			yield("", err)
-		}
-	}
 	counts, err := vsm.NewCounts(vsm.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := counts.AddSeq(ctx, lines); err != nil {
+	if err := counts.AddSeq(ctx, strings.Lines("one document\na line\n")); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(counts.Len())
@@ -301,7 +289,7 @@ func ExampleCounts_AddSeq() {
 	// 2
 }
 
-func ExampleCounts_Merge() {
+func ExampleLoadCounts() {
 	// Each machine counts its share and saves the counts.
 	var files bytes.Buffer
 	for _, share := range [][]string{texts[:2], texts[2:]} {
@@ -487,4 +475,96 @@ func ExampleReadMatrixMarket() {
 	// Output:
 	// ⎡4  0  0⎤
 	// ⎣0  0  7⎦
+}
+
+func ExampleNewIndex() {
+	_, docs := fitTexts()
+	index := vsm.NewIndex(docs)
+	// A service can have the index built before its first request.
+	matches, err := index.Search(ctx, docs.Select(nil), 1)
+	fmt.Println(matches, err)
+	// Output:
+	// [] <nil>
+}
+
+func ExampleNewVocabulary() {
+	_, err := vsm.NewVocabulary([]string{"cod", "sea", "cod"})
+	fmt.Println(err)
+	// Output:
+	// vsm: terms 0 and 2 are both "cod"
+}
+
+func ExampleVocabulary() {
+	model, _ := fitTexts()
+	vocabulary := model.Vocabulary()
+	fmt.Println(vocabulary.Len(), vocabulary.Terms()[:3], vocabulary.Term(2))
+	fmt.Println(vocabulary.Column("fish"))
+	// Output:
+	// 15 [agre capit cod] cod
+	// 4 true
+}
+
+func ExampleNewCounts() {
+	_, err := vsm.NewCounts(vsm.Options{MinDF: 5, MaxDF: 2})
+	fmt.Println(err)
+	// Output:
+	// vsm: Options.MinDF is 5, above MaxDF, 2
+}
+
+func ExampleCounts() {
+	counts, err := vsm.NewCounts(vsm.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(counts.Add(ctx, []string{"tea", "coffee"}))
+	fmt.Println(counts.Add(ctx, []string{"cocoa", "caf\xe9"})) // A call that fails adds nothing.
+	fmt.Println(counts.Len())
+	// Output:
+	// <nil>
+	// vsm: document 3: invalid UTF-8 at byte 3
+	// 2
+}
+
+func ExampleCounts_Merge() {
+	north, err1 := vsm.NewCounts(vsm.Options{})
+	south, err2 := vsm.NewCounts(vsm.Options{})
+	err := errors.Join(err1, err2, north.Add(ctx, []string{"cod"}), south.Add(ctx, []string{"tuna"}), north.Merge(ctx, south))
+	if err != nil {
+		log.Fatal(err)
+	}
+	model, _, err := north.Fit(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(model.Vocabulary().Terms())
+	// Output:
+	// [cod tuna]
+}
+
+func ExampleModel_Save() {
+	model, _ := fitTexts()
+	var file bytes.Buffer
+	if err := model.Save(&file); err != nil {
+		log.Fatal(err)
+	}
+	file.Truncate(file.Len() - 1)
+	_, err := vsm.LoadModel(&file)
+	fmt.Println(err)
+	// Output:
+	// vsm: the file is cut short: unexpected EOF
+}
+
+func ExampleLoadMatrix() {
+	_, docs := fitTexts()
+	var file bytes.Buffer
+	if err := docs.Save(&file); err != nil {
+		log.Fatal(err)
+	}
+	loaded, err := vsm.LoadMatrix(&file)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(mat.Equal(loaded, docs))
+	// Output:
+	// true
 }

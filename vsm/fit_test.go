@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"iter"
 	"maps"
 	"math"
 	"runtime"
@@ -88,19 +86,6 @@ func TestFitEqualsNaiveCounting(t *testing.T) {
 	}
 }
 
-func stream(texts []string, end error) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		for _, text := range texts {
-			if !yield(text, nil) {
-				return
-			}
-		}
-		if end != nil {
-			yield("", end)
-		}
-	}
-}
-
 func newCounts(t *testing.T, opts vsm.Options, texts ...string) *vsm.Counts {
 	counts, err := vsm.NewCounts(opts)
 	testkit.OK(t, err)
@@ -127,7 +112,7 @@ func TestPipelinesEqualOneFit(t *testing.T) {
 		opts.MinDF = 2
 		counts := newCounts(t, opts, texts[:300]...)
 		sameAsOneFit(t, counts, texts[:300], opts)
-		testkit.OK(t, counts.AddSeq(ctx, stream(texts[300:600], nil)))
+		testkit.OK(t, counts.AddSeq(ctx, slices.Values(texts[300:600])))
 		shard, err := vsm.LoadCounts(bytes.NewReader(saved(t, newCounts(t, opts, texts[600:900]...))))
 		testkit.OK(t, err)
 		testkit.OK(t, shard.Add(ctx, texts[900:]))
@@ -145,11 +130,8 @@ func TestPipelinesEqualOneFit(t *testing.T) {
 func TestFailedCallAddsNothing(t *testing.T) {
 	ctx, counts := t.Context(), newCounts(t, vsm.Options{}, "a b")
 	testkit.Fails(t, counts.Add(ctx, []string{"a new word", "ab\xffc"}), "vsm: document 2: invalid UTF-8 at byte 2")
-	broken := errors.New("disk on fire")
 	several := slices.Repeat([]string{strings.Repeat("lost a ", 1<<17)}, 6) // more than one batch
-	if err := counts.AddSeq(ctx, stream(several, broken)); !errors.Is(err, broken) {
-		t.Fatalf("got error %v", err)
-	}
+	testkit.Fails(t, counts.AddSeq(ctx, slices.Values(append(several, "\xff"))), "document 7: invalid UTF-8")
 	testkit.OK(t, counts.Add(ctx, []string{"a c"}))
 	sameAsOneFit(t, counts, []string{"a b", "a c"}, vsm.Options{})
 }

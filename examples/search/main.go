@@ -2,12 +2,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
@@ -45,10 +47,13 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if opts.Weighting, err = parseWeighting(*weighting); err != nil {
 		return err
 	}
-	name, corpus, query := "the sample", sampleLines, "the price of fish"
+	_, passages := sample.Passages()
+	name, query := "the sample", "the price of fish"
+	corpus, unread := slices.Values(passages["en"]), func() error { return nil }
 	switch {
 	case len(args) == 2:
-		name, corpus, query = input.Name(args[0]), cli.Counted("reading", input.LineSeq(args[0])), args[1]
+		name, query = input.Name(args[0]), args[1]
+		corpus, unread = input.Values(cli.Counted("reading", input.LineSeq(args[0])))
 	case len(args) > 0:
 		return errors.New("want a corpus file and a query in quotes (see -h)")
 	case opts.Language == "":
@@ -64,7 +69,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if !*asJSON {
 		corpus = noting(corpus, &excerpts)
 	}
-	if err := counts.AddSeq(ctx, corpus); err != nil {
+	if err := cmp.Or(counts.AddSeq(ctx, corpus), unread()); err != nil {
 		return err
 	}
 	model, docs, err := counts.Fit(ctx)
@@ -88,7 +93,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		}
 		return cli.JSON(out, map[string][]match{"matches": found})
 	}
-	fmt.Fprintf(out, "%d matches for %q among %d documents\n", len(matches[0]), query, counts.Len())
+	fmt.Fprintf(out, "Matches for %q among %d documents: %d\n", query, model.Documents(), len(matches[0]))
 	if len(matches[0]) > 0 {
 		fmt.Fprintf(out, "\n%7s  %6s  %-24s  %s\n", "index", "score", "terms", "text")
 	}
@@ -116,20 +121,11 @@ func parseWeighting(name string) (vsm.Weighting, error) {
 	return vsm.SMART(name)
 }
 
-var sampleLines iter.Seq2[string, error] = func(yield func(string, error) bool) {
-	_, texts := sample.Passages()
-	for _, text := range texts["en"] {
-		if !yield(text, nil) {
-			return
-		}
-	}
-}
-
 // noting passes lines on, and keeps the start of each for the table.
-func noting(lines iter.Seq2[string, error], excerpts *[]string) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		for line, err := range lines {
-			if *excerpts = append(*excerpts, cli.Excerpt(line, 60)); !yield(line, err) {
+func noting(lines iter.Seq[string], excerpts *[]string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range lines {
+			if *excerpts = append(*excerpts, cli.Excerpt(line, 60)); !yield(line) {
 				return
 			}
 		}

@@ -122,9 +122,10 @@ func vsmJobs() []job {
 				path := e.shareZipf("texts.txt", n)
 				return func() error {
 					counts := must(vsm.NewCounts(stemmed))
-					added := counts.AddSeq(e.ctx, input.LineSeq(path))
+					lines, unread := input.Values(input.LineSeq(path))
+					added := counts.AddSeq(e.ctx, lines)
 					_, docs, err := counts.Fit(e.ctx)
-					if err := cmp.Or(added, err); err != nil {
+					if err := cmp.Or(added, unread(), err); err != nil {
 						return err
 					}
 					return discard(vsm.NewIndex(docs).Search(e.ctx, docs.Select([]int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}), 10))

@@ -1,0 +1,47 @@
+// Package lexspace is the overview of a library for measuring and summarising
+// text in vector space. It has no API of its own; import the packages that you
+// need:
+//
+//   - [github.com/lexspace/lexspace/vsm] weights terms (tf-idf, SMART,
+//     BM25), and compares and searches documents.
+//   - [github.com/lexspace/lexspace/dsir] represents documents by their
+//     words' co-occurrences.
+//   - [github.com/lexspace/lexspace/mantel] tests whether two matrices of
+//     distances or similarities are associated. It needs no text.
+//   - [github.com/lexspace/lexspace/translate] matches documents across
+//     languages, and tests how well a representation survives translation.
+//   - [github.com/lexspace/lexspace/summarize] picks the sentences that
+//     best sum a text up.
+//   - [github.com/lexspace/lexspace/rouge] scores a summary against
+//     references.
+//
+// # How they combine
+//
+// Text becomes terms, terms become a vsm.Matrix with a row for each document,
+// and a matrix becomes a result. Both vsm and dsir make such matrices; vsm
+// searches them, and mantel and translate compare those of two languages. A
+// summary is a string that rouge can score.
+//
+// # Conventions
+//
+// The zero value of every options struct is the recommended setting. A language
+// is written as "en", "EN", "en-GB" or "english".
+//
+// Whatever is fitted is immutable and safe for concurrent use. It has a Save
+// method and a Load function, which share one versioned, checksummed format.
+//
+// Work is spread over GOMAXPROCS goroutines, or as many as Options.Workers
+// allows, and the result is the same with any number. Randomness comes only from
+// Options.Seed. Long work stops when its context is cancelled, and a panic in a
+// callback is raised in the goroutine that made the call.
+//
+// Bad input gives an error that names the place and the cause. Work that would
+// not fit in memory is refused before it allocates, with an error that wraps the
+// package's ErrTooLarge. The limit for one call is GOMEMLIMIT, or
+// debug.SetMemoryLimit, if the program sets it. Otherwise it is 16 GiB or, on
+// Linux, what the machine, the control group and ulimit grant if that is less.
+//
+// There is no cgo, and nothing is downloaded or written to disk. On amd64 the
+// inner loops use AVX2 or AVX-512 where the processor has them; the build tag
+// purego turns that off.
+package lexspace

@@ -1,0 +1,85 @@
+package lexspace_test
+
+import (
+	"go/ast"
+	"go/doc"
+	"go/parser"
+	"go/token"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lexspace/lexspace/internal/testkit"
+)
+
+var packages = []string{"vsm", "dsir", "mantel", "translate", "summarize", "rouge"}
+
+func TestReadmeShowsTheCheckedExample(t *testing.T) {
+	source, err := os.ReadFile("example_test.go")
+	testkit.OK(t, err)
+	readme, err := os.ReadFile("README.md")
+	testkit.OK(t, err)
+	_, body, _ := strings.Cut(string(source), "func Example() {")
+	if body = strings.ReplaceAll(strings.TrimSuffix(body, "}\n"), "\n\t", "\n"); !strings.Contains(string(readme), "```go"+body+"```") {
+		t.Errorf("the README lacks this code:%s", body)
+	}
+}
+
+func TestLibraryImportsNoPlottingOrProgress(t *testing.T) {
+	for _, pkg := range packages {
+		out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "./"+pkg).Output()
+		testkit.OK(t, err)
+		for dependency := range strings.FieldsSeq(string(out)) {
+			own, isOwn := strings.CutPrefix(dependency, "github.com/lexspace/lexspace/")
+			if strings.Contains(dependency, "/plot") || strings.Contains(dependency, "progressbar") ||
+				pkg == "rouge" && isOwn && own != pkg && slices.Contains(packages, own) {
+				t.Errorf("%s imports %s", pkg, dependency)
+			}
+		}
+	}
+}
+
+// A function has an example of its own. A method has one, or shares its type's,
+// unless it only implements a standard interface.
+func TestEntryPointsHaveCheckedExamples(t *testing.T) {
+	checked := func(examples []*doc.Example) bool {
+		return slices.ContainsFunc(examples, func(e *doc.Example) bool { return e.Output != "" })
+	}
+	standard := []string{"String", "MarshalText", "UnmarshalText", "Dims", "At", "T", "SymmetricDim"}
+	for _, name := range packages {
+		pkg := documentation(t, name)
+		if !checked(pkg.Examples) {
+			t.Errorf("package %s has no example", name)
+		}
+		functions := pkg.Funcs
+		for _, typ := range pkg.Types {
+			functions = append(functions, typ.Funcs...)
+			for _, m := range typ.Methods {
+				if !checked(m.Examples) && !checked(typ.Examples) && !slices.Contains(standard, m.Name) {
+					t.Errorf("%s.%s.%s has no example", name, typ.Name, m.Name)
+				}
+			}
+		}
+		for _, f := range functions {
+			if !checked(f.Examples) {
+				t.Errorf("%s.%s has no example", name, f.Name)
+			}
+		}
+	}
+}
+
+func documentation(t *testing.T, dir string) *doc.Package {
+	paths, err := filepath.Glob(dir + "/*.go")
+	testkit.OK(t, err)
+	positions, files := token.NewFileSet(), make([]*ast.File, len(paths))
+	for i, path := range paths {
+		files[i], err = parser.ParseFile(positions, path, nil, parser.ParseComments)
+		testkit.OK(t, err)
+	}
+	pkg, err := doc.NewFromFiles(positions, files, dir)
+	testkit.OK(t, err)
+	return pkg
+}
