@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -74,6 +75,10 @@ func rectify(x float32) float32 {
 
 func (n *network) rate(w *workspace, d *Document, opts *Options) (rating, error) {
 	c := w.newCoverage(d, opts)
+	const bytesPerGram = 120
+	if need := float64(c.grams.len()) * bytesPerGram; !memory.Fits(need) {
+		return nil, memory.Check(need, "rating %d words and pairs of words", c.grams.len())
+	}
 	c.weights, c.said = w.standalone(d), w.ints.take(c.grams.len())
 	e, ctx := w.evidence(d, c.grams), parallel.Limit(w.ctx, 1)
 	for from := 0; from < len(c.expected) && ctx.Err() == nil; from += batchSize {

@@ -32,9 +32,13 @@ func (w *workspace) ngrams(d *Document) *ngrams {
 		}
 	}
 	latest := w.ints.take(terms) // the latest bigram that ends in each term
+	linked := 0
 	for first := range w.steps(terms) {
 		start := int32(g.len())
 		for link := heads[first]; link > 0; {
+			if linked++; linked%(64*stepsPerLook) == 0 && w.ctx.Err() != nil {
+				return g // A common word can be a twentieth of the text.
+			}
 			second := d.tokens[link]
 			if latest[second] < start {
 				latest[second] = int32(g.len())
