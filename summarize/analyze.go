@@ -69,10 +69,9 @@ func (dict *dictionary) finish() {
 	}
 }
 
-// analyze completes a document whose sentences, of size bytes, have been added.
-func (w *workspace) analyze(d *Document, size int) error {
-	const bytesPerToken = 5
-	d.tokens, d.terms, d.words = slices.Grow(d.tokens[:0], size/bytesPerToken), d.terms[:0], 0
+// analyze completes a document whose sentences have been added.
+func (w *workspace) analyze(d *Document) error {
+	d.tokens, d.terms = slices.Grow(d.tokens[:0], d.words+d.words/8), d.terms[:0]
 	dict := w.dictionary(d.language)
 	defer dict.finish()
 	for i := range w.steps(d.Len()) {
@@ -80,7 +79,6 @@ func (w *workspace) analyze(d *Document, size int) error {
 		l.from = int32(len(d.tokens))
 		w.scan(d, dict, d.sentences[i].Text)
 		l.to = int32(len(d.tokens))
-		d.words += int(l.words)
 	}
 	w.count(d)
 	w.findRepeats(d)
@@ -146,7 +144,8 @@ func (w *workspace) count(d *Document) {
 		size += int(d.terms[t].count * (1 - stop))
 		times[t] = stop // so that no use of a stop word is its first
 	}
-	ptr, idx, val := append(d.counts.Ptr[:0], 0), slices.Grow(d.counts.Idx[:0], size)[:size], slices.Grow(d.counts.Val[:0], size)[:size]
+	ptr := slices.Grow(d.counts.Ptr[:0], d.Len()+1)[:1]
+	idx, val := slices.Grow(d.counts.Idx[:0], size)[:size], slices.Grow(d.counts.Val[:0], size)[:size]
 	end := 0
 	for i := range w.steps(d.Len()) {
 		start := end

@@ -80,7 +80,7 @@ func TestFitLearnsWhatTheReferencesHold(t *testing.T) {
 func TestWeightsDecideBetweenSamples(t *testing.T) {
 	novel, opening := reports(20, 1), reports(20, 3)
 	for i, s := range opening {
-		opening[i].References = []string{s.Text[:strings.Index(s.Text, ".")]}
+		opening[i].References = strings.Split(s.Text, ".")[:1]
 	}
 	for _, learner := range learners {
 		for weight, findsNovel := range map[float64]bool{1e-3: true, 1e3: false} {

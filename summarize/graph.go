@@ -2,6 +2,7 @@ package summarize
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -161,9 +162,9 @@ func (w *workspace) hits(d *Document) []float64 {
 		for t := range w.steps(l.len()) {
 			sentences, _ := l.term(t)
 			var later float64
-			for k := len(sentences) - 1; k >= 0; k-- {
-				authorities[sentences[k]] += later
-				later += hubs[sentences[k]]
+			for _, i := range slices.Backward(sentences) {
+				authorities[i] += later
+				later += hubs[i]
 			}
 		}
 		d.perLength(authorities, authorities)

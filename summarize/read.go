@@ -54,16 +54,24 @@ func checkSize(bytes float64, sentences int) error {
 	return memory.Check(need, "summarising %.0f bytes of text", bytes)
 }
 
-// readTexts fills d from one or more texts. The texts take turns, so that to a
-// scorer every opening sentence is near the start.
+// readTexts fills d from one or more texts.
 func (w *workspace) readTexts(d *Document, texts []string) error {
+	if err := w.splitTexts(d, texts); err != nil {
+		return err
+	}
+	return w.analyze(d)
+}
+
+// splitTexts gives d its sentences but no terms. The texts take turns, so that
+// to a scorer every opening sentence is near the start.
+func (w *workspace) splitTexts(d *Document, texts []string) error {
 	if err := checkInput(texts, "text", 0); err != nil {
 		return err
 	}
 	if d.language == nil && len(texts) > 0 {
 		d.language = text.Detect(slices.MaxFunc(texts, func(a, b string) int { return cmp.Compare(len(a), len(b)) }))
 	}
-	d.sentences, d.layouts, d.titles, d.sections = d.sentences[:0], d.layouts[:0], nil, 0
+	d.sentences, d.layouts, d.titles, d.sections, d.words = d.sentences[:0], d.layouts[:0], nil, 0, 0
 	size := 0
 	for source := range w.steps(len(texts)) {
 		s := texts[source]
@@ -75,10 +83,10 @@ func (w *workspace) readTexts(d *Document, texts []string) error {
 		d.sentences, d.layouts = slices.Grow(d.sentences, len(w.spans)), slices.Grow(d.layouts, len(w.spans))
 		w.addText(d, s, source)
 	}
-	if len(texts) > 1 {
+	if len(texts) > 1 && w.ctx.Err() == nil {
 		d.interleave()
 	}
-	return w.analyze(d, size)
+	return w.ctx.Err()
 }
 
 // readSentences fills d from a caller's own sentences.
@@ -88,11 +96,11 @@ func (w *workspace) readSentences(d *Document, sentences []string) error {
 	}
 	const sampleBytes = 16 << 10
 	var sample strings.Builder
-	next, size := layout{inLastSection: true}, 0
+	next := layout{inLastSection: true}
 	d.sections = 1
 	for i := range w.steps(len(sentences)) {
 		s := sentences[i]
-		if size += len(s); d.language == nil && sample.Len() < sampleBytes {
+		if d.language == nil && sample.Len() < sampleBytes {
 			sample.WriteString(s)
 			sample.WriteByte(' ')
 		}
@@ -101,13 +109,14 @@ func (w *workspace) readSentences(d *Document, sentences []string) error {
 	if d.language == nil {
 		d.language = text.Detect(sample.String())
 	}
-	return w.analyze(d, size)
+	return w.analyze(d)
 }
 
 // add appends a sentence at the place next, and moves next past it.
 func (d *Document) add(s Sentence, next *layout) {
 	next.words = int32(CountWords(s.Text))
 	d.sentences, d.layouts = append(d.sentences, s), append(d.layouts, *next)
+	d.words += int(next.words)
 	next.place++
 	next.before += next.words
 }

@@ -40,10 +40,38 @@ func summarizeTexts(ctx context.Context, texts []string, language *text.Language
 		d = new(Document) // The caller's scorer may keep it.
 	}
 	d.language = language
-	if err := w.readTexts(d, texts); err != nil {
+	if err := w.splitTexts(d, texts); err != nil {
+		return Summary{}, err
+	}
+	// These two methods need terms only to tell repeats, which are rare.
+	if (opts.Scorer == Scorer(Lead) || opts.Scorer == Scorer(Random)) && opts.Query == "" {
+		hasty := *opts
+		hasty.KeepRepeats = true
+		if summary, err := w.summarize(d, &hasty); err != nil || opts.KeepRepeats || !w.hasRepeats(d, summary) {
+			return summary, err
+		}
+	}
+	if err := w.analyze(d); err != nil {
 		return Summary{}, err
 	}
 	return w.summarize(d, opts)
+}
+
+// hasRepeats analyses only the sentences that a summary takes from d.
+func (w *workspace) hasRepeats(d *Document, summary Summary) bool {
+	chosen := &Document{language: d.language}
+	for _, c := range summary.Sentences {
+		chosen.add(d.sentences[c.Index], new(layout))
+	}
+	if w.analyze(chosen) != nil {
+		return true
+	}
+	for i, l := range chosen.layouts {
+		if int(l.original) != i {
+			return true
+		}
+	}
+	return false
 }
 
 // Summarize is [Text] for a prepared document. Options.Language must be empty

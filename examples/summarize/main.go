@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -110,10 +111,26 @@ func eachLine(ctx context.Context, path string, opts summarize.Options, show fun
 		}
 		return nil
 	}
+	// Decoding JSON takes as long as summarising, so it runs alongside.
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	decoded := make(chan string, 512)
 	var unreadable error
-	texts := func(yield func(string) bool) {
+	go func() {
+		defer close(decoded)
 		for l, err := range cli.Counted("summarising", input.JSONSeq(path, hasText)) {
-			if unreadable = err; err != nil || !yield(*l.Text) {
+			if unreadable = cmp.Or(err, ctx.Err()); unreadable != nil {
+				return
+			}
+			select {
+			case decoded <- *l.Text:
+			case <-ctx.Done():
+			}
+		}
+	}()
+	texts := func(yield func(string) bool) {
+		for text := range decoded {
+			if !yield(text) {
 				return
 			}
 		}
@@ -126,5 +143,5 @@ func eachLine(ctx context.Context, path string, opts summarize.Options, show fun
 			return err
 		}
 	}
-	return unreadable
+	return cmp.Or(unreadable, ctx.Err())
 }
