@@ -1,7 +1,6 @@
 package translate
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"math/bits"
@@ -16,7 +15,7 @@ type basis struct {
 	rows    kernel.Sparse // values are exact in float32, as they are saved
 	weights []float64
 	// index holds R·W, so that a document need not be weighted to meet it.
-	index *kernel.Inverted
+	index *kernel.Inverted32
 }
 
 // rarity returns √ln((N+1)/df) for each term of N documents, and 0 for a term
@@ -130,18 +129,8 @@ func newBasis(ctx context.Context, rows kernel.Sparse, weights []float64) (*basi
 	for j, w := range weights {
 		squares[j] = w * w
 	}
-	index, err := kernel.Invert(ctx, scaleColumns(rows, squares))
+	index, err := kernel.Invert32(ctx, rows, squares)
 	return &basis{rows, weights, index}, err
-}
-
-// scaleColumns returns x with each column multiplied by its factor.
-func scaleColumns(x kernel.Sparse, factors []float64) kernel.Sparse {
-	scaled := make([]float64, len(x.Val))
-	for k, j := range x.Idx {
-		scaled[k] = x.Val[k] * factors[j]
-	}
-	x.Val = scaled
-	return x
 }
 
 // consumer takes a block of rows, numbered from first, while that is in the
@@ -150,35 +139,19 @@ type consumer func(ctx context.Context, first int, block, spare kernel.Matrix[fl
 
 // similarities hands Rx to use, for each document x.
 func (b *basis) similarities(ctx context.Context, docs kernel.Sparse, use consumer) error {
-	type scratch struct {
-		exact        kernel.Dense
-		block, spare kernel.Matrix[float32]
-	}
-	const most = 192
+	const most = 384
 	steps := (docs.Rows + most - 1) / most
 	workers := parallel.Workers(ctx, steps)
-	size, d := 1+(docs.Rows-1)/max(1, (steps+workers-1)/workers*workers), b.rows.Rows // equal shares
-	newScratch := func() scratch {
-		return scratch{kernel.NewDense(size, d), kernel.NewMatrix[float32](size, d), kernel.NewMatrix[float32](size, d)}
-	}
+	size := max(1, 1+(docs.Rows-1)/max(1, (steps+workers-1)/workers*workers)) // equal shares
+	newScratch := func() kernel.Matrix[float32] { return kernel.NewMatrix[float32](2*size, b.rows.Rows) }
 	each := within(ctx, steps)
-	return parallel.BlocksWith(ctx, docs.Rows, max(size, 1), newScratch, func(s scratch, lo, hi int) error {
-		exact, block := s.exact.Slice(0, hi-lo), s.block.Slice(0, hi-lo)
-		if err := b.index.Inner(each, exact, docs.Slice(lo, hi)); err != nil {
+	return parallel.BlocksWith(ctx, docs.Rows, size, newScratch, func(scratch kernel.Matrix[float32], lo, hi int) error {
+		n := hi - lo
+		if err := b.index.Inner(each, scratch.Slice(0, n), docs.Slice(lo, hi)); err != nil {
 			return err
 		}
-		for i := range block.Rows {
-			narrow(block.Row(i), exact.Row(i))
-		}
-		return use(each, lo, block, s.spare.Slice(0, hi-lo))
+		return use(each, lo, scratch.Slice(0, n), scratch.Slice(n, 2*n))
 	})
-}
-
-func narrow(dst []float32, src []float64) {
-	dst = dst[:len(src)]
-	for j, v := range src {
-		dst[j] = float32(v)
-	}
 }
 
 // within returns the context for each of n parallel steps, which may be
@@ -190,19 +163,20 @@ func within(ctx context.Context, n int) context.Context {
 // factorize returns the Cholesky factor of RRᵀ + I. The eigenvalues lie between
 // 1 and the number of rows plus 1, so float32 is precise enough.
 func (b *basis) factorize(ctx context.Context) (*kernel.Cholesky[float32], error) {
+	const size = 128
 	d := b.rows.Rows
-	exact, gram := kernel.NewDense(d, d), kernel.NewMatrix[float32](d, d)
-	if err := b.index.InnerUpper(ctx, exact, b.rows); err != nil {
-		return nil, err
-	}
-	err := parallel.Blocks(ctx, d, 256, func(lo, hi int) error {
+	gram, each := kernel.NewMatrix[float32](d, d), within(ctx, d/size)
+	err := parallel.Blocks(ctx, d, size, func(from, to int) error {
+		lo, hi := d-to, d-from // Only the lower triangle counts, and its long rows go first.
+		if err := b.index.Inner(each, gram.Slice(lo, hi).Columns(0, hi), b.rows.Slice(lo, hi)); err != nil {
+			return err
+		}
 		for i := lo; i < hi; i++ {
-			narrow(gram.Row(i)[i:], exact.Row(i)[i:])
 			gram.Row(i)[i]++
 		}
 		return nil
 	})
-	if err := cmp.Or(err, kernel.Mirror(ctx, gram)); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return kernel.Factorize(ctx, gram)

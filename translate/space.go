@@ -43,7 +43,7 @@ var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpac
 // name of a language that has a stemmer. It is an error if a key is neither,
 // if the sets are empty or of unequal length, or if a language has no terms.
 //
-// With d dimensions (see [Options]), each language takes d³ operations and 20d²
+// With d dimensions (see [Options]), each language takes d³ operations and 12d²
 // bytes, of which the space keeps 4d². All else is linear in the texts.
 func Fit(ctx context.Context, reference map[string][]string, opts Options) (_ *Space, err error) {
 	defer fault.Prefix("translate", &err)
@@ -74,7 +74,7 @@ func (s *Space) checkMemory(languages int) error {
 		return nil
 	}
 	d := float64(s.dimensions)
-	return memory.Check(4*d*d*float64(languages+4), "%d languages in %d dimensions", languages, s.dimensions)
+	return memory.Check(4*d*d*float64(languages+2), "%d languages in %d dimensions", languages, s.dimensions)
 }
 
 func (s *Space) fitSide(ctx context.Context, code string, texts []string) (*side, error) {

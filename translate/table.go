@@ -161,3 +161,13 @@ func (e *experiment) table(ctx context.Context, names []string, matrices []*vsm.
 	}
 	return table, nil
 }
+
+// scaleColumns returns x with each column multiplied by its factor.
+func scaleColumns(x kernel.Sparse, factors []float64) kernel.Sparse {
+	scaled := make([]float64, len(x.Val))
+	for k, j := range x.Idx {
+		scaled[k] = x.Val[k] * factors[j]
+	}
+	x.Val = scaled
+	return x
+}
