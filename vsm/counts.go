@@ -112,12 +112,16 @@ func (c *Counts) add(ctx context.Context, docs documents) error {
 			bounds, size = append(bounds, i+1), 0
 		}
 	}
+	ctx = c.limit(ctx)
 	chunks, taken := make([]chunk, len(bounds)-1), 0
-	err := parallel.ForWith(c.limit(ctx), len(chunks), func() *shard { taken++; return c.shard(taken - 1) },
-		func(s *shard, i int) (err error) {
-			chunks[i], err = s.count(ctx, c, docs, bounds[i], bounds[i+1], c.len)
-			return err
-		})
+	err := parallel.ForWith(ctx, len(chunks), func() *shard {
+		s := c.shard(taken)
+		s.team, taken = parallel.Workers(ctx, len(chunks)), taken+1
+		return s
+	}, func(s *shard, i int) (err error) {
+		chunks[i], err = s.count(ctx, c, docs, bounds[i], bounds[i+1], c.len)
+		return err
+	})
 	if err != nil {
 		return err
 	}

@@ -497,10 +497,10 @@ func ExampleNewVocabulary() {
 func ExampleVocabulary() {
 	model, _ := fitTexts()
 	vocabulary := model.Vocabulary()
-	fmt.Println(vocabulary.Len(), vocabulary.Terms()[:3], vocabulary.Term(2))
+	fmt.Println(vocabulary.Len(), vocabulary.Terms()[2:5], vocabulary.Term(2))
 	fmt.Println(vocabulary.Column("fish"))
 	// Output:
-	// 15 [agre capit cod] cod
+	// 15 [cod fall fish] cod
 	// 4 true
 }
 

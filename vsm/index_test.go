@@ -189,6 +189,21 @@ func TestTooLargeIsRefused(t *testing.T) {
 	}
 }
 
+func TestEndlessStreamIsRefused(t *testing.T) {
+	testkit.MemoryLimit(t, 64<<20)
+	texts := zipfTexts(100, 400)
+	err := newCounts(t, vsm.Options{}).AddSeq(t.Context(), func(yield func(string) bool) {
+		for i := 0; yield(texts[i%len(texts)]); i++ {
+			if i == 1e6 {
+				t.Fatal("the stream goes on")
+			}
+		}
+	})
+	if !errors.Is(err, vsm.ErrTooLarge) {
+		t.Errorf("got error %v", err)
+	}
+}
+
 func TestFromCSR(t *testing.T) {
 	columns, values := []int{2, 0, 2}, []float64{1, 2, 4}
 	m, err := vsm.FromCSR(sparse.NewCSR(1, 3, []int{0, 3}, columns, values), nil)

@@ -88,9 +88,9 @@ func Paper(language string) Options {
 
 func (o Options) check() error {
 	err := cmp.Or(
-		o.WordGrams.check("WordGrams"), o.CharGrams.check("CharGrams"),
-		checkCount("MinDF", o.MinDF), checkCount("MaxDF", o.MaxDF), checkCount("MaxTerms", o.MaxTerms),
-		checkShare("MinShare", o.MinShare), checkShare("MaxShare", o.MaxShare),
+		o.WordGrams.check("Options.WordGrams"), o.CharGrams.check("Options.CharGrams"),
+		checkCount("Options.MinDF", o.MinDF), checkCount("Options.MaxDF", o.MaxDF), checkCount("Options.MaxTerms", o.MaxTerms),
+		checkShare("Options.MinShare", o.MinShare), checkShare("Options.MaxShare", o.MaxShare),
 		o.Weighting.check(), parallel.CheckWorkers(o.Workers),
 	)
 	switch {
@@ -108,21 +108,21 @@ func (o Options) check() error {
 
 func (r Range) check(field string) error {
 	if r != (Range{}) && (r.Min < 1 || r.Max < r.Min || r.Max > maxGram) {
-		return fmt.Errorf("Options.%s is %v, want 1 ≤ Min ≤ Max ≤ %d", field, r, maxGram)
+		return fmt.Errorf("%s is %v, want 1 ≤ Min ≤ Max ≤ %d", field, r, maxGram)
 	}
 	return nil
 }
 
 func checkCount(field string, n int) error {
 	if n < 0 {
-		return fmt.Errorf("Options.%s is %d, want 0 or more", field, n)
+		return fmt.Errorf("%s is %d, want 0 or more", field, n)
 	}
 	return nil
 }
 
 func checkShare(field string, share float64) error {
 	if !(share >= 0 && share <= 1) {
-		return fmt.Errorf("Options.%s is %v, want 0 to 1", field, share)
+		return fmt.Errorf("%s is %v, want 0 to 1", field, share)
 	}
 	return nil
 }

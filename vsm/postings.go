@@ -80,18 +80,11 @@ func newPostings(ctx context.Context, docs *Matrix) (*postings, error) {
 		}
 	}
 	bounds = append(bounds, rows.Cols)
-	p.common = kernel.NewMatrix[float32](common, rows.Rows)
+	p.common = kernel.NewUnset[float32](common, rows.Rows)
 	return p, parallel.For(ctx, len(bounds)-1, func(part int) error {
 		lo, hi := bounds[part], bounds[part+1]
-		var slab []posting
-		for j := lo; j < hi; j++ {
-			if j%1024 == 1023 && ctx.Err() != nil {
-				return ctx.Err()
-			}
-			if n := int(df[j]); n > len(slab) {
-				slab = make([]posting, max(n, min(stride, rows.Len())))
-			}
-			p.lists[j], slab = slab[:0:df[j]], slab[df[j]:]
+		if err := p.reserve(ctx, df, lo, hi, min(stride, rows.Len())); err != nil {
+			return err
 		}
 		return eachRow(ctx, rows, func(i int, columns []int, weights []float64) {
 			from, _ := slices.BinarySearch(columns, lo)
@@ -99,6 +92,24 @@ func newPostings(ctx context.Context, docs *Matrix) (*postings, error) {
 			p.add(i, columns[from:to], weights[from:to], p.divisors[i]*longest)
 		})
 	})
+}
+
+// reserve makes room for columns [lo, hi). Short lists share slabs.
+func (p *postings) reserve(ctx context.Context, lengths []int32, lo, hi, slabSize int) error {
+	var slab []posting
+	for j := lo; j < hi; j++ {
+		n := int(lengths[j])
+		if (n > len(slab) || p.rowOf[j] != unknown) && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if row := p.rowOf[j]; row != unknown {
+			clear(p.common.Row(int(row)))
+		} else if n > len(slab) {
+			slab = make([]posting, max(n, slabSize))
+		}
+		p.lists[j], slab = slab[:0:n], slab[n:]
+	}
+	return nil
 }
 
 func eachRow(ctx context.Context, rows kernel.Sparse, visit func(i int, columns []int, weights []float64)) error {

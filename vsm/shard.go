@@ -1,10 +1,12 @@
 package vsm
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/text"
 )
 
@@ -41,6 +43,7 @@ func (c *chunk) document(i int) []entry {
 // so it needs no lock.
 type shard struct {
 	index int
+	team  int // how many shards are growing as this one is
 	words text.Lexicon
 
 	splitter splitter
@@ -103,7 +106,16 @@ func (s *shard) count(ctx context.Context, c *Counts, docs documents, lo, hi, fi
 		ends[i-lo] = len(s.entries)
 	}
 	s.splitter.reset("", nil) // Let go of the text.
-	return chunk{s.index, ends, slices.Clone(s.entries)}, nil
+	return chunk{s.index, ends, slices.Clone(s.entries)}, s.checkSize()
+}
+
+// checkSize stops an endless stream, or a flood of n-grams, before it exhausts
+// memory.
+func (s *shard) checkSize() error {
+	const entryBytes, wordBytes = 4, 48
+	entries := s.passed + int64(len(s.entries))
+	size := entryBytes*float64(entries) + wordBytes*float64(s.words.Len()) + float64(s.words.Size())
+	return memory.Check(size*float64(s.team), "counting these documents")
 }
 
 func (s *shard) countDocument(ctx context.Context, c *Counts) error {
@@ -130,7 +142,7 @@ func (s *shard) countDocument(ctx context.Context, c *Counts) error {
 		if len(s.splitter.ids) < batchSize {
 			break
 		}
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(ctx.Err(), s.checkSize()); err != nil {
 			return err
 		}
 	}

@@ -158,7 +158,7 @@ func (w Weighting) check() error {
 	err := cmp.Or(
 		tfNames.Check("Options.Weighting.TF", w.TF), idfNames.Check("Options.Weighting.IDF", w.IDF),
 		normNames.Check("Options.Weighting.Norm", w.Norm),
-		checkShare("Weighting.Slope", w.Slope), checkShare("Weighting.B", w.B),
+		checkShare("Options.Weighting.Slope", w.Slope), checkShare("Options.Weighting.B", w.B),
 	)
 	switch {
 	case err != nil:

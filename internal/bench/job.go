@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -89,7 +88,6 @@ func (e *env) shareLines(name string, lines []string) string {
 	return e.share(name, []byte(strings.Join(lines, "\n")+"\n"))
 }
 
-func (e *env) shareJSON(name string, v any) string { return e.share(name, must(json.Marshal(v))) }
 
 // program builds an example, and returns the work of running it from start to
 // exit.
