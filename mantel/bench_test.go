@@ -1,7 +1,6 @@
 package mantel
 
 import (
-	"context"
 	"fmt"
 	"testing"
 
@@ -37,9 +36,7 @@ func BenchmarkFactored(b *testing.B) {
 			x, y := zipfDocuments(b, random, n, 50_000, 30), zipfDocuments(b, random, n, 50_000, 30)
 			b.ReportAllocs()
 			for b.Loop() {
-				testBy(b, x, y, Options{Permutations: 31}, func(t *tester, ctx context.Context, all []documents) ([]Pair, error) {
-					return t.testFactored(ctx, all, sparseFactors)
-				})
+				testBy(b, x, y, Options{Permutations: 31}, ways["sparse factors"])
 			}
 		})
 	}

@@ -34,7 +34,7 @@ func (f factoring) bytes(x kernel.Sparse) float64 {
 	if f == denseFactors {
 		return 8 * float64(x.Cols) * float64(x.Rows+x.Cols+denseRows)
 	}
-	return 32 * float64(x.Len())
+	return 24*float64(x.Len()) + 52*float64(x.Rows)
 }
 
 // cheapestFactoring returns the faster way that fits, and its nanoseconds.

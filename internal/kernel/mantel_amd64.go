@@ -11,7 +11,13 @@ package kernel
 //go:noescape
 func panelSumsAsm(sums *int64, count int, panel *int16, slab *int16, rowBytes int, lastRow int, cols int, order *int32, rows *int32, permBytes int)
 
-// prefetchAsm asks for 8 cache lines, which need not exist.
+// addRowsAsm is addRowsGo for one or more visits. It reads lookAhead visits beyond
+// them, to fetch their rows.
 //
 //go:noescape
-func prefetchAsm(from *uint32)
+func addRowsAsm(total *float64, quads *int32, visits *int32, count int) float64
+
+// clearRowsAsm is clearRowsGo for one or more visits.
+//
+//go:noescape
+func clearRowsAsm(total *float64, quads *int32, visits *int32, count int)

@@ -323,16 +323,124 @@ columns:
 	VZEROUPPER
 	RET
 
-// func prefetchAsm(from *uint32)
-// Requires: MMX+
-TEXT ·prefetchAsm(SB), NOSPLIT, $0-8
-	MOVQ       from+0(FP), AX
-	PREFETCHT0 (AX)
-	PREFETCHT0 64(AX)
-	PREFETCHT0 128(AX)
-	PREFETCHT0 192(AX)
-	PREFETCHT0 256(AX)
-	PREFETCHT0 320(AX)
-	PREFETCHT0 384(AX)
-	PREFETCHT0 448(AX)
+// func addRowsAsm(total *float64, quads *int32, visits *int32, count int) float64
+// Requires: AVX, CMOV, FMA3, MMX+, SSE2
+TEXT ·addRowsAsm(SB), NOSPLIT, $0-40
+	MOVQ   total+0(FP), AX
+	MOVQ   quads+8(FP), CX
+	VXORPD Y0, Y0, Y0
+	MOVQ   visits+16(FP), DX
+	MOVQ   count+24(FP), BX
+
+visit:
+	// Fetch the first lines of a later row, and none beyond its end.
+	MOVL         256(DX), SI
+	IMUL3Q       $0x30, SI, SI
+	ADDQ         CX, SI
+	MOVL         260(DX), DI
+	IMUL3Q       $0x30, DI, DI
+	ADDQ         CX, DI
+	DECQ         DI
+	PREFETCHT0   (SI)
+	ADDQ         $0x40, SI
+	CMPQ         SI, DI
+	CMOVQHI      DI, SI
+	PREFETCHT0   (SI)
+	ADDQ         $0x40, SI
+	CMPQ         SI, DI
+	CMOVQHI      DI, SI
+	PREFETCHT0   (SI)
+	ADDQ         $0x40, SI
+	CMPQ         SI, DI
+	CMOVQHI      DI, SI
+	PREFETCHT0   (SI)
+	ADDQ         $0x40, SI
+	CMPQ         SI, DI
+	CMOVQHI      DI, SI
+	PREFETCHT0   (SI)
+	ADDQ         $0x40, SI
+	CMPQ         SI, DI
+	CMOVQHI      DI, SI
+	PREFETCHT0   (SI)
+	ADDQ         $0x40, SI
+	CMPQ         SI, DI
+	CMOVQHI      DI, SI
+	PREFETCHT0   (SI)
+	ADDQ         $0x40, SI
+	CMPQ         SI, DI
+	CMOVQHI      DI, SI
+	PREFETCHT0   (SI)
+	ADDQ         $0x40, SI
+	CMPQ         SI, DI
+	CMOVQHI      DI, SI
+	VBROADCASTSD 8(DX), Y1
+	MOVL         (DX), SI
+	IMUL3Q       $0x30, SI, SI
+	ADDQ         CX, SI
+	MOVL         4(DX), DI
+	IMUL3Q       $0x30, DI, DI
+	ADDQ         CX, DI
+
+quad:
+	MOVL         (SI), R8
+	MOVL         4(SI), R9
+	MOVL         8(SI), R10
+	MOVL         12(SI), R11
+	VMOVSD       (AX)(R8*8), X2
+	VMOVHPD      (AX)(R9*8), X2, X2
+	VMOVSD       (AX)(R10*8), X3
+	VMOVHPD      (AX)(R11*8), X3, X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VMULPD       16(SI), Y1, Y4
+	VFMADD231PD  Y4, Y2, Y0
+	VADDPD       Y4, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VMOVSD       X2, (AX)(R8*8)
+	VMOVHPD      X2, (AX)(R9*8)
+	VMOVSD       X3, (AX)(R10*8)
+	VMOVHPD      X3, (AX)(R11*8)
+	ADDQ         $0x30, SI
+	CMPQ         SI, DI
+	JB           quad
+	ADDQ         $0x10, DX
+	DECQ         BX
+	JNZ          visit
+	VEXTRACTF128 $0x01, Y0, X3
+	VADDPD       X3, X0, X0
+	VHADDPD      X0, X0, X0
+	VZEROUPPER
+	MOVSD        X0, ret+32(FP)
+	RET
+
+// func clearRowsAsm(total *float64, quads *int32, visits *int32, count int)
+TEXT ·clearRowsAsm(SB), NOSPLIT, $0-32
+	MOVQ total+0(FP), AX
+	MOVQ quads+8(FP), CX
+	XORQ DX, DX
+	MOVQ visits+16(FP), BX
+	MOVQ count+24(FP), SI
+
+visit:
+	MOVL   (BX), DI
+	IMUL3Q $0x30, DI, DI
+	ADDQ   CX, DI
+	MOVL   4(BX), R8
+	IMUL3Q $0x30, R8, R8
+	ADDQ   CX, R8
+
+quad:
+	MOVL (DI), R9
+	MOVL 4(DI), R10
+	MOVL 8(DI), R11
+	MOVL 12(DI), R12
+	MOVQ DX, (AX)(R9*8)
+	MOVQ DX, (AX)(R10*8)
+	MOVQ DX, (AX)(R11*8)
+	MOVQ DX, (AX)(R12*8)
+	ADDQ $0x30, DI
+	CMPQ DI, R8
+	JB   quad
+	ADDQ $0x10, BX
+	DECQ SI
+	JNZ  visit
 	RET

@@ -3,7 +3,6 @@ package kernel
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"unsafe"
 
@@ -14,71 +13,73 @@ import (
 // than 2³¹ entries. It keeps X by rows and by columns, without the columns of
 // fewer than two entries, which reach only the diagonal.
 type Factors struct {
-	rows, columns entries
+	// Row i is quads[rowPtr[i]:rowPtr[i+1]], and is never empty.
+	rowPtr []int32
+	quads  []quad
+	// Column j has the entries [columnPtr[j], columnPtr[j+1]).
+	columnPtr, row []int32
+	weight         []float64
 	// blocks holds the first column of each run that makes one parallel step,
 	// and the end of the last.
 	blocks []int
 }
 
-// entries is a sparse matrix in compressed rows, with each column next to its
-// value so that a row is one short run of memory.
-type entries struct {
-	ptr   []int32
-	words []uint32 // for each entry its column, then the two halves of its value
+// quad is four entries of a row, so that a row is one short run of memory.
+// Zeros in four columns beyond the last fill it up.
+type quad struct {
+	columns [4]int32
+	values  [4]float64
 }
 
-const entryWords = 3
+func (f *Factors) cols() int { return len(f.columnPtr) - 1 }
 
-func newEntries(ptr []int32) entries {
-	count := entryWords * int(ptr[len(ptr)-1])
-	return entries{ptr, unsafe.Slice((*uint32)(unsafe.Pointer(&allocate[float64](count/2 + 1)[0])), count)}
-}
-
-func (e entries) len() int { return len(e.ptr) - 1 }
-
-// span returns the words of entries [lo, hi).
-func (e entries) span(lo, hi int32) []uint32 {
-	return e.words[entryWords*int(lo) : entryWords*int(hi)]
-}
-
-func (e entries) set(at int32, column int, value float64) {
-	words, bits := e.span(at, at+1), math.Float64bits(value)
-	words[0], words[1], words[2] = uint32(column), uint32(bits), uint32(bits>>32)
-}
-
-// entryValue returns the value of the first entry.
-func entryValue(words []uint32) float64 {
-	return math.Float64frombits(uint64(words[1]) | uint64(words[2])<<32)
-}
-
-// NewFactors prepares x. It takes 24 bytes for each entry.
+// NewFactors prepares x. It takes 24 bytes for each entry and 52 for each row.
 func NewFactors(ctx context.Context, x Sparse) (*Factors, error) {
 	number, columnPtr := sharedColumns(x)
-	rowPtr := make([]int32, x.Rows+1)
-	f := &Factors{columns: newEntries(columnPtr), blocks: []int{0}}
-	f.rows = entries{rowPtr, newEntries(columnPtr).words}
-	next, at := slices.Clone(columnPtr), int32(0)
+	cols := int32(len(columnPtr) - 1)
+	entries := int(columnPtr[cols])
+	f := &Factors{
+		rowPtr: make([]int32, x.Rows+1), quads: allocateAs[quad](entries/4 + x.Rows)[:0],
+		columnPtr: columnPtr, row: make([]int32, entries), weight: make([]float64, entries), blocks: []int{0},
+	}
+	blank, next := quad{columns: [4]int32{cols, cols + 1, cols + 2, cols + 3}}, slices.Clone(columnPtr)
 	for i := range x.Rows {
 		if i%256 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
+		f.quads = append(f.quads, blank)
 		idx, val := x.Row(i)
+		lane := 0
 		for k, j := range idx {
-			if j := number[j]; j >= 0 {
-				f.rows.set(at, int(j), val[k])
-				f.columns.set(next[j], i, val[k])
-				at, next[j] = at+1, next[j]+1
+			column := number[j]
+			if column < 0 {
+				continue
 			}
+			if lane == len(blank.columns) {
+				f.quads, lane = append(f.quads, blank), 0
+			}
+			q := &f.quads[len(f.quads)-1]
+			q.columns[lane], q.values[lane] = column, val[k]
+			f.row[next[column]], f.weight[next[column]] = int32(i), val[k]
+			next[column]++
+			lane++
 		}
-		rowPtr[i+1] = at
+		f.rowPtr[i+1] = int32(len(f.quads))
 	}
-	const blockEntries = 8192
-	for j := range f.columns.len() {
-		if start := f.blocks[len(f.blocks)-1]; j == f.columns.len()-1 || columnPtr[j+1]-columnPtr[start] >= blockEntries {
+	const blockEntries = 4096
+	for j := range f.cols() {
+		if start := f.blocks[len(f.blocks)-1]; j == f.cols()-1 || columnPtr[j+1]-columnPtr[start] >= blockEntries {
 			f.blocks = append(f.blocks, j+1)
 		}
 	}
 	return f, nil
+}
+
+// allocateAs is [allocate] for n > 0 values of a type that holds no pointers.
+func allocateAs[T int16 | quad](n int) []T {
+	var v T
+	words := allocate[float64](n/8*int(unsafe.Sizeof(v)) + int(unsafe.Sizeof(v)))
+	return unsafe.Slice((*T)(unsafe.Pointer(&words[0])), n)
 }
 
 // sharedColumns numbers the columns with two or more entries, fullest first so
@@ -112,21 +113,23 @@ func sharedColumns(x Sparse) (number, ptr []int32) {
 // weight, and takes the inner product of each with the total before it. The
 // time is Σ nnz(X[π(i)])·nnz(Y[i]).
 func FactoredSums(ctx context.Context, sums []float64, x, y *Factors, perms Permutations) error {
+	if err := checkShape(len(x.rowPtr)-1, len(y.rowPtr)-1, perms.N, perms.N); err != nil {
+		return err
+	}
 	blocks := len(y.blocks) - 1
 	parts := make([]float64, len(sums)*blocks)
-	err := parallel.ForWith(ctx, len(parts), func() *rowAdder { return &rowAdder{x: x.rows, total: make([]float64, x.columns.len())} },
+	err := parallel.ForWith(ctx, len(parts), func() *rowAdder { return &rowAdder{x: x, total: make([]float64, x.cols()+4)} },
 		func(a *rowAdder, step int) error {
 			order, _ := perms.At(step / blocks)
-			ptr := y.columns.ptr[y.blocks[step%blocks] : y.blocks[step%blocks+1]+1]
-			a.locate(y.columns.span(ptr[0], ptr[len(ptr)-1]), order)
+			ptr := y.columnPtr[y.blocks[step%blocks] : y.blocks[step%blocks+1]+1]
+			first, end := ptr[0], ptr[len(ptr)-1]
+			visits := a.locate(y.row[first:end], y.weight[first:end], order)
+			var sum float64
 			for j := range len(ptr) - 1 {
-				sum, err := a.column(ctx, int(ptr[j]-ptr[0]), int(ptr[j+1]-ptr[0]))
-				if err != nil {
-					return err
-				}
-				parts[step] += sum
+				sum += a.column(ctx, visits[ptr[j]-first:ptr[j+1]-first])
 			}
-			return nil
+			parts[step] = sum
+			return ctx.Err()
 		})
 	clear(sums)
 	for step, part := range parts {
@@ -137,71 +140,92 @@ func FactoredSums(ctx context.Context, sums []float64, x, y *Factors, perms Perm
 
 // rowAdder is one worker's state for [FactoredSums].
 type rowAdder struct {
-	x       entries
-	total   []float64 // zero between columns
-	visits  []visit
-	untimed int // entries since the last look at the context
+	x      *Factors
+	total  []float64 // zero between columns
+	visits []visit
 }
 
-// visit is a row of X, as a span of entries, and its weight.
+// visit is a row of X, as a span of quads, and its weight.
 type visit struct {
 	lo, hi int32
 	weight float64
 }
 
-// locate finds the rows of a whole block first, so that they can be fetched
-// ahead of their use.
-func (a *rowAdder) locate(words []uint32, order []int32) {
-	a.visits = a.visits[:0]
-	for ; len(words) >= entryWords; words = words[entryWords:] {
-		i := order[words[0]]
-		a.visits = append(a.visits, visit{a.x.ptr[i], a.x.ptr[i+1], entryValue(words)})
+// lookAhead is how many visits before its use a row is fetched.
+const lookAhead = 16
+
+// locate finds the rows of a whole block, so that they can be fetched early.
+func (a *rowAdder) locate(rows []int32, weights []float64, order []int32) []visit {
+	a.visits = slices.Grow(a.visits[:0], len(rows)+lookAhead)
+	visits, ptr := a.visits[:len(rows)], a.x.rowPtr
+	for k, row := range rows {
+		i := order[row]
+		visits[k] = visit{ptr[i], ptr[i+1], weights[k]}
 	}
+	return visits
 }
 
-// column returns the sum for visits [lo, hi).
-func (a *rowAdder) column(ctx context.Context, lo, hi int) (sum float64, err error) {
-	const ahead = 6
-	touched := 0
-	for k := lo; k < hi; k++ {
-		if k+ahead < len(a.visits) {
-			prefetch(a.x.span(a.visits[k+ahead].lo, a.visits[k+ahead].hi))
-		}
-		v := a.visits[k]
-		sum += v.weight * addRow(a.total, a.x.span(v.lo, v.hi), v.weight)
-		touched += int(v.hi - v.lo)
-		if a.untimed += int(v.hi - v.lo); a.untimed > 1<<22 {
-			if a.untimed = 0; ctx.Err() != nil {
-				return 0, ctx.Err()
-			}
-		}
+// column returns the sum for the visits of one column, unless ctx ends.
+func (a *rowAdder) column(ctx context.Context, visits []visit) (sum float64) {
+	add, erase := addRowsGo, clearRowsGo
+	if active != portable {
+		add, erase = addRowsVectors, clearRowsVectors
 	}
-	if touched > len(a.total)/4 {
+	// The mean length of a row says how much work the visits are.
+	quads := len(a.x.quads) / (len(a.x.rowPtr) - 1)
+	for rest, size := visits, 1+(1<<18)/quads; len(rest) > 0 && ctx.Err() == nil; {
+		size = min(size, len(rest))
+		sum += add(a.total, a.x.quads, rest[:size])
+		rest = rest[size:]
+	}
+	if len(visits) > len(a.total)/(32*quads) {
 		clear(a.total)
-		return sum, nil
+	} else {
+		erase(a.total, a.x.quads, visits)
 	}
-	for _, v := range a.visits[lo:hi] {
-		clearRow(a.total, a.x.span(v.lo, v.hi))
-	}
-	return sum, nil
+	return sum
 }
 
-// addRow adds weight·row to total, and returns the inner product of the row
-// with total as it was.
+// addRowsGo adds each weighted row to total, and returns the sum of their inner
+// products with total as it was before them.
+func addRowsGo(total []float64, quads []quad, visits []visit) (sum float64) {
+	for at, v := range visits {
+		if at%lookAhead == 0 {
+			fetch(quads, visits[at:min(len(visits), at+lookAhead)])
+		}
+		row := quads[v.lo:v.hi]
+		for k := range row {
+			q := &row[k]
+			add := func(lane int) float64 {
+				cell, scaled := &total[q.columns[lane]], v.weight*q.values[lane]
+				before := *cell
+				*cell = before + scaled
+				return before * scaled
+			}
+			sum += (add(0) + add(1)) + (add(2) + add(3))
+		}
+	}
+	return sum
+}
+
+// fetch reads from several rows at once, so that their cache misses overlap.
 //
 //go:noinline
-func addRow(total []float64, row []uint32, weight float64) (dot float64) {
-	for k := 0; k < len(row)-2; k += entryWords {
-		cell, v := &total[row[k]], math.Float64frombits(uint64(row[k+1])|uint64(row[k+2])<<32)
-		dot += *cell * v
-		*cell += weight * v
+func fetch(quads []quad, visits []visit) (bits int32) {
+	for _, v := range visits {
+		for k := range int32(8) {
+			bits |= quads[min(v.lo+k, v.hi-1)].columns[0]
+		}
 	}
-	return dot
+	return bits
 }
 
-//go:noinline
-func clearRow(total []float64, row []uint32) {
-	for k := 0; k < len(row); k += entryWords {
-		total[row[k]] = 0
+func clearRowsGo(total []float64, quads []quad, visits []visit) {
+	for _, v := range visits {
+		row := quads[v.lo:v.hi]
+		for k := range row {
+			c := &row[k].columns
+			total[c[0]], total[c[1]], total[c[2]], total[c[3]] = 0, 0, 0, 0
+		}
 	}
 }

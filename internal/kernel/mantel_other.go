@@ -2,8 +2,10 @@
 
 package kernel
 
+// Without assembly, nothing calls these.
+
 func panelSums(_ []int64, _, _ []int16, _, _ int, _ Permutations, _, _ int) {
 	panic("kernel: no assembly")
 }
-
-func prefetch([]uint32) {}
+func addRowsVectors([]float64, []quad, []visit) float64 { panic("kernel: no assembly") }
+func clearRowsVectors([]float64, []quad, []visit)       { panic("kernel: no assembly") }

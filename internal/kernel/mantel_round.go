@@ -3,7 +3,6 @@ package kernel
 import (
 	"context"
 	"math"
-	"unsafe"
 
 	"github.com/lexspace/lexspace/internal/parallel"
 )
@@ -38,7 +37,7 @@ func (p *Panels) panel(top int) []int16 {
 // lower triangle, which are the same if it is symmetric. It takes 2n² bytes.
 func NewPanels(ctx context.Context, upper, lower Triangle, s Scaling) (*Panels, error) {
 	n, size := upper.N, padded(upper.N)
-	p := &Panels{n, allocateWords(size * size)}
+	p := &Panels{n, allocateAs[int16](size * size)}
 	// An odd multiple of 16 keeps the rows of a band out of each other's cache sets.
 	stride := size | panelRows
 	roundBand := func(band []int16, t Triangle, top int) {
@@ -96,7 +95,7 @@ func (s *Slabs) from(i, j int) []int16 {
 func NewSlabs(ctx context.Context, t Triangle, s Scaling) (*Slabs, error) {
 	b := &Slabs{n: t.N, width: evenly(t.N, slabCols, panelRows)}
 	for left := 0; left < t.N; left += b.width {
-		b.slabs = append(b.slabs, allocateWords(min(t.N, left+b.width)*b.width))
+		b.slabs = append(b.slabs, allocateAs[int16](min(t.N, left+b.width)*b.width))
 	}
 	return b, parallel.Blocks(ctx, t.N, 1+(64<<10)/t.N, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
@@ -109,11 +108,6 @@ func NewSlabs(ctx context.Context, t Triangle, s Scaling) (*Slabs, error) {
 		}
 		return nil
 	})
-}
-
-// allocateWords is [allocate] for a positive multiple of four int16.
-func allocateWords(n int) []int16 {
-	return unsafe.Slice((*int16)(unsafe.Pointer(&allocate[float64](n / 4)[0])), n)
 }
 
 // round adds 16 random bits below the point of each scaled value, and cuts off

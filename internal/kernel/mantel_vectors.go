@@ -2,8 +2,6 @@
 
 package kernel
 
-import "unsafe"
-
 // panelSums adds to the sum of each permutation the products of a panel, whose
 // first row is top, with cols columns of a slab, whose first is left.
 func panelSums(sums []int64, panel, slab []int16, width, cols int, perms Permutations, top, left int) {
@@ -14,4 +12,13 @@ func panelSums(sums []int64, panel, slab []int16, width, cols int, perms Permuta
 	panelSumsAsm(&sums[0], perms.Len(), &panel[0], &slab[0], 2*width, lastRow, cols, &order[left], &inverse[top], 8*size)
 }
 
-func prefetch(entries []uint32) { prefetchAsm(unsafe.SliceData(entries)) }
+// addRowsVectors needs lookAhead more visits in the capacity of the slice. It
+// trusts the columns and bounds, which only [NewFactors] makes.
+func addRowsVectors(total []float64, quads []quad, visits []visit) float64 {
+	_ = visits[:len(visits)+lookAhead]
+	return addRowsAsm(&total[0], &quads[0].columns[0], &visits[0].lo, len(visits))
+}
+
+func clearRowsVectors(total []float64, quads []quad, visits []visit) {
+	clearRowsAsm(&total[0], &quads[0].columns[0], &visits[0].lo, len(visits))
+}

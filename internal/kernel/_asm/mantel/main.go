@@ -7,10 +7,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const (
-	panelRows = 16
-	cacheLine = 64
-)
+const panelRows = 16
 
 // The vector registers are named, as avo would choose some that AVX2 lacks.
 var (
@@ -21,7 +18,8 @@ var (
 func main() {
 	ConstraintExpr("amd64,!purego")
 	panelSums()
-	prefetch()
+	addRows()
+	clearRows()
 	Generate()
 }
 
@@ -119,17 +117,6 @@ func rowPointers(rows Mem) (held []reg.Register, spilled Mem) {
 		}
 	}
 	return held, spilled
-}
-
-func prefetch() {
-	TEXT("prefetchAsm", NOSPLIT, "func(from *uint32)")
-	Pragma("noescape")
-	Doc("prefetchAsm asks for 8 cache lines, which need not exist.")
-	from := Load(Param("from"), GP64())
-	for line := range 8 {
-		PREFETCHT0(Mem{Base: from, Disp: line * cacheLine})
-	}
-	RET()
 }
 
 // local returns a copy on the stack of a parameter.
