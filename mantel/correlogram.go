@@ -22,7 +22,7 @@ const maxClasses = 10_000
 type CorrelogramOptions struct {
 	// Classes is the number of classes, up to 10,000, which have equal widths
 	// and run from the least distance to the greatest. Zero means Sturges's
-	// ⌈1 + log₂(pairs)⌉.
+	// ⌈1 + log₂(pairs)⌉. A distance within rounding of an edge is on it.
 	Classes int
 
 	// Breaks gives the edges of the classes instead, in increasing order. Pairs
@@ -142,14 +142,14 @@ func Correlogram(ctx context.Context, response, distance mat.Matrix, opts Correl
 type classifier struct {
 	distance *matrix
 	member   kernel.Triangle // 1 for a pair in the class, 0 for another, NaN if missing
-	noise    float64         // how far above an edge a distance is still on it
+	noise    float64         // how far above a computed edge a distance is still on it
 }
 
 // divide returns the classes, with only their edges set.
 func (c *classifier) divide(opts CorrelogramOptions) []Class {
 	d, edges := c.distance, opts.Breaks
-	c.noise = 1e-14 * d.magnitude()
 	if edges == nil {
+		c.noise = 1e-14 * d.magnitude()
 		count := cmp.Or(opts.Classes, int(math.Ceil(1+math.Log2(float64(d.present)))))
 		edges = make([]float64, count+1)
 		for k := range edges {
@@ -169,7 +169,7 @@ func (c *classifier) mark(ctx context.Context, class *Class, first bool) (everyo
 	d := c.distance
 	low, high := math.Ldexp(class.Low, -d.exponent)+c.noise, math.Ldexp(class.High, -d.exponent)+c.noise
 	if first {
-		low -= 2 * c.noise
+		low = math.Nextafter(low-2*c.noise, math.Inf(-1))
 	}
 	partners := make([]float64, d.n)
 	for i := range d.n {

@@ -123,6 +123,9 @@ func (g *grid) announced() bool {
 	}
 	return slices.ContainsFunc(near, func(r row) bool {
 		at := slices.Index(r.cells, labels[0])
+		if len(labels) < 3 && !isCounting(r.cells) && r.cells[0] != "" {
+			return false // One match could be chance.
+		}
 		return len(r.cells) > 1 && at >= 0 && len(r.cells)-at >= len(labels)-1 &&
 			slices.Equal(r.cells[at:at+len(labels)-1], labels[:len(labels)-1])
 	})

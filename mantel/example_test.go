@@ -1,0 +1,251 @@
+package mantel_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/lexspace/lexspace/mantel"
+	"github.com/lexspace/lexspace/vsm"
+)
+
+// gaps returns the differences between every two of the values.
+func gaps(values ...float64) *mat.SymDense {
+	m := mat.NewSymDense(len(values), nil)
+	for i, a := range values {
+		for j, b := range values {
+			m.SetSym(i, j, math.Abs(a-b))
+		}
+	}
+	return m
+}
+
+// Ten made-up sites along a river.
+var (
+	kilometers = gaps(0, 2, 5, 7, 11, 12, 16, 19, 21, 25)
+	salinity   = gaps(1, 4, 2, 9, 7, 16, 13, 24, 20, 31)
+	species    = gaps(30, 28, 31, 22, 25, 17, 18, 10, 15, 6)
+)
+
+func Example() {
+	res, err := mantel.Test(context.Background(), species, kilometers, mantel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("r = %.2f, p = %.3f\n", res.R, res.P)
+	// Output: ?
+}
+
+// Five objects have only 120 arrangements, so the test tries them all.
+func ExampleTest() {
+	x, y := gaps(1, 2, 4, 8, 16), gaps(2, 1, 5, 9, 12)
+	res, err := mantel.Test(context.Background(), x, y, mantel.Options{Method: mantel.Spearman, Alternative: mantel.TwoSided})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(res)
+	// Output: ?
+}
+
+// Sites trade places only with others in the same half of the river.
+func ExampleTest_strata() {
+	res, err := mantel.Test(context.Background(), species, kilometers, mantel.Options{Strata: []int{0, 0, 0, 0, 0, 1, 1, 1, 1, 1}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(res)
+	// Output: ?
+}
+
+// Without association, a few dozen permutations settle the matter.
+func ExampleTest_stopAfter() {
+	depth := gaps(3, 9, 4, 1, 8, 2, 7, 3, 9, 2)
+	res, err := mantel.Test(context.Background(), depth, kilometers, mantel.Options{Permutations: 99_999, StopAfter: 20})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(res)
+	// Output: ?
+}
+
+func ExampleTestPartial() {
+	res, err := mantel.TestPartial(context.Background(), species, kilometers, salinity, mantel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("distance, at equal salinity:", res)
+	// Output: ?
+}
+
+func ExampleTestAll() {
+	names := []string{"species", "salinity", "distance"}
+	pairs, err := mantel.TestAll(context.Background(), []mat.Matrix{species, salinity, kilometers}, mantel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, pair := range pairs {
+		fmt.Printf("%s and %s: r = %.2f, p = %.3f\n", names[pair.X], names[pair.Y], pair.R, pair.P)
+	}
+	// Output: ?
+}
+
+// documents returns the same six sentences in a language.
+func documents(language string) *vsm.Matrix {
+	texts := map[string][]string{
+		"en": {"The boats bring fish.", "Fish and boats fill the harbour.", "The harbour needs a road.",
+			"The road leads to the school.", "Children walk to school.", "Children like fish."},
+		"fr": {"Les bateaux apportent du poisson.", "Poissons et bateaux remplissent le port.", "Le port a besoin d'une route.",
+			"La route mène à l'école.", "Les enfants vont à l'école à pied.", "Les enfants aiment le poisson."},
+		"de": {"Die Boote bringen Fisch.", "Fische und Boote füllen den Hafen.", "Der Hafen braucht eine Straße.",
+			"Die Straße führt zur Schule.", "Kinder gehen zur Schule.", "Kinder essen gern Fisch."},
+	}
+	_, docs, err := vsm.Fit(context.Background(), texts[language], vsm.Options{Language: language})
+	if err != nil {
+		log.Fatal(err)
+	}
+	return docs
+}
+
+// Texts that are alike in English are alike in French.
+func ExampleTestCosine() {
+	res, err := mantel.TestCosine(context.Background(), documents("en"), documents("fr"), mantel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("r = %.1f, p = %.3f\n", res.R, res.P)
+	// Output: ?
+}
+
+func ExampleTestAllCosine() {
+	languages := []string{"en", "fr", "de"}
+	all := []*vsm.Matrix{documents("en"), documents("fr"), documents("de")}
+	pairs, err := mantel.TestAllCosine(context.Background(), all, mantel.Options{NoPermutations: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, pair := range pairs {
+		fmt.Printf("%s-%s: r = %.2f\n", languages[pair.X], languages[pair.Y], pair.R)
+	}
+	// Output: ?
+}
+
+// Near sites are alike, and far ones are not.
+func ExampleCorrelogram() {
+	classes, err := mantel.Correlogram(context.Background(), species, kilometers,
+		mantel.CorrelogramOptions{Breaks: []float64{0, 5, 12, 25}, NoCutoff: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, c := range classes {
+		fmt.Printf("%v to %v km: %d pairs, r = %.2f, p = %.3f\n", c.Low, c.High, c.Pairs, c.R, c.Corrected)
+	}
+	// Output: ?
+}
+
+func ExampleNewCondensed() {
+	x, err := mantel.NewCondensed([]float64{1, 2, 3, 4, 5, 6})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(mat.Formatted(x))
+	// Output: ?
+}
+
+func ExampleCondensed_At() {
+	x, _ := mantel.NewCondensed([]float64{1, 2, 3})
+	fmt.Println(x.At(0, 2), x.At(2, 0), x.At(1, 1))
+	// Output: 2 2 0
+}
+
+func ExampleCondensed_Dims() {
+	x, _ := mantel.NewCondensed(make([]float64, 10))
+	fmt.Println(x.Dims())
+	// Output: 5 5
+}
+
+func ExampleCondensed_SymmetricDim() {
+	x, _ := mantel.NewCondensed(make([]float64, 45))
+	fmt.Println(x.SymmetricDim())
+	// Output: 10
+}
+
+func ExampleCondensed_T() {
+	x, _ := mantel.NewCondensed([]float64{1, 2, 3})
+	fmt.Println(mat.Equal(x, x.T()))
+	// Output: true
+}
+
+func ExampleResult_String() {
+	res, err := mantel.Test(context.Background(), species, salinity, mantel.Options{Method: mantel.Kendall})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(res.String())
+	// Output: ?
+}
+
+func ExampleErrTooLarge() {
+	huge := mat.NewDiagDense(100_000, nil)
+	_, err := mantel.Test(context.Background(), huge, huge, mantel.Options{})
+	fmt.Println(errors.Is(err, mantel.ErrTooLarge))
+	// Output: true
+}
+
+func ExampleMethod_String() {
+	fmt.Println(mantel.Spearman.String())
+	// Output: spearman
+}
+
+func ExampleMethod_MarshalText() {
+	text, _ := json.Marshal(mantel.Spearman)
+	fmt.Println(string(text))
+	// Output: "spearman"
+}
+
+func ExampleMethod_UnmarshalText() {
+	var method mantel.Method
+	err := method.UnmarshalText([]byte("Kendall"))
+	fmt.Println(method == mantel.Kendall, err)
+	// Output: true <nil>
+}
+
+func ExampleAlternative_String() {
+	fmt.Println(mantel.TwoSided.String())
+	// Output: two-sided
+}
+
+func ExampleAlternative_MarshalText() {
+	text, _ := json.Marshal(mantel.TwoSided)
+	fmt.Println(string(text))
+	// Output: "two-sided"
+}
+
+func ExampleAlternative_UnmarshalText() {
+	var alternative mantel.Alternative
+	err := alternative.UnmarshalText([]byte("less"))
+	fmt.Println(alternative == mantel.Less, err)
+	// Output: true <nil>
+}
+
+func ExampleCorrection_String() {
+	fmt.Println(mantel.BenjaminiHochberg.String())
+	// Output: benjamini-hochberg
+}
+
+func ExampleCorrection_MarshalText() {
+	text, _ := json.Marshal(mantel.BenjaminiHochberg)
+	fmt.Println(string(text))
+	// Output: "benjamini-hochberg"
+}
+
+func ExampleCorrection_UnmarshalText() {
+	var correction mantel.Correction
+	err := correction.UnmarshalText([]byte("holm"))
+	fmt.Println(correction == mantel.Holm, err)
+	// Output: true <nil>
+}
