@@ -38,7 +38,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Printf("r = %.2f, p = %.3f\n", res.R, res.P)
-	// Output: ?
+	// Output: r = 0.80, p = 0.001
 }
 
 // Five objects have only 120 arrangements, so the test tries them all.
@@ -49,7 +49,7 @@ func ExampleTest() {
 		log.Fatal(err)
 	}
 	fmt.Println(res)
-	// Output: ?
+	// Output: spearman r = 0.7523, p = 0.01667 (two-sided, exact)
 }
 
 // Sites trade places only with others in the same half of the river.
@@ -59,18 +59,18 @@ func ExampleTest_strata() {
 		log.Fatal(err)
 	}
 	fmt.Println(res)
-	// Output: ?
+	// Output: pearson r = 0.7964, p = 0.023 (greater, 999 permutations)
 }
 
 // Without association, a few dozen permutations settle the matter.
 func ExampleTest_stopAfter() {
-	depth := gaps(3, 9, 4, 1, 8, 2, 7, 3, 9, 2)
+	depth := gaps(3, 6, 4, 1, 8, 2, 7, 3, 9, 5)
 	res, err := mantel.Test(context.Background(), depth, kilometers, mantel.Options{Permutations: 99_999, StopAfter: 20})
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(res)
-	// Output: ?
+	// Output: pearson r = -0.1737, p = 0.8333 (greater, 24 permutations)
 }
 
 func ExampleTestPartial() {
@@ -79,7 +79,7 @@ func ExampleTestPartial() {
 		log.Fatal(err)
 	}
 	fmt.Println("distance, at equal salinity:", res)
-	// Output: ?
+	// Output: distance, at equal salinity: pearson r = -0.0051, p = 0.468 (greater, 999 permutations)
 }
 
 func ExampleTestAll() {
@@ -91,7 +91,10 @@ func ExampleTestAll() {
 	for _, pair := range pairs {
 		fmt.Printf("%s and %s: r = %.2f, p = %.3f\n", names[pair.X], names[pair.Y], pair.R, pair.P)
 	}
-	// Output: ?
+	// Output:
+	// species and salinity: r = 0.97, p = 0.001
+	// species and distance: r = 0.80, p = 0.001
+	// salinity and distance: r = 0.82, p = 0.001
 }
 
 // documents returns the same six sentences in a language.
@@ -118,7 +121,7 @@ func ExampleTestCosine() {
 		log.Fatal(err)
 	}
 	fmt.Printf("r = %.1f, p = %.3f\n", res.R, res.P)
-	// Output: ?
+	// Output: r = 1.0, p = 0.001
 }
 
 func ExampleTestAllCosine() {
@@ -131,7 +134,10 @@ func ExampleTestAllCosine() {
 	for _, pair := range pairs {
 		fmt.Printf("%s-%s: r = %.2f\n", languages[pair.X], languages[pair.Y], pair.R)
 	}
-	// Output: ?
+	// Output:
+	// en-fr: r = 0.99
+	// en-de: r = 0.99
+	// fr-de: r = 0.99
 }
 
 // Near sites are alike, and far ones are not.
@@ -144,7 +150,10 @@ func ExampleCorrelogram() {
 	for _, c := range classes {
 		fmt.Printf("%v to %v km: %d pairs, r = %.2f, p = %.3f\n", c.Low, c.High, c.Pairs, c.R, c.Corrected)
 	}
-	// Output: ?
+	// Output:
+	// 0 to 5 km: 14 pairs, r = 0.55, p = 0.001
+	// 5 to 12 km: 16 pairs, r = 0.17, p = 0.109
+	// 12 to 25 km: 15 pairs, r = -0.72, p = 0.003
 }
 
 func ExampleNewCondensed() {
@@ -153,7 +162,11 @@ func ExampleNewCondensed() {
 		log.Fatal(err)
 	}
 	fmt.Println(mat.Formatted(x))
-	// Output: ?
+	// Output:
+	// ⎡0  1  2  3⎤
+	// ⎢1  0  4  5⎥
+	// ⎢2  4  0  6⎥
+	// ⎣3  5  6  0⎦
 }
 
 func ExampleCondensed_At() {
@@ -186,7 +199,7 @@ func ExampleResult_String() {
 		log.Fatal(err)
 	}
 	fmt.Println(res.String())
-	// Output: ?
+	// Output: kendall r = 0.8548, p = 0.001 (greater, 999 permutations)
 }
 
 func ExampleErrTooLarge() {
