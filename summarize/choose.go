@@ -65,8 +65,9 @@ func (w *workspace) choose(d *Document, r rating, opts *Options, truncate bool) 
 			waiting.sink(0)
 			continue
 		}
-		if passedOver && len(choices) > 0 && r.isFiller(best.Score, choices[len(choices)-1].Score) {
-			break
+		if passedOver && len(choices) > 0 && r.isFiller(best.Index, best.Score, choices[len(choices)-1].Score) {
+			waiting.pop()
+			continue
 		}
 		choice := Choice{Sentence: d.sentences[best.Index], Index: best.Index, Rank: len(choices), Score: best.Score}
 		if !fits {

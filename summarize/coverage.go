@@ -107,7 +107,9 @@ func (c *coverage) take(i int) {
 	}
 }
 
-func (*coverage) isFiller(value, previous float64) bool { return value < fillerShare*previous }
+func (c *coverage) isFiller(i int, value, previous float64) bool {
+	return c.weights != nil && (value < fillerShare*previous || c.weights[i] <= fragmentDiscount)
+}
 
 // cover uses the n-grams of a run of tokens and returns their worth.
 func (c *coverage) cover(from, to int) float64 {

@@ -22,7 +22,8 @@ type Options struct {
 	// Sentences is the most sentences to take.
 	Sentences int
 	// Words is the most words to take. [CountWords] counts them. A sentence that
-	// does not fit is passed over. If none fits, the best is cut.
+	// does not fit is passed over, and [Coverage] leaves the last words unused
+	// rather than spend them on a poor sentence. If none fits, the best is cut.
 	Words int
 	// Ratio is the greatest share of the sentences to take, up to 1. It is
 	// rounded down, but not below one sentence.

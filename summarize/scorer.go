@@ -179,17 +179,17 @@ type rating interface {
 	value(i, words int) float64
 	// take notes that sentence i is in the summary. No value rises as a result.
 	take(i int)
-	// isFiller reports whether a summary is better off without a sentence that
-	// would only use up its last words, given the value of the previous choice.
-	isFiller(value, previous float64) bool
+	// isFiller reports whether a summary is better off without sentence i, which
+	// would only use up its last words, given its value and the previous choice's.
+	isFiller(i int, value, previous float64) bool
 }
 
 // fixed is a rating that no choice changes.
 type fixed []float64
 
-func (f fixed) value(i, _ int) float64   { return f[i] }
-func (fixed) take(int)                   {}
-func (fixed) isFiller(_, _ float64) bool { return false }
+func (f fixed) value(i, _ int) float64            { return f[i] }
+func (fixed) take(int)                            {}
+func (fixed) isFiller(int, float64, float64) bool { return false }
 
 // rounded keeps the last bits of a sum from breaking a tie.
 func rounded(scores []float64) fixed {

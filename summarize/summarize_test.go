@@ -164,6 +164,28 @@ func TestCoverage(t *testing.T) {
 			t.Errorf("got %q", s)
 		}
 	})
+	t.Run("prefers what stands alone", func(t *testing.T) {
+		const ending = " the landing stage for the island ferry."
+		for fault, pair := range map[string][2]string{
+			"pronoun":   {"We are repairing" + ending, "They are repairing" + ending},
+			"phrase":    {"As a rule we repair" + ending, "As a result we repair" + ending},
+			"greeting":  {"Praise you for repairing" + ending, "Thank you for repairing" + ending},
+			"scrap":     {"Workers repair" + ending, "workers repair" + ending},
+			"quotation": {`"Workers" repair` + ending, `"Workers repair` + ending},
+		} {
+			sound, faulty := scores(article+"\n\n"+pair[0]), scores(article+"\n\n"+pair[1])
+			if last := len(sound) - 1; faulty[last] > 0.95*sound[last] {
+				t.Errorf("%s: %v, against %v without the fault", fault, faulty[last], sound[last])
+			}
+		}
+	})
+	t.Run("leaves words unused rather than add a question", func(t *testing.T) {
+		first, rest, _ := strings.Cut(article, ". ")
+		s := summary(t, first+". Is the ferry safe? "+strings.Replace(rest, "Nobody was hurt.", "", 1), summarize.Options{Words: 22})
+		if s.String() != first+"." {
+			t.Errorf("got %q", s)
+		}
+	})
 	t.Run("does not say the same twice", func(t *testing.T) {
 		first, rest, _ := strings.Cut(article, ". ")
 		s := summary(t, first+". "+first+" today. "+rest, summarize.Options{Sentences: 3})

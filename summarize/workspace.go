@@ -44,10 +44,10 @@ func newWorkspace(ctx context.Context) *workspace {
 func (w *workspace) release() {
 	clear(w.document.sentences)
 	w.document.titles = nil
-	if len(w.document.tokens) > maxReused || len(w.spans) > maxReused {
+	if max(cap(w.document.tokens), cap(w.document.sentences)) > maxReused {
 		w.document = Document{}
 	}
-	if len(w.spans) > maxReused {
+	if cap(w.spans) > maxReused {
 		w.spans = nil
 	}
 	w.floats.used, w.ints.used, w.items.used, w.grams.used, w.traits.used, w.words.used = 0, 0, 0, 0, 0, 0

@@ -1,0 +1,82 @@
+package summarize
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A reference summary is written to be read alone, and a text's sentences are
+// not. Counting n-grams cannot tell, so a sentence's gain is discounted for
+// each of these faults.
+const (
+	dependentDiscount = 0.8 // it opens by pointing back: "He", "However", "As a result"
+	fragmentDiscount  = 0.5 // it is no whole statement: a question, a greeting, a lead-in, a scrap
+	quoteDiscount     = 0.9 // it is all or part of a quotation, with no speaker
+	noticeDiscount    = 0.2 // its text has it three times or more, as it would an advertisement
+)
+
+// standalone returns how well each sentence reads out of context, up to 1.
+func (w *workspace) standalone(d *Document) []float64 {
+	const fewestTokens = 5
+	weights, dependent, courteous := w.floats.take(d.Len()), dependentOpeners()[d.Language()], courtesies()[d.Language()]
+	scanner := &w.dictionary(d.language).scanner
+	defer scanner.Reset("")
+	for i := range w.steps(d.Len()) {
+		s, l := d.sentences[i].Text, &d.layouts[i]
+		weights[i] = 1
+		if scanner.Reset(s); l.place > 0 && dependent.opens(scanner) {
+			weights[i] *= dependentDiscount
+		}
+		first, _ := utf8.DecodeRuneInString(s)
+		if scanner.Reset(s); courteous.opens(scanner) || unicode.IsLower(first) || !isStatement(s) || l.to-l.from < fewestTokens {
+			weights[i] *= fragmentDiscount
+		}
+		if marks := quotationMarks(s); marks%2 == 1 || marks == 2 && isQuotation(s) {
+			weights[i] *= quoteDiscount
+		}
+	}
+	echoes := w.ints.take(d.Len())
+	for i := range w.steps(d.Len()) {
+		echoes[d.layouts[i].original] += oneIf[int32](d.echo(i))
+	}
+	for i := range w.steps(d.Len()) {
+		if echoes[d.layouts[i].original] > 1 {
+			weights[i] *= noticeDiscount
+		}
+	}
+	return weights
+}
+
+func isQuotation(s string) bool {
+	const marks = `"“”„«»`
+	first, _ := utf8.DecodeRuneInString(s)
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(s, "."))
+	return strings.ContainsRune(marks, first) && strings.ContainsRune(marks, last)
+}
+
+const fullStops = ".。．।۔"
+
+func endsInFullStop(s string) bool {
+	last, _ := utf8.DecodeLastRuneInString(s)
+	return strings.ContainsRune(fullStops, last)
+}
+
+func isStatement(s string) bool {
+	s = strings.TrimRightFunc(s, func(r rune) bool {
+		return r != '.' && (unicode.IsSpace(r) || strings.ContainsRune(`"'”“’»«)]*_」』`, r))
+	})
+	return endsInFullStop(s) || strings.HasSuffix(s, "!") || strings.HasSuffix(s, "！")
+}
+
+// quotationMarks counts the double ones; single ones are apostrophes too.
+func quotationMarks(s string) int {
+	n := strings.Count(s, `"`)
+	if strings.IndexByte(s, "“"[0]) >= 0 {
+		n += strings.Count(s, "“") + strings.Count(s, "”") + strings.Count(s, "„")
+	}
+	if strings.IndexByte(s, "«"[0]) >= 0 {
+		n += strings.Count(s, "«") + strings.Count(s, "»")
+	}
+	return n
+}
