@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -142,17 +143,17 @@ func mantelShare(e *env, opts mantel.Options, matrices ...*mat.Dense) (all []mat
 }
 
 func mantelShareOptions(e *env, opts mantel.Options) {
-	e.shareJSON("options.json", struct {
+	e.share("options.json", must(json.Marshal(struct {
 		Method         mantel.Method
 		Permutations   int
 		NoPermutations bool
-	}{opts.Method, opts.Permutations, opts.NoPermutations})
+	}{opts.Method, opts.Permutations, opts.NoPermutations})))
 }
 
 func mantelShareDocuments(e *env, opts mantel.Options, all []*vsm.Matrix) []*vsm.Matrix {
 	mantelShareOptions(e, opts)
 	for k, m := range all {
-		e.shareJSON(fmt.Sprintf("%d.csr", k), kernel.View(m.CSR()))
+		e.share(fmt.Sprintf("%d.csr", k), must(json.Marshal(kernel.View(m.CSR()))))
 	}
 	return all
 }
