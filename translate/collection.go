@@ -35,7 +35,7 @@ func newCollection(ctx context.Context, v *Vectors) (*collection, error) {
 	}
 	samples := v.side.samples
 	n := max(len(copies), samples.Rows)
-	if len(copies) == v.rows.Rows && len(copies) == n {
+	if len(copies) == max(v.rows.Rows, samples.Rows) {
 		return &collection{rows: v.rows, copies: copies}, nil
 	}
 	if err := memory.Check(2*float64(n)*float64(v.rows.Cols), "a copy of %d vectors", n); err != nil {

@@ -66,7 +66,7 @@ func naiveSpace(t *testing.T, method Method, d int, reference, texts []string) [
 }
 
 func TestTransformEqualsNaive(t *testing.T) {
-	reference, texts := synthetic(1, 90, "en"), append(synthetic(2, 6, "en")["en"], "", "zzz")
+	reference, texts := synthetic(1, 90, "en"), slices.Concat(synthetic(2, 6, "en")["en"], []string{"", "zzz"})
 	reference["en"][4] = ""
 	for _, method := range []Method{Ridge, Paper} {
 		for _, d := range []int{90, 70, 13, 1} {
