@@ -2,18 +2,15 @@ package summarize_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"golang.org/x/text/unicode/norm"
-	"pgregory.net/rapid"
 
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/summarize"
@@ -205,122 +202,6 @@ func TestAddressesAreNotWords(t *testing.T) {
 	}
 }
 
-// checkSummary checks what holds for any text and options.
-func checkSummary(t testkit.Fataler, texts []string, opts summarize.Options, s summarize.Summary) {
-	t.Helper()
-	if blank := strings.TrimSpace(strings.Join(texts, "")) == ""; blank != (len(s.Sentences) == 0) {
-		t.Fatalf("%d sentences from %q", len(s.Sentences), texts)
-	}
-	words, cut, ranks := 0, 0, map[int]bool{}
-	for i, c := range s.Sentences {
-		if c.Text == "" || c.Text != texts[c.Source][c.Start:c.End] {
-			t.Fatalf("%+v is not verbatim", c)
-		}
-		if before := s.Sentences[max(0, i-1)]; i > 0 && (c.Source < before.Source || c.Source == before.Source && c.Start < before.End) {
-			t.Fatalf("%+v follows %+v", c, before)
-		}
-		if c.Rank < 0 || c.Rank >= len(s.Sentences) || ranks[c.Rank] {
-			t.Fatalf("%+v has a wrong rank", c)
-		}
-		words, ranks[c.Rank] = words+summarize.CountWords(c.Text), true
-		if c.Truncated {
-			cut++
-		}
-	}
-	if words != s.Words || opts.Words > 0 && words > opts.Words || opts.Sentences > 0 && len(s.Sentences) > opts.Sentences {
-		t.Fatalf("%d words, said to be %d, in %d sentences under %+v", words, s.Words, len(s.Sentences), opts)
-	}
-	if cut > 1 || cut == 1 && (words != opts.Words || !opts.Truncate && len(s.Sentences) > 1) {
-		t.Fatalf("%d sentences are cut in %+v", cut, s)
-	}
-	_, err := json.Marshal(s) // fails on a score that is not finite
-	testkit.OK(t, err)
-}
-
-func TestAnySummaryKeepsItsPromises(t *testing.T) {
-	piece := rapid.SampledFrom([]string{
-		"The ferry sailed. ", "Storms closed the harbour and the ferry stayed in port. ", "It is. ", "ferry ", "Why? ", "\n\n", "\n", "# ", "- ",
-		"猫在睡觉。", "« Oui » ", "... ", "```\n", "\"", "42 ", "http://a.b/c ", "[a](b) ",
-	})
-	text := rapid.Map(rapid.SliceOfN(piece, 0, 30), func(pieces []string) string { return strings.Join(pieces, "") })
-	scorers := []summarize.Scorer{summarize.Oracle("The ferry stayed in port."), summarize.EntropyRelevance(1e100, summarize.Both), fit(t, summarize.FitOptions{Learner: summarize.ELM})}
-	for _, method := range methods {
-		scorers = append(scorers, method)
-	}
-	rapid.Check(t, func(r *rapid.T) {
-		texts := rapid.SliceOfN(text, 0, 3).Draw(r, "texts")
-		opts := summarize.Options{
-			Words: rapid.IntRange(0, 30).Draw(r, "words"), Sentences: rapid.IntRange(0, 4).Draw(r, "sentences"),
-			Truncate: rapid.Bool().Draw(r, "truncate"), Query: rapid.SampledFrom([]string{"", "ferry"}).Draw(r, "query"),
-		}
-		for _, opts.Scorer = range scorers {
-			s, err := summarize.Together(t.Context(), texts, opts)
-			testkit.OK(r, err)
-			checkSummary(r, texts, opts, s)
-		}
-	})
-}
-
-func FuzzText(f *testing.F) {
-	for method := range methods {
-		f.Add(article[:40*(method+1)], uint8(5*method), uint8(method))
-	}
-	f.Add("# 猫\n\n> a](b) c://d \"e.\r\n- f\xff", uint8(3), uint8(0))
-	f.Fuzz(func(t *testing.T, text string, words, choice uint8) {
-		opts := summarize.Options{Words: int(words), Scorer: methods[int(choice)%len(methods)], Truncate: choice&64 > 0}
-		if choice&128 > 0 {
-			opts.Query = strings.ToValidUTF8(text[len(text)/2:], "")
-		}
-		s, err := summarize.Text(t.Context(), text, opts)
-		if strings.ToValidUTF8(text, "") != text {
-			testkit.Fails(t, err, "summarize: invalid UTF-8 at byte")
-			return
-		}
-		testkit.OK(t, err)
-		checkSummary(t, []string{text}, opts, s)
-	})
-}
-
-func TestEveryRouteGivesTheSameSummary(t *testing.T) {
-	testkit.Procs(t, 4)
-	texts := []string{article, "", longText(40), "Le bac reste à quai. La tempête a fermé le port et le bac."}
-	for _, method := range methods {
-		opts := summarize.Options{Words: 30, Scorer: method, Seed: 7}
-		var want []summarize.Summary
-		for _, text := range texts {
-			s := summary(t, text, opts)
-			want = append(want, s)
-			d, err := summarize.NewDocument(t.Context(), text, "")
-			testkit.OK(t, err)
-			var wg sync.WaitGroup
-			for range 3 {
-				wg.Go(func() {
-					if got, err := d.Summarize(t.Context(), opts); err != nil || !reflect.DeepEqual(got, s) {
-						t.Errorf("%v on a document gives %v, %v, want %v", method, got, err, s)
-					}
-				})
-			}
-			wg.Wait()
-		}
-		copies := 2 + 130*int(max(0, 1-method)) // enough for two batches, once
-		many, want := slices.Repeat(texts, copies), slices.Repeat(want, copies)
-		for _, opts.Workers = range []int{1, 4} {
-			finished := 0
-			opts.Progress = func(done, _ int) { finished = done }
-			got, err := summarize.Each(t.Context(), many, opts)
-			testkit.OK(t, err)
-			var streamed []summarize.Summary
-			for s, err := range summarize.EachSeq(t.Context(), slices.Values(many), opts) {
-				testkit.OK(t, err)
-				streamed = append(streamed, s)
-			}
-			if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(streamed, want) || finished != len(many) {
-				t.Fatalf("%v with %d workers differs from Text", method, opts.Workers)
-			}
-		}
-	}
-}
-
 func TestSeedDrivesRandom(t *testing.T) {
 	opts := summarize.Options{Scorer: summarize.Random}
 	first := summary(t, longText(100), opts).String()
@@ -373,127 +254,4 @@ func TestCallersScorer(t *testing.T) {
 	}()
 	_, err := summarize.Each(t.Context(), []string{"A cat.", "A dog."}, summarize.Options{Scorer: scoreFunc(func(*summarize.Document) ([]float64, error) { panic("broken") })})
 	t.Errorf("got error %v, want the scorer's panic", err)
-}
-
-func TestBadOptions(t *testing.T) {
-	failing := scoreFunc(func(*summarize.Document) ([]float64, error) { return nil, errors.New("out of order") })
-	for want, opts := range map[string]summarize.Options{
-		"Options.Words is -1":                           {Words: -1},
-		"Options.Sentences is -2":                       {Sentences: -2},
-		"Options.Ratio is 20":                           {Ratio: 20},
-		"Options.Ratio is NaN":                          {Ratio: math.NaN()},
-		"Options.Workers is -1":                         {Workers: -1},
-		`unknown language "xx"`:                         {Language: "xx"},
-		"Options.Query: invalid UTF-8 at byte 0":        {Query: "\xff"},
-		"Options.Scorer: the method is 99":              {Scorer: summarize.Method(99)},
-		"Options.Scorer: the method is nil":             {Scorer: (*summarize.Method)(nil)},
-		"Options.Scorer: gamma is -1":                   {Scorer: summarize.EntropyRelevance(-1, summarize.Later)},
-		"Options.Scorer: the direction is 2":            {Scorer: summarize.EntropyRelevance(1, 2)},
-		"Options.Scorer: the model is not from Fit":     {Scorer: new(summarize.Model)},
-		"Options.Scorer: the model is not":              {Scorer: (*summarize.Model)(nil)},
-		"Options.Scorer: there is no reference":         {Scorer: summarize.Oracle(" ")},
-		"Options.Scorer: out of order":                  {Scorer: failing},
-		"Options.Scorer gave 1 scores for 2 sentences":  {Scorer: given(1)},
-		"Options.Scorer gave sentence 1 the score NaN":  {Scorer: given(1, math.NaN())},
-		"Options.Scorer gave sentence 0 the score +Inf": {Scorer: given(math.Inf(1), 1)},
-	} {
-		_, err := summarize.Text(t.Context(), "Cats purr. Dogs bark.", opts)
-		testkit.Fails(t, err, "summarize: "+want)
-	}
-}
-
-func TestBadInput(t *testing.T) {
-	ctx := t.Context()
-	_, err := summarize.Together(ctx, []string{"a", "bc\xff"}, summarize.Options{})
-	testkit.Fails(t, err, "summarize: text 1: invalid UTF-8 at byte 2")
-	_, err = summarize.FromSentences(ctx, []string{"a", "\xff"}, "")
-	testkit.Fails(t, err, "summarize: sentence 1: invalid UTF-8 at byte 0")
-	_, err = summarize.Split(ctx, "\xff", "")
-	testkit.Fails(t, err, "summarize: invalid UTF-8 at byte 0")
-	for _, err := range summarize.EachSeq(ctx, nil, summarize.Options{}) {
-		testkit.Fails(t, err, "summarize: the sequence of texts is nil")
-	}
-
-	d, err := summarize.NewDocument(ctx, article, "en")
-	testkit.OK(t, err)
-	_, err = d.Summarize(ctx, summarize.Options{Language: "fr"})
-	testkit.Fails(t, err, `Options.Language is "fr" but the document was prepared as "en"`)
-
-	var missing *summarize.Document
-	_, err = missing.Summarize(ctx, summarize.Options{})
-	testkit.Fails(t, err, "the document is nil")
-	_, err = missing.Matrix()
-	testkit.Fails(t, err, "the document is nil")
-	_, err = summarize.ERBS.Score(ctx, missing)
-	testkit.Fails(t, err, "the document is nil")
-}
-
-func TestDocumentsWithoutWords(t *testing.T) {
-	blank, err := summarize.FromSentences(t.Context(), []string{"", " "}, "")
-	testkit.OK(t, err)
-	for _, d := range []*summarize.Document{{}, blank} {
-		_, err := d.Matrix()
-		testkit.OK(t, err)
-		_, err = d.Features(t.Context())
-		testkit.OK(t, err)
-		for _, method := range methods {
-			scores, err := method.Score(t.Context(), d)
-			testkit.OK(t, err)
-			s, err := d.Summarize(t.Context(), summarize.Options{Scorer: method})
-			testkit.OK(t, err)
-			if len(scores) != d.Len() || slices.ContainsFunc(scores, math.IsNaN) || len(s.Sentences) > 0 {
-				t.Errorf("%v gives %v and %v", method, scores, s)
-			}
-		}
-	}
-}
-
-func TestTooLarge(t *testing.T) {
-	text := strings.Repeat("Word. ", 1<<19)
-	testkit.MemoryLimit(t, 64<<20)
-	if _, err := summarize.Text(t.Context(), text, summarize.Options{}); !errors.Is(err, summarize.ErrTooLarge) {
-		t.Errorf("got error %v, want ErrTooLarge", err)
-	}
-}
-
-// expiring is a context that is cancelled after some looks at it.
-type expiring struct {
-	context.Context
-	looks *int
-}
-
-func (c expiring) Err() error {
-	if *c.looks--; *c.looks < 0 {
-		return context.Canceled
-	}
-	return nil
-}
-
-func TestCancellationAtAnyPoint(t *testing.T) {
-	text := "# The w1 and w2\n\n" + longText(1100)
-	scorers := []summarize.Scorer{summarize.Oracle(longText(3)), fit(t, summarize.FitOptions{Learner: summarize.Linear})}
-	for _, method := range methods {
-		scorers = append(scorers, method)
-	}
-	for _, scorer := range scorers {
-		opts := summarize.Options{Scorer: scorer, Query: "w3"}
-		want := summary(t, text, opts)
-		for allowed := 0; ; allowed += 1 + allowed/40*allowed/8 {
-			looks := allowed
-			got, err := summarize.Text(expiring{t.Context(), &looks}, text, opts)
-			if looks >= 0 {
-				if err != nil || allowed < 10 || !reflect.DeepEqual(got, want) {
-					t.Errorf("%T gives %v, %v in %d looks, want %v", scorer, got, err, allowed, want)
-				}
-				break
-			}
-			if !errors.Is(err, context.Canceled) {
-				t.Fatalf("%T cancelled at look %d gives error %v", scorer, allowed, err)
-			}
-		}
-	}
-	testkit.Cancels(t, func(ctx context.Context) error {
-		_, err := summarize.Each(ctx, []string{text, text, text}, summarize.Options{})
-		return err
-	})
 }

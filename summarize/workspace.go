@@ -86,7 +86,7 @@ func (s *slab[T]) take(n int) []T {
 		if n > maxReused {
 			return make([]T, n)
 		}
-		s.buffer, s.used = make([]T, min(2*(len(s.buffer)+n), 4*maxReused)), 0
+		s.buffer, s.used = make([]T, min(2*(len(s.buffer)+n), 2*maxReused)), 0
 	}
 	s.used += n
 	taken := s.buffer[s.used-n : s.used : s.used]
