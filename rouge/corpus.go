@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 
 	"github.com/lexspace/lexspace/internal/fault"
@@ -35,8 +34,8 @@ func (p *Pair) size() int {
 //
 // So is a pair for which one metric would take over 2·10¹⁰ steps, as [Metric]
 // counts them: some tens of seconds. For two texts of equal length, that is
-// beyond a million words for [L] and about 140,000 for [W] and S([AnyGap]). The
-// error wraps [ErrTooLarge]; [Scorer.Score] has no such limit.
+// beyond a million words for [L] and about 140,000 for [W]. The error wraps
+// [ErrTooLarge]; [Scorer.Score] has no such limit.
 func (s *Scorer) ScoreAll(ctx context.Context, pairs []Pair) (_ []Scores, err error) {
 	defer fault.Prefix("rouge", &err)
 	s = s.orDefault()
@@ -97,48 +96,6 @@ func (w *workspace) scorePair(p *Pair, values []Score) (Scores, error) {
 	}
 	scores := w.score(values)
 	return scores, w.err
-}
-
-// checkCost refuses the texts that were read if they would take too long.
-func (w *workspace) checkCost() error {
-	const maxSteps, surelyQuick = 2e10, 1 << 14
-	candidate := w.candidate.bySentence()
-	words := 0
-	for r := range w.references {
-		words += len(w.references[r].bySentence().tokens)
-	}
-	if max(words, len(candidate.tokens)) < surelyQuick {
-		return nil
-	}
-	for _, m := range w.opts.Metrics {
-		steps := 0.0
-		for r := range w.references {
-			steps += w.cost(m, candidate, w.references[r].bySentence())
-		}
-		if steps > maxSteps {
-			return fmt.Errorf("%w: %v of %d words against %d would take %.2g steps and the limit is %.2g",
-				ErrTooLarge, m, len(candidate.tokens), words, steps, maxSteps)
-		}
-	}
-	return nil
-}
-
-// cost returns the steps that each metric's documentation states.
-func (s *Scorer) cost(m Metric, candidate, reference *passage) float64 {
-	c, r := float64(len(candidate.tokens)), float64(len(reference.tokens))
-	switch {
-	case m.kind == kindN:
-		return c + r
-	case m.kind == kindS, m.kind == kindSU:
-		return (c + r) * min(float64(m.n)+1, c/2, r/2)
-	case m.kind == kindW && s.opts.Mode == Perl:
-		return 4 * c * r
-	case m.kind == kindW:
-		return c * r
-	case s.bySentence(m):
-		return 2 * c * (float64(len(reference.ends)) + r/stripSize)
-	}
-	return c * r / stripSize
 }
 
 // ScoreSeq is [Scorer.ScoreAll] for a stream of any length. It reads the stream in

@@ -2,9 +2,7 @@ package rouge
 
 // score measures the candidate against the references, into values.
 func (w *workspace) score(values []Score) Scores {
-	if terms := w.dictionary.Terms.Len(); terms > len(w.masks) {
-		w.masks, w.tally = make([]uint64, 2*terms), make([]uint64, 2*terms)
-	}
+	w.sizeTables()
 	w.overlaps = zeroed(w.overlaps, len(w.references))
 	for i, m := range w.opts.Metrics {
 		c, score := w.combine(m), &values[i]
@@ -22,7 +20,7 @@ func (w *workspace) score(values []Score) Scores {
 func (w *workspace) combine(m Metric) (total counts) {
 	pool := w.opts.Combine == Pooled || len(w.references) == 1
 	best := -1.0
-	for r := 0; r < len(w.references) && w.err == nil; r++ {
+	for r := 0; r < len(w.references) && !w.interrupted(len(w.candidate.tokens)); r++ {
 		c := w.count(m, r)
 		if pool {
 			total.add(c)

@@ -40,8 +40,8 @@ type Options struct {
 	Tokenizer func(line string) []string
 
 	// Words cuts the candidate and each reference after that many words, stop
-	// words included. Perl mode counts what lies between spaces, as the
-	// script's -l does. Zero means no limit.
+	// words included. In Perl mode, and with a Tokenizer, it counts what lies
+	// between spaces, as the script's -l does. Zero means no limit.
 	Words int
 	// Bytes cuts each text after that many bytes, line breaks not counted, as
 	// the script's -b does. Zero means no limit. Set Words or Bytes, not both.

@@ -78,6 +78,13 @@ func (w *workspace) trim() {
 	}
 }
 
+// sizeTables gives the tables an entry for every term.
+func (w *workspace) sizeTables() {
+	if terms := w.dictionary.Terms.Len(); terms > len(w.masks) {
+		w.masks, w.tally = make([]uint64, 2*terms), make([]uint64, 2*terms)
+	}
+}
+
 // finish scores the texts that were read, and releases the workspace.
 func (w *workspace) finish() Scores {
 	scores := w.score(make([]Score, len(w.opts.Metrics)))

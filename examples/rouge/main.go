@@ -147,24 +147,17 @@ func (s *settings) scorer() (*rouge.Scorer, error) {
 
 // score streams the scores of the pairs in the files.
 func (s *settings) score(ctx context.Context, scorer *rouge.Scorer, files []string) iter.Seq2[rouge.Scores, error] {
-	return func(yield func(rouge.Scores, error) bool) {
+	return cli.Counted("scoring", func(yield func(rouge.Scores, error) bool) {
 		var unreadable error
-		progress, done := cli.Progress("scoring"), 0
 		for scores, err := range scorer.ScoreSeq(ctx, s.pairs(files, &unreadable)) {
 			if !yield(scores, err) || err != nil {
 				return
 			}
-			if done++; progress != nil && !s.each && done%1024 == 0 {
-				progress(done, -1) // The total is not known until the end.
-			}
-		}
-		if progress != nil && !s.each {
-			progress(done, done)
 		}
 		if unreadable != nil {
 			yield(rouge.Scores{}, unreadable)
 		}
-	}
+	})
 }
 
 // compare tests the first system's scores against those of the other.

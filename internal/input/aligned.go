@@ -3,6 +3,7 @@ package input
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -53,6 +54,10 @@ func AlignedSeq(paths ...string) iter.Seq2[[]string, error] {
 	return func(yield func([]string, error) bool) {
 		files := make([]*lineReader, len(paths))
 		for i, path := range paths {
+			if path == "-" && slices.Contains(paths[:i], path) {
+				yield(nil, errors.New("standard input is named twice"))
+				return
+			}
 			r, done, err := open(path)
 			if err != nil {
 				yield(nil, err)

@@ -1,0 +1,76 @@
+"""The peers of package rouge: see run.py."""
+
+import json
+from types import SimpleNamespace
+
+import numpy as np
+from rouge_score import rouge_scorer, scoring
+
+USUAL = ["rouge1", "rouge2", "rougeL"]
+
+
+def read_pairs(folder):
+    return [(p["references"][0], p["candidate"]) for p in json.loads((folder / "pairs.json").read_text("utf-8"))]
+
+
+def score_all(pairs, metrics, **options):
+    scorer = rouge_scorer.RougeScorer(metrics, **options)
+
+    def work():
+        for reference, candidate in pairs:
+            scorer.score(reference, candidate)
+
+    return work
+
+
+def plain(folder, size):
+    return score_all(read_pairs(folder), USUAL)
+
+
+def stemmed(folder, size):
+    return score_all(read_pairs(folder), USUAL, use_stemmer=True)
+
+
+def lsum(folder, size):
+    return score_all(read_pairs(folder), ["rougeLsum"])
+
+
+def three_four(folder, size):
+    return score_all(read_pairs(folder), ["rouge3", "rouge4"])
+
+
+def one_reference(folder, size):
+    pairs = read_pairs(folder)
+    return score_all([(pairs[0][0], candidate) for _, candidate in pairs], USUAL)
+
+
+def tokens(folder, size):
+    pairs = [(reference.split(), candidate.split()) for reference, candidate in read_pairs(folder)]
+    return score_all(pairs, USUAL, tokenizer=SimpleNamespace(tokenize=lambda words: words))
+
+
+def read_scores(folder):
+    """Returns an array of pairs by metrics by precision, recall and F."""
+    scores = json.loads((folder / "scores.json").read_text("utf-8"))
+    return np.array([[[v["precision"], v["recall"], v["f"]] for v in s["values"]] for s in scores])
+
+
+def bootstrap(folder, size):
+    aggregator = scoring.BootstrapAggregator()
+    for pair in read_scores(folder)[:size].tolist():
+        aggregator.add_scores({name: scoring.Score(*triple) for name, triple in zip(USUAL, pair)})
+    return aggregator.aggregate
+
+
+def compare(folder, size):
+    from scipy import stats
+
+    scores = read_scores(folder).reshape(2 * size, -1)
+    differences = (np.ascontiguousarray((scores[:size] - scores[size:]).T),)
+    options = dict(axis=-1, n_resamples=1000, batch=20, vectorized=True)
+
+    def work():
+        stats.bootstrap(differences, np.mean, method="percentile", **options)
+        stats.permutation_test(differences, np.mean, permutation_type="samples", **options)
+
+    return work
