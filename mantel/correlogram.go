@@ -107,8 +107,9 @@ func Correlogram(ctx context.Context, response, distance mat.Matrix, opts Correl
 	if err != nil {
 		return nil, err
 	}
-	if len(m[1].halves) > 1 {
-		return nil, errors.New("distance is not symmetric")
+	// Distances computed in float32 are still symmetric enough to be classed.
+	if ok, err := alike(ctx, m[1].halves, rounding{absolute: 1e-6 * m[1].magnitude()}); !ok || err != nil {
+		return nil, cmp.Or(err, errors.New("distance is not symmetric"))
 	}
 	if err := t.checkDense(len(inputs), copies(inputs)+1); err != nil {
 		return nil, err

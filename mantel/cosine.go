@@ -63,6 +63,9 @@ func testDocuments(ctx context.Context, names []string, inputs []*vsm.Matrix, op
 	// One square of products takes the room of two triangles.
 	tooLarge := t.checkDense(len(all), len(all)+2)
 	way, cost := cheapestFactoring(all, t.count)
+	if n > 7000 {
+		cost /= 2 // The matrices take a gigabyte, so they must be clearly faster.
+	}
 	if opts.Method == Pearson && (tooLarge != nil || cost < denseCost(all, t.count)) {
 		pairs, err := t.testFactored(ctx, all, way)
 		if tooLarge != nil || !errors.Is(err, errNearlyConstant) {
@@ -132,14 +135,14 @@ func denseCost(all []documents, permutations int) (cost float64) {
 }
 
 // testDense forms the matrices of cosines.
-func (t *tester) testDense(ctx context.Context, all []documents) ([]Pair, error) {
+func (t *tester) testDense(ctx context.Context, all []documents) (_ []Pair, err error) {
 	matrices := make([]*matrix, len(all))
 	square := kernel.NewDense(t.n, t.n)
 	for k, d := range all {
 		if err := kernel.InnerUpper(ctx, square, d.rows); err != nil {
 			return nil, err
 		}
-		cosines, err := kernel.Triangle{N: t.n, Stride: t.n, Data: square.Data}, error(nil)
+		cosines := kernel.Triangle{N: t.n, Stride: t.n, Data: square.Data}
 		// The last may keep the square, and ranking makes its own copy.
 		if k < len(all)-1 && t.opts.Method == Pearson {
 			if cosines, err = condense(ctx, cosines); err != nil {

@@ -17,8 +17,8 @@
 // # Matrices
 //
 // A matrix has 3 to 65,536 objects, and its diagonal is ignored. Cells (i, j)
-// and (j, i) that differ only by rounding, up to 1e-9 of the range of the
-// values, are one pair. If a matrix is truly asymmetric, all cells off the
+// and (j, i) that differ only by rounding, about one part in 10⁹, are one
+// pair. If a matrix is truly asymmetric, all cells off the
 // diagonal are used. An infinite cell is an error, and so is NaN unless
 // [Options.SkipMissing] is set. A constant matrix has no correlation and is an
 // error too, as is a square of which only one triangle has been filled in.

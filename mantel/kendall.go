@@ -3,47 +3,19 @@ package mantel
 import (
 	"context"
 	"math"
-
-	"github.com/lexspace/lexspace/internal/kernel"
-	"github.com/lexspace/lexspace/internal/parallel"
 )
 
 // kendall is tau-b. It walks the cells in the order of y, and counts for each
 // the earlier ones whose partner in x is less than its own.
-type kendall struct{ ordered }
-
-func newKendall(ctx context.Context, x, y *matrix) (statistic, error) {
-	o, err := newOrdered(ctx, x, y)
-	return kendall{o}, err
+type kendall struct {
+	*ordered
+	seen *counter
 }
 
-func (s kendall) observed(ctx context.Context) (float64, error) {
-	return unpermuted(ctx, s, s.x.n, s.x.name, s.y.name)
-}
+func (o *ordered) kendall() walker { return kendall{o, newCounter(o.x.cells())}.tau }
 
-func (s kendall) cost() float64 { return 15 * float64(len(s.cells)) }
-
-func (s kendall) permuted(ctx context.Context, out []estimate, perms kernel.Permutations, _ bool) error {
-	type scratch struct {
-		partners []uint32
-		seen     *counter
-	}
-	ctx = s.limit(ctx, 9)
-	return parallel.BlocksWith(ctx, len(out), s.perStep(),
-		func() scratch { return scratch{make([]uint32, len(s.cells)), newCounter(s.x.cells())} },
-		func(w scratch, lo, hi int) (err error) {
-			for k := lo; k < hi && err == nil; k++ {
-				order, _ := perms.At(k)
-				if err = s.gather(ctx, w.partners, order); err == nil {
-					out[k] = estimate{}
-					out[k].r, err = s.tau(ctx, w.partners, w.seen)
-				}
-			}
-			return err
-		})
-}
-
-func (s kendall) tau(ctx context.Context, partners []uint32, seen *counter) (float64, error) {
+func (s kendall) tau(ctx context.Context, partners []uint32) (float64, error) {
+	seen := s.seen
 	seen.reset()
 	// The counts are of pairs of cells. Those tied in y are not yet in seen.
 	var count, concordant, tiedInX, untiedInX, untiedInY int64

@@ -168,6 +168,14 @@ func TestFormsOfAMatrixAgree(t *testing.T) {
 	}
 }
 
+func TestAnOutlierHidesNoAsymmetry(t *testing.T) {
+	random := seeded(9)
+	x, y := drawMatrix(random, 8, random.Float64, true, 0), symmetric(8, random.Float64)
+	x.Set(0, 7, 1e12)
+	x.Set(7, 0, 1e12)
+	testkit.Near(t, "r", mustTest(t, x, y, Options{Method: Spearman}).R, naiveR(x, y, []int{0, 1, 2, 3, 4, 5, 6, 7}, Spearman), 1e-12)
+}
+
 func TestCondensedIsNotCopied(t *testing.T) {
 	const n = 1000
 	random, pairs := seeded(3), make([]float64, n*(n-1)/2)

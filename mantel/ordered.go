@@ -22,27 +22,33 @@ type ordered struct {
 	x, y  *matrix
 	cells []cell   // without the missing ones
 	ends  []uint32 // of each group of tied cells
+
+	newWalker func(*ordered) walker // called once for each goroutine
 }
+
+// walker returns the correlation of the cells with the codes of their partners
+// in x.
+type walker func(ctx context.Context, partners []uint32) (float64, error)
 
 type cell struct{ i, j uint16 }
 
-func newOrdered(ctx context.Context, x, y *matrix) (ordered, error) {
-	o := ordered{x: x, y: y}
+func newOrdered(ctx context.Context, x, y *matrix, newWalker func(*ordered) walker) (statistic, error) {
+	o := &ordered{x: x, y: y, newWalker: newWalker}
 	if err := checkSquares(4+11*float64(sides(x, y)), x.n); err != nil {
-		return o, err
+		return nil, err
 	}
 	if err := x.encode(ctx); err != nil {
-		return o, err
+		return nil, err
 	}
 	next := make([]uint32, y.cells())
 	if err := o.eachCell(ctx, func(code uint32, _ cell) { next[code]++ }); err != nil {
-		return o, err
+		return nil, err
 	}
 	o.ends = make([]uint32, 0, len(next))
 	var end uint32
 	for code, size := range next {
 		if code%cellsPerLook == 0 && ctx.Err() != nil {
-			return o, ctx.Err()
+			return nil, ctx.Err()
 		}
 		if size > 0 {
 			next[code], end = end, end+size
@@ -97,7 +103,7 @@ func (m *matrix) encode(ctx context.Context) error {
 }
 
 // gather sets partners to the code in the permuted x of each of the cells.
-func (o ordered) gather(ctx context.Context, partners []uint32, order []int32) error {
+func (o *ordered) gather(ctx context.Context, partners []uint32, order []int32) error {
 	n, codes := o.x.n, o.x.codes
 	for lo := 0; lo < len(o.cells) && ctx.Err() == nil; lo += cellsPerLook {
 		for k, c := range o.cells[lo:min(len(o.cells), lo+cellsPerLook)] {
@@ -107,55 +113,47 @@ func (o ordered) gather(ctx context.Context, partners []uint32, order []int32) e
 	return ctx.Err()
 }
 
-// perStep returns how many permutations make a step of a parallel loop.
-func (o ordered) perStep() int { return 1 + 8192/len(o.cells) }
-
-// limit allows as many workers as have room for their scratch memory, which is
-// a partner for each cell and some bytes for each code.
-func (o ordered) limit(ctx context.Context, bytesPerCode float64) context.Context {
-	workers := parallel.Workers(ctx, math.MaxInt)
-	for each := 4*float64(len(o.cells)) + bytesPerCode*float64(o.x.cells()); workers > 1 && !memory.Fits(2*each*float64(workers)); {
-		workers--
-	}
-	return parallel.Limit(ctx, workers)
+func (o *ordered) observed(ctx context.Context) (float64, error) {
+	return unpermuted(ctx, o, o.x.n, o.x.name, o.y.name)
 }
 
-// incompleteSpearman is Spearman's correlation over the pairs that both
-// matrices have, which it ranks again by counting their codes.
-type incompleteSpearman struct{ ordered }
+func (o *ordered) cost() float64 { return 20 * float64(len(o.cells)) }
 
-func newIncompleteSpearman(ctx context.Context, x, y *matrix) (statistic, error) {
-	o, err := newOrdered(ctx, x, y)
-	return incompleteSpearman{o}, err
-}
-
-func (s incompleteSpearman) observed(ctx context.Context) (float64, error) {
-	return unpermuted(ctx, s, s.x.n, s.x.name, s.y.name)
-}
-
-func (s incompleteSpearman) cost() float64 { return 8 * float64(len(s.cells)) }
-
-func (s incompleteSpearman) permuted(ctx context.Context, out []estimate, perms kernel.Permutations, _ bool) error {
+func (o *ordered) permuted(ctx context.Context, out []estimate, perms kernel.Permutations, _ bool) error {
 	type scratch struct {
 		partners []uint32
-		ranks    []float64
+		walk     walker
 	}
-	ctx = s.limit(ctx, 8)
-	return parallel.BlocksWith(ctx, len(out), s.perStep(),
-		func() scratch { return scratch{make([]uint32, len(s.cells)), make([]float64, s.x.cells())} },
-		func(w scratch, lo, hi int) (err error) {
+	// The workers' scratch may take half of the memory.
+	workers := parallel.Workers(ctx, len(out))
+	for each := 4*float64(len(o.cells)) + 9*float64(o.x.cells()); workers > 1 && !memory.Fits(2*each*float64(workers)); {
+		workers--
+	}
+	return parallel.BlocksWith(parallel.Limit(ctx, workers), len(out), 1+8192/len(o.cells),
+		func() scratch { return scratch{make([]uint32, len(o.cells)), o.newWalker(o)} },
+		func(s scratch, lo, hi int) (err error) {
 			for k := lo; k < hi && err == nil; k++ {
 				order, _ := perms.At(k)
-				if err = s.gather(ctx, w.partners, order); err == nil {
+				if err = o.gather(ctx, s.partners, order); err == nil {
 					out[k] = estimate{}
-					out[k].r, err = s.rho(ctx, w.partners, w.ranks)
+					out[k].r, err = s.walk(ctx, s.partners)
 				}
 			}
 			return err
 		})
 }
 
-func (s incompleteSpearman) rho(ctx context.Context, partners []uint32, ranks []float64) (float64, error) {
+// spearman is Spearman's correlation over the pairs that both matrices have,
+// which it ranks again by counting their codes.
+type spearman struct {
+	*ordered
+	ranks []float64 // of each code
+}
+
+func (o *ordered) spearman() walker { return spearman{o, make([]float64, o.x.cells())}.rho }
+
+func (s spearman) rho(ctx context.Context, partners []uint32) (float64, error) {
+	ranks := s.ranks
 	clear(ranks)
 	var count float64
 	for k, code := range partners {

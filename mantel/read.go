@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"sync/atomic"
 
 	"gonum.org/v1/gonum/mat"
@@ -90,7 +91,7 @@ func readMatrix(ctx context.Context, name string, input mat.Matrix, skipMissing 
 	if err != nil {
 		return nil, err
 	}
-	noise := 1e-9*above.high - 1e-9*above.low + 1e-15*above.magnitude()
+	noise := rounding{4e-15 * above.magnitude(), 1e-9, above.high - above.low}
 	_, symmetric := input.(mat.Symmetric)
 	if !symmetric && inPlace {
 		if symmetric, err = mirrored(ctx, upper, noise); err != nil {
@@ -106,7 +107,7 @@ func readMatrix(ctx context.Context, name string, input mat.Matrix, skipMissing 
 		return nil, err
 	}
 	if !inPlace {
-		if symmetric, err = alike(ctx, upper, lower, noise); err != nil {
+		if symmetric, err = alike(ctx, []kernel.Triangle{upper, lower}, noise); err != nil {
 			return nil, err
 		} else if symmetric {
 			return newMatrix(ctx, name, []kernel.Triangle{upper}, above, skipMissing)
@@ -154,14 +155,21 @@ func mapRows[T any](ctx context.Context, n int, step func(lo, hi int) T) ([]T, e
 	return parts, forRows(ctx, n, func(lo, hi int) { parts[lo/size] = step(lo, hi) })
 }
 
-// differ reports whether two cells are further apart than noise. Missing cells
-// are alike.
-func differ(a, b, noise float64) bool {
-	return a != b && !(math.Abs(a-b) <= noise && noise <= math.MaxFloat64) && !(math.IsNaN(a) && math.IsNaN(b))
+// rounding says how far apart two copies of one value may be: by an absolute
+// error, and by a share of the value or of the spread of all values if that is
+// less.
+type rounding struct{ absolute, share, spread float64 }
+
+// differ reports whether two cells are further apart. Missing cells are alike.
+func (r *rounding) differ(a, b float64) bool { return a != b && !r.near(a, b) }
+
+func (r *rounding) near(a, b float64) bool {
+	gap := math.Abs(a - b)
+	return gap <= min(math.MaxFloat64, r.absolute+r.share*min(math.Abs(a), r.spread)) || math.IsNaN(a) && math.IsNaN(b)
 }
 
 // mirrored reports whether the square that holds t is symmetric.
-func mirrored(ctx context.Context, t kernel.Triangle, noise float64) (bool, error) {
+func mirrored(ctx context.Context, t kernel.Triangle, noise rounding) (bool, error) {
 	const band = 16 // rows compared at once, so that a column is read by whole cache lines
 	var asymmetric atomic.Bool
 	err := forRows(ctx, t.N, func(lo, hi int) {
@@ -169,7 +177,7 @@ func mirrored(ctx context.Context, t kernel.Triangle, noise float64) (bool, erro
 			for j := lo + 1; j < t.N; j++ {
 				at := lo*t.Stride + j
 				for _, below := range t.Data[j*t.Stride+lo : j*t.Stride+min(lo+band, hi, j)] {
-					if differ(t.Data[at], below, noise) {
+					if noise.differ(t.Data[at], below) {
 						asymmetric.Store(true)
 						return
 					}
@@ -181,16 +189,18 @@ func mirrored(ctx context.Context, t kernel.Triangle, noise float64) (bool, erro
 	return !asymmetric.Load(), err
 }
 
-func alike(ctx context.Context, a, b kernel.Triangle, noise float64) (bool, error) {
-	var different atomic.Bool
-	err := parallel.Blocks(ctx, len(a.Data), 1<<18, func(lo, hi int) error {
-		for k := lo; k < hi; k++ {
-			if differ(a.Data[k], b.Data[k], noise) {
-				different.Store(true)
-				break
+// alike reports whether the halves of a matrix are the same but for noise.
+func alike(ctx context.Context, halves []kernel.Triangle, noise rounding) (bool, error) {
+	if len(halves) == 1 {
+		return true, nil
+	}
+	different, err := mapRows(ctx, halves[0].N, func(lo, hi int) bool {
+		for i := lo; i < hi; i++ {
+			if !slices.EqualFunc(halves[0].Row(i), halves[1].Row(i), noise.near) {
+				return true
 			}
 		}
-		return nil
+		return false
 	})
-	return !different.Load(), err
+	return !slices.Contains(different, true), err
 }

@@ -118,11 +118,11 @@ func only(pairs []Pair, err error) (Result, error) {
 func correlate(ctx context.Context, x, y *matrix, method Method) (statistic, error) {
 	switch {
 	case method == Kendall:
-		return newKendall(ctx, x, y)
+		return newOrdered(ctx, x, y, (*ordered).kendall)
 	case x.missing == 0 && y.missing == 0:
 		return pearson{x, y}, nil
 	case method == Spearman:
-		return newIncompleteSpearman(ctx, x, y)
+		return newOrdered(ctx, x, y, (*ordered).spearman)
 	}
 	return incompletePearson{x, y}, nil
 }

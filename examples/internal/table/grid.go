@@ -150,7 +150,7 @@ func (g *grid) findSquare() bool {
 	}
 	// A title may hold a number, such as a year.
 	for len(g.rows) > width-g.firstValue && len(g.rows[0].cells) < width-1 {
-		g.above, g.rows = append(g.above[:len(g.above):len(g.above)], g.rows[0]), g.rows[1:]
+		g.above, g.rows = append(slices.Clip(g.above), g.rows[0]), g.rows[1:]
 	}
 	if g.firstValue == 1 && len(g.rows) == width-2 && !slices.ContainsFunc(g.rows, func(r row) bool { return len(r.cells) < 2 || r.cells[1] != "" }) {
 		g.firstValue = 2 // An upper triangle without its diagonal has an empty first column.
@@ -183,7 +183,7 @@ func (g *grid) confirmed(numberLabels, numberHeader bool) bool {
 		// The first row and column of a symmetric matrix match too, but its corner
 		// is like the rest of its diagonal.
 		top := g.above[len(g.above)-1].cells
-		return named && (len(top) == len(header) || !isNumber(top[0]) && top[0] != g.cell(0, 0))
+		return named && (len(top) == len(header) || !isValue(top[0]) && top[0] != g.cell(0, 0))
 	}
 	return named || g.hasLevelDiagonal()
 }
