@@ -286,6 +286,17 @@ func TestPermutationsAreEven(t *testing.T) {
 	}
 }
 
+func TestOneStratumIsNone(t *testing.T) {
+	for _, n := range []int{9, 10} {
+		random := seeded(10)
+		x, y := symmetric(n, random.Float64), symmetric(n, random.Float64)
+		got, want := mustTest(t, x, y, Options{KeepNull: true}), mustTest(t, x, y, Options{KeepNull: true, Strata: make([]int, n)})
+		if !slices.Equal(got.Null, want.Null) {
+			t.Errorf("n = %d: the permutations differ", n)
+		}
+	}
+}
+
 func TestCancellation(t *testing.T) {
 	random := seeded(8)
 	x, y, z := symmetric(200, random.Float64), symmetric(200, random.Float64), symmetric(200, random.Float64)

@@ -14,11 +14,11 @@ import (
 // plan says which permutations a test uses. Each depends only on its number,
 // so they can be made in any order and by any goroutine.
 type plan struct {
-	n, count int
-	exact    bool
-	seed     uint64
-	swaps    []swap
-	orders   [][]int
+	n, count          int
+	exact, stratified bool
+	seed              uint64
+	swaps             []swap
+	orders            [][]int
 }
 
 // swap is one step of a Fisher-Yates shuffle: the last of the places trades
@@ -26,7 +26,7 @@ type plan struct {
 type swap struct{ places []int32 }
 
 func newPlan(n int, opts Options) (plan, error) {
-	p := plan{n: n, seed: opts.Seed, orders: opts.Orders}
+	p := plan{n: n, seed: opts.Seed, orders: opts.Orders, stratified: opts.Strata != nil}
 	if opts.Strata != nil && len(opts.Strata) != n {
 		return p, fmt.Errorf("Options.Strata has %d labels for %d objects", len(opts.Strata), n)
 	}
@@ -118,20 +118,45 @@ func (s swap) apply(order []int32, back int) {
 	order[i], order[j] = order[j], order[i]
 }
 
+// shuffle takes two draws from each random word.
 func (p *plan) shuffle(order []int32, k int) {
 	var source rand.PCG
 	source.Seed(kernel.Mix(p.seed), kernel.Mix(uint64(k)))
-	var bits uint64
-	for i, s := range p.swaps {
-		// Lemire's unbiased draw, on half a word at a time.
-		if bits >>= 32; i%2 == 0 {
-			bits = source.Uint64()
+	if p.stratified {
+		var bits uint64
+		for i, s := range p.swaps {
+			if bits >>= 32; i%2 == 0 {
+				bits = source.Uint64()
+			}
+			s.apply(order, int(below(uint32(len(s.places)), uint32(bits), &source)))
 		}
-		size := uint32(len(s.places))
-		draw := uint64(uint32(bits)) * uint64(size)
-		for uint32(draw) < size && uint32(draw) < -size%size {
-			draw = source.Uint64() >> 32 * uint64(size)
-		}
-		s.apply(order, int(draw>>32))
+		return
 	}
+	// These are the swaps of a single stratum, spelt out because they are much
+	// of the time of a small test.
+	for i := 1; i < len(order); i += 2 {
+		bits := source.Uint64()
+		j := i - int(below(uint32(i+1), uint32(bits), &source))
+		order[i], order[j] = order[j], order[i]
+		if i+1 < len(order) {
+			j = i + 1 - int(below(uint32(i+2), uint32(bits>>32), &source))
+			order[i+1], order[j] = order[j], order[i+1]
+		}
+	}
+}
+
+// below turns random bits into a number under size. It is Lemire's method, which
+// on rare occasions draws again so as to be unbiased.
+func below(size, bits uint32, source *rand.PCG) uint32 {
+	if bits*size < size {
+		bits = redraw(size, bits, source)
+	}
+	return uint32(uint64(bits) * uint64(size) >> 32)
+}
+
+func redraw(size, bits uint32, source *rand.PCG) uint32 {
+	for bits*size < -size%size {
+		bits = uint32(source.Uint64() >> 32)
+	}
+	return bits
 }

@@ -104,8 +104,9 @@ func (t *tester) run(ctx context.Context, s statistic, r float64, alternative Al
 		c.Null = make([]float64, 0, t.count)
 	}
 	size := t.roundSize(s)
-	perms, estimates := kernel.NewPermutations(t.n, size), make([]estimate, size)
-	round := size
+	perms, release := kernel.BorrowPermutations(t.n, size)
+	defer release()
+	estimates, round := make([]estimate, size), size
 	if !t.exact && t.opts.StopAfter > 0 {
 		c.stopAfter, round = t.opts.StopAfter, 2*min(t.opts.StopAfter, size)
 	}

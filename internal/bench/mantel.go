@@ -22,7 +22,7 @@ func mantelJobs() []job {
 	}
 	vegan := func(function string) []peer { return []peer{{name: "vegan", function: "mantel_peers." + function}} }
 	test := func(input string, opts mantel.Options, peers []peer, sizes ...int) job {
-		return job{name: "mantel.Test", input: input, sizes: sizes, peers: peers, assembly: opts.Method != mantel.Kendall,
+		return job{name: "mantel.Test", input: input, sizes: sizes, peers: peers, assembly: opts.Method == mantel.Pearson && opts.Strata == nil,
 			prepare: func(e *env, n int) func() error {
 				m := mantelShare(e, opts, mantelDistances(n, 2)...)
 				return func() error { return discard(mantel.Test(e.ctx, m[0], m[1], opts)) }
@@ -33,7 +33,8 @@ func mantelJobs() []job {
 		strata[i] = i % 5
 	}
 	return []job{
-		test("# unrelated objects, 999 permutations", mantel.Options{}, skbio("test"), 100, 500, 2592, 6729),
+		test("# unrelated objects, 999 permutations", mantel.Options{}, skbio("test"), 100, 500, 2592),
+		test("# unrelated objects, 199 permutations", mantel.Options{Permutations: 199}, skbio("test"), 6729),
 		test("# unrelated objects, 99 permutations", mantel.Options{Permutations: 99}, skbio("test"), 2592),
 		test("Spearman, # objects, 999 permutations", mantel.Options{Method: mantel.Spearman}, skbio("test"), 259, 2592),
 		test("Kendall, # objects, 999 permutations", mantel.Options{Method: mantel.Kendall}, skbio("test"), 20, 200),
@@ -96,7 +97,7 @@ func mantelJobs() []job {
 			},
 		},
 		{
-			name: "examples/mantel", input: "two CSV files of # objects", sizes: []int{150, 1500}, peers: skbio("program"),
+			name: "examples/mantel", input: "two CSV files of # objects", sizes: []int{100, 1000}, peers: skbio("program"),
 			prepare: func(e *env, n int) func() error {
 				m := mantelDistances(n, 2)
 				return e.program("mantel", e.share("x.csv", mantelCSV(m[0])), e.share("y.csv", mantelCSV(m[1])))

@@ -30,7 +30,8 @@ func PermutedSums(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slabs,
 // one while the permutations do.
 func permutedSumsVectors(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slabs, perms Permutations) error {
 	size, count := padded(b.n), perms.Len()
-	group := evenly(count, 1024, 1)
+	// A small matrix has too few panels to even out the loads of the workers.
+	group := evenly(count, min(1024, 128+size), 1)
 	panels, groups := size/panelRows, ceilDiv(count, group)
 	return parallel.ForWith(ctx, len(b.slabs)*groups*panels, func() []int64 { return make([]int64, group) },
 		func(parts []int64, step int) error {

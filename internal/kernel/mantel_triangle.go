@@ -1,5 +1,7 @@
 package kernel
 
+import "sync"
+
 // Triangle holds the cells (i, j), i < j, of an N×N matrix. With a Stride they
 // lie in a row-major square; without one they are condensed, row after row.
 type Triangle struct {
@@ -31,6 +33,18 @@ type Permutations struct {
 // be set before it is used.
 func NewPermutations(n, count int) Permutations {
 	return Permutations{n, make([]int32, count*2*padded(n))}
+}
+
+var sparePermutations sync.Pool
+
+// BorrowPermutations is [NewPermutations] in memory that is reused from call to
+// call, as allocating it would be a third of a small test.
+func BorrowPermutations(n, count int) (_ Permutations, release func()) {
+	p, _ := sparePermutations.Get().(*Permutations)
+	if p == nil || p.N != n || p.Len() < count {
+		p = new(NewPermutations(n, count))
+	}
+	return p.Slice(0, count), func() { sparePermutations.Put(p) }
 }
 
 // padded rounds n up to whole panels.
