@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/lexspace/lexspace/internal/fault"
@@ -106,12 +108,12 @@ func (a *analyzer) joinsWords() bool { return a.opts.WordGrams.Max > 1 }
 
 // verbatim reports whether the strings counted are the terms themselves.
 func (a *analyzer) verbatim() bool {
-	return a.joinsWords() || a.language == nil && a.stop.Len() == 0 && a.opts.CharGrams.Max == 0
+	return a.joinsWords() || a.language == nil && a.stop.Len() == 0 && !a.opts.NoNumbers && a.opts.CharGrams.Max == 0
 }
 
-// reduce returns a word's stem, or "" for a stop word.
+// reduce returns a word's stem, or "" if it is dropped.
 func (a *analyzer) reduce(stemmer *text.Stemmer, word string) string {
-	if _, stop := a.stop.Find(word); stop {
+	if _, stop := a.stop.Find(word); stop || a.opts.NoNumbers && strings.ContainsFunc(word, unicode.IsNumber) {
 		return ""
 	}
 	if a.language == nil {
@@ -159,7 +161,8 @@ func (a *analyzer) appendTerms(terms []string, stemmer *text.Stemmer, word strin
 // far as can be seen: tokenizers cannot be compared.
 func (a *analyzer) sameTerms(b *analyzer) bool {
 	sorted := func(l *text.Lexicon) []string { return slices.Sorted(slices.Values(wordsOf(l))) }
-	return a.language == b.language && a.opts.NoStem == b.opts.NoStem && a.opts.CharGrams == b.opts.CharGrams &&
+	return a.language == b.language && a.opts.NoStem == b.opts.NoStem && a.opts.NoNumbers == b.opts.NoNumbers &&
+		a.opts.CharGrams == b.opts.CharGrams &&
 		(a.opts.WordGrams == b.opts.WordGrams || !a.joinsWords() && !b.joinsWords()) &&
 		(a.opts.Tokenizer == nil) == (b.opts.Tokenizer == nil) && slices.Equal(sorted(a.stop), sorted(b.stop))
 }

@@ -31,6 +31,7 @@ func TestTerms(t *testing.T) {
 		{"a b c d", vsm.Options{WordGrams: vsm.Range{3, 3}}, "a b c|b c d"},
 		{"Été à", vsm.Options{CharGrams: vsm.Range{3, 4}}, " ét|été|té | été|été | à "},
 		{"Run/VERB the/DET  x", vsm.Options{Tokenizer: func(s string) []string { return strings.Split(s, " ") }, StopWords: []string{"the/DET"}}, "Run/VERB|x"},
+		{"Rule 12, report A5 of ٢٠٠٠", vsm.Options{NoNumbers: true}, "rule|report|of"},
 		{"?!", vsm.Options{}, ""},
 	} {
 		terms, err := vsm.Terms(t.Context(), c.text, c.opts)

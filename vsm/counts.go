@@ -151,7 +151,7 @@ func (c *Counts) Merge(ctx context.Context, other *Counts) (err error) {
 		return errNoCounts
 	}
 	if !c.analyzer.sameTerms(other.analyzer) {
-		return errors.New("the counts to merge differ in language, stemming, stop words, n-grams or tokenizer")
+		return errors.New("the counts to merge differ in language, stemming, stop words, numbers, n-grams or tokenizer")
 	}
 	return c.merge(ctx, other)
 }

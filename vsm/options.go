@@ -26,6 +26,8 @@ type Options struct {
 	NoStem bool
 	// KeepStopWords turns the language's stop list off.
 	KeepStopWords bool
+	// NoNumbers drops every word that has a digit.
+	NoNumbers bool
 	// StopWords are dropped as well. They are split like any text, so letter
 	// case does not matter; with a Tokenizer they must equal its tokens.
 	StopWords []string
@@ -71,8 +73,8 @@ type Range struct{ Min, Max int }
 
 const maxGram = 32
 
-// Paper returns the setting of Besançon and Rajman: stems without stop words,
-// the terms found in 1% to 10% of the documents, and the weight
+// Paper returns the setting of Besançon and Rajman: stems without stop words
+// or numbers, the terms found in 1% to 10% of the documents, and the weight
 //
 //	w = (1 + ln tf) · ln(N/df)
 //
@@ -80,6 +82,7 @@ const maxGram = 32
 func Paper(language string) Options {
 	return Options{
 		Language:  language,
+		NoNumbers: true,
 		MinShare:  0.01,
 		MaxShare:  0.1,
 		Weighting: Weighting{TF: TFLog, IDF: IDFPlain, Norm: NormNone},

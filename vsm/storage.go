@@ -79,7 +79,7 @@ func (a *analyzer) write(w *store.Writer) {
 	o := &a.opts
 	w.String(o.Language)
 	store.WriteSlice(w, o.StopWords, w.String)
-	for _, v := range []bool{o.NoStem, o.KeepStopWords, o.Tokenizer != nil, o.Weighting.Base2} {
+	for _, v := range []bool{o.NoStem, o.KeepStopWords, o.NoNumbers, o.Tokenizer != nil, o.Weighting.Base2} {
 		w.Bool(v)
 	}
 	for _, v := range o.storedInts() {
@@ -105,7 +105,7 @@ func (o *Options) storedFloats() []*float64 {
 func readAnalyzer(r *store.Reader, tokenizer Tokenizer) *analyzer {
 	o := Options{Language: r.String(), StopWords: store.ReadSlice(r, r.String), Tokenizer: tokenizer}
 	var hadTokenizer bool
-	o.NoStem, o.KeepStopWords, hadTokenizer, o.Weighting.Base2 = r.Bool(), r.Bool(), r.Bool(), r.Bool()
+	o.NoStem, o.KeepStopWords, o.NoNumbers, hadTokenizer, o.Weighting.Base2 = r.Bool(), r.Bool(), r.Bool(), r.Bool(), r.Bool()
 	for _, v := range o.storedInts() {
 		*v = r.Int()
 	}

@@ -54,7 +54,7 @@ func TestVersion1Opens(t *testing.T) {
 
 func TestModelsSurviveSaving(t *testing.T) {
 	texts := zipfTexts(50, 20)
-	for _, opts := range append(analyses, smart(t, "Ltu"), smart(t, "apb"), vsm.Options{Language: "en", NoStem: true, KeepStopWords: true}) {
+	for _, opts := range append(analyses, smart(t, "Ltu"), smart(t, "apb"), vsm.Options{Language: "en", NoStem: true, KeepStopWords: true, NoNumbers: true}) {
 		model, docs := fit(t, texts, opts)
 		file := io.MultiReader(bytes.NewReader(saved(t, model)), bytes.NewReader(saved(t, docs)))
 		loaded, err := vsm.LoadModel(file)

@@ -129,19 +129,20 @@ func TestFaultsReportedAgainstPeers(t *testing.T) {
 }
 
 func TestPaperSetting(t *testing.T) {
-	// Of 100 documents, the term dN is in the first N, and d7 is thrice in each.
+	// Of 100 documents, a term of n letters is in the first n, and that of 7 thrice
+	// in each.
 	texts := make([]string, 100)
 	for _, df := range []int{1, 7, 7, 7, 10, 11} {
 		for i := range df {
-			texts[i] += fmt.Sprint(" d", df)
+			texts[i] += " 42 " + strings.Repeat("x", df)
 		}
 	}
 	_, docs := fit(t, texts, vsm.Paper("en"))
 	sameWeights(t, "row 0", weights(docs, 0), map[string]float64{
-		"d1": math.Log(100), "d7": (1 + math.Log(3)) * math.Log(100.0/7), "d10": math.Log(10)})
+		"x": math.Log(100), "xxxxxxx": (1 + math.Log(3)) * math.Log(100.0/7), "xxxxxxxxxx": math.Log(10)})
 
 	model, _ := fit(t, texts, vsm.Options{MinShare: 0.07, MaxShare: 0.07})
-	if got := strings.Join(model.Vocabulary().Terms(), " "); got != "d7" {
+	if got := strings.Join(model.Vocabulary().Terms(), " "); got != "xxxxxxx" {
 		t.Errorf("a share of exactly 0.07 keeps %q", got)
 	}
 }

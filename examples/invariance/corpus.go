@@ -16,24 +16,6 @@ type corpus map[string][]string
 
 func (c corpus) languages() []string { return slices.Sorted(maps.Keys(c)) }
 
-// withoutNumbers blanks the digits. The paper indexes nouns, verbs and
-// adjectives; numbers are alike in all languages and would flatter its method.
-func (c corpus) withoutNumbers() corpus {
-	words := corpus{}
-	for language, texts := range c {
-		for _, s := range texts {
-			blanked := []byte(s)
-			for i, b := range blanked {
-				if b-'0' <= 9 {
-					blanked[i] = ' '
-				}
-			}
-			words[language] = append(words[language], string(blanked))
-		}
-	}
-	return words
-}
-
 func read(ctx context.Context, folders, languages []string) (corpus, error) {
 	if len(folders) > 1 {
 		return nil, errors.New("want one folder (see -h)")

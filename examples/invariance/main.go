@@ -84,9 +84,6 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		return err
 	}
 
-	if chosen != ridge {
-		texts = texts.withoutNumbers()
-	}
 	trials := make([]trial, 1)
 	switch opts.Progress = cli.Progress("testing"); chosen {
 	case paper:

@@ -136,7 +136,7 @@ func Corpus(ctx context.Context, dir string, languages ...string) ([]string, map
 	}
 	codes, paths := make([]string, len(languages)), make([]string, len(languages))
 	for i, name := range languages {
-		codes[i] = code(name)
+		codes[i] = Code(name)
 		switch files := found[codes[i]]; {
 		case slices.Contains(codes[:i], codes[i]):
 			return nil, nil, fmt.Errorf("language %s is named twice", codes[i])
@@ -161,8 +161,8 @@ func Corpus(ctx context.Context, dir string, languages ...string) ([]string, map
 
 func languageTag() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2}([-_][a-z0-9]+)*$`) }
 
-// code returns the code of a known language, and any other name in lower case.
-func code(name string) string {
+// Code returns the code of a known language, and any other name in lower case.
+func Code(name string) string {
 	if l, _ := text.ParseLanguage(name); l != nil {
 		return l.Code()
 	}
@@ -174,7 +174,7 @@ func corpusFiles(dir string) (map[string][]string, error) {
 	found := map[string][]string{}
 	for _, entry := range entries {
 		if name, ok := strings.CutSuffix(strings.TrimSuffix(strings.ToLower(entry.Name()), ".gz"), ".txt"); ok {
-			found[code(name)] = append(found[code(name)], filepath.Join(dir, entry.Name()))
+			found[Code(name)] = append(found[Code(name)], filepath.Join(dir, entry.Name()))
 		}
 	}
 	return found, err
