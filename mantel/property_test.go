@@ -1,6 +1,7 @@
 package mantel
 
 import (
+	"flag"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -48,6 +49,9 @@ func drawMatrix(random *rand.Rand, n int, draw func() float64, asymmetric bool, 
 }
 
 func TestAgainstTheDefinition(t *testing.T) {
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		testkit.OK(t, flag.Set("rapid.seed", "1")) // The same cases each time, unless others are asked for.
+	}
 	rapid.Check(t, func(rt *rapid.T) {
 		random := seeded(rapid.Uint64().Draw(rt, "seed"))
 		method, n := methods[random.IntN(3)], 6+random.IntN(45)
