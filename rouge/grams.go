@@ -1,19 +1,22 @@
 package rouge
 
+import "slices"
+
 // sharedGrams returns the hits of ROUGE-N against reference r.
 func (w *workspace) sharedGrams(r, n int) int {
 	a, b := w.candidate.tokens, w.references[r].tokens
-	const quickSweep = 3 * stripSize // Past this, counting takes fewer steps.
 	shorter := min(len(a), len(b))
-	switch sweep := w.subsequence || shorter <= quickSweep; {
+	switch {
 	case shorter < n:
 		return 0
-	case n == 1 && sweep:
+	case n == 1 && shorter <= maxSwept:
 		return w.overlapWith(r).words
-	case n == 2 && sweep:
+	case n == 2 && shorter <= maxSwept:
 		return w.overlapWith(r).bigrams
 	case n == 1:
 		return shared(w.tally, a, b)
+	case shorter <= stripSize:
+		return w.sweepGrams(a, b, n)
 	}
 	// Two overlapping grams make one of up to twice the length. Those that span
 	// the join of the texts are numbered too, but not counted.
@@ -103,8 +106,8 @@ func (g *groups) build(tokens []uint32, index []uint64) {
 	for k := range g.terms {
 		g.starts[k+1] += g.starts[k]
 	}
-	for i := len(tokens) - 1; i >= 0; i-- {
-		start := &g.starts[index[tokens[i]]-1]
+	for i, term := range slices.Backward(tokens) {
+		start := &g.starts[index[term]-1]
 		*start--
 		g.all[*start] = i
 	}

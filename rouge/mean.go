@@ -16,7 +16,10 @@ import (
 // both: (1, 0.25) and (0.25, 1) have means of 0.625 and a mean F of 0.4.
 func (s *Scorer) Mean(scores []Scores) (Scores, error) {
 	return s.MeanSeq(func(yield func(Scores, error) bool) {
-		for i := 0; i < len(scores) && yield(scores[i], nil); i++ {
+		for _, one := range scores {
+			if !yield(one, nil) {
+				return
+			}
 		}
 	})
 }
@@ -26,19 +29,19 @@ func (s *Scorer) Mean(scores []Scores) (Scores, error) {
 func (s *Scorer) MeanSeq(scores iter.Seq2[Scores, error]) (Scores, error) {
 	s = s.orDefault()
 	mean, n := Scores{Values: make([]Score, len(s.opts.Metrics))}, 0
-	fail := func(err error) (Scores, error) {
+	ours := func(err error) error {
 		fault.Prefix("rouge", &err)
-		return Scores{}, err
+		return err
 	}
 	if scores == nil {
-		return fail(errNoScores)
+		return Scores{}, ours(errNoScores)
 	}
 	for one, err := range scores {
 		if err != nil {
 			return Scores{}, err
 		}
 		if err := s.checkScores(one); err != nil {
-			return fail(fault.At(err, "scores[%d]", n))
+			return Scores{}, ours(fault.At(err, "scores[%d]", n))
 		}
 		for m := range one.Values {
 			sum, v := &mean.Values[m], &one.Values[m]
@@ -51,7 +54,7 @@ func (s *Scorer) MeanSeq(scores iter.Seq2[Scores, error]) (Scores, error) {
 		n++
 	}
 	if n == 0 {
-		return fail(errNoScores)
+		return Scores{}, ours(errNoScores)
 	}
 	for m, sum := range mean.Values {
 		n := float64(n)

@@ -60,5 +60,5 @@ func (w *workspace) count(m Metric, r int) counts {
 	case w.bySentence(m) && (candidate.split() || reference.split()):
 		return w.unionSubsequence(candidate, reference)
 	}
-	return countsOf(w.overlapWith(r).subsequence, len(a), len(b))
+	return countsOf(w.subsequence(r), len(a), len(b))
 }

@@ -142,7 +142,6 @@ func TestMetricsAreNaive(t *testing.T) {
 	scorers := []*Scorer{
 		mustNew(t, Options{Metrics: everyKind}),
 		mustNew(t, Options{Metrics: everyKind, Mode: Perl}),
-		mustNew(t, Options{Metrics: []Metric{N(1), N(2)}}), // Without L, long texts are counted.
 	}
 	length := rapid.OneOf(rapid.IntRange(0, 12), rapid.SampledFrom([]int{63, 64, 65, 127, 128, 129, 193, 260}))
 	rapid.Check(t, func(t *rapid.T) {
@@ -162,6 +161,9 @@ func TestLongSentencesAreNaive(t *testing.T) {
 	s := mustNew(t, Options{Mode: Perl, Metrics: []Metric{N(2), N(5), L(), W(1.2)}})
 	checkNaive(t, s, randomTokens(r, 900, 6, 1e9), randomTokens(r, 700, 6, 1e9))
 	checkNaive(t, s, randomTokens(r, 700, 6, 1e9), randomTokens(r, 900, 6, 1e9))
+	for n := maxSwept; n <= maxSwept+1; n++ {
+		checkNaive(t, mustNew(t, Options{}), randomTokens(r, n, 30, 1e9), randomTokens(r, 700, 30, 1e9))
+	}
 	checkNaive(t, mustNew(t, Options{Metrics: []Metric{Lsum()}}), randomTokens(r, 30_000, 20_000, 200), randomTokens(r, 800, 20_000, 1e9))
 }
 

@@ -36,6 +36,35 @@ func extend(column, mask, carry uint64) (next, carried uint64) {
 	return sum | column&^mask, carried
 }
 
+// maxSwept is the length of the shorter text past which counting words and
+// bigrams is quicker than sweeping for them.
+const maxSwept = 8 * stripSize
+
+// subsequence returns the length of a longest common subsequence of the
+// candidate and reference r.
+func (w *workspace) subsequence(r int) (length int) {
+	a, b := shorterFirst(w.candidate.tokens, w.references[r].tokens)
+	if len(a) <= maxSwept {
+		return w.overlapWith(r).subsequence
+	}
+	w.flags, w.columns = zeroed(w.flags, len(b)), sized(w.columns, len(b))
+	whole := passage{b, []int{len(b)}}
+	for k := 0; k < strips(len(a)) && !w.interrupted(len(b)); k++ {
+		setMasks(w.masks, stripOf(a, k))
+		fillColumns(w.columns, w.masks, &whole, w.flags)
+		forget(w.masks, stripOf(a, k))
+		length += bits.OnesCount64(^w.columns[len(b)-1])
+	}
+	return length
+}
+
+func shorterFirst(a, b []uint32) (shorter, longer []uint32) {
+	if len(a) > len(b) {
+		return b, a
+	}
+	return a, b
+}
+
 // overlap holds the hits of ROUGE-1, ROUGE-2 and ROUGE-L.
 type overlap struct {
 	words, bigrams, subsequence int
@@ -54,9 +83,7 @@ func (w *workspace) overlapWith(r int) *overlap {
 
 // sweep finds all three overlaps in one pass for each strip of the shorter text.
 func (w *workspace) sweep(a, b []uint32) (total overlap) {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
+	a, b = shorterFirst(a, b)
 	if len(a) <= stripSize {
 		setMasks(w.masks, a)
 		total.add(sweepWhole(w.masks, b))
@@ -93,6 +120,22 @@ func sweepWhole(masks []uint64, b []uint32) (words, bigrams, column uint64) {
 		previous = mask
 	}
 	return words, bigrams, column
+}
+
+// sweepGrams is sweepWhole for the hits of ROUGE-N, with n of 2 or more.
+func (w *workspace) sweepGrams(a, b []uint32, n int) int {
+	a, b = shorterFirst(a, b)
+	masks, free := w.masks, ^uint64(0)
+	setMasks(masks, a)
+	for ; len(b) >= n; b = b[1:] {
+		ends := masks[b[0]] << 1 & masks[b[1]] // the places where the gram so far ends
+		for k := 2; k < n && ends != 0; k++ {
+			ends = ends << 1 & masks[b[k]]
+		}
+		free ^= lowest(ends & free)
+	}
+	forget(masks, a)
+	return bits.OnesCount64(^free)
 }
 
 func lowest(x uint64) uint64 { return x & -x }

@@ -13,13 +13,11 @@ import (
 // has met, in some megabytes for each goroutine at most. A nil or zero Scorer
 // has the default options.
 type Scorer struct {
-	opts     Options        // resolved
-	language *text.Language // nil for English
-	stop     map[string]bool
-	// subsequence is set if a metric needs the longest common subsequence of
-	// the whole texts, and sentences if one goes line by line.
-	subsequence, sentences bool
-	workspaces             sync.Pool
+	opts       Options        // resolved
+	language   *text.Language // nil for English
+	stop       map[string]bool
+	sentences  bool // a metric goes line by line
+	workspaces sync.Pool
 }
 
 // New returns a Scorer, or an error naming the option that is wrong.
@@ -31,10 +29,7 @@ func New(opts Options) (_ *Scorer, err error) {
 	}
 	s := &Scorer{opts: opts, language: language}
 	s.stop, s.opts.StopWords = s.stopSet(opts.StopWords), nil
-	for _, m := range opts.Metrics {
-		s.sentences = s.sentences || s.bySentence(m)
-		s.subsequence = s.subsequence || m.kind == kindL && !s.bySentence(m)
-	}
+	s.sentences = slices.ContainsFunc(opts.Metrics, s.bySentence)
 	return s, nil
 }
 

@@ -36,9 +36,7 @@ func (w *workspace) weighted(a, b []uint32, weight float64) counts {
 	f := &w.weights
 	f.use(weight)
 	c := counts{candidate: f.of(len(a)), reference: f.of(len(b))}
-	if len(a) > len(b) {
-		a, b = b, a
-	}
+	a, b = shorterFirst(a, b)
 	w.row = zeroed(w.row, len(a)+1)
 	for i := 0; i < len(b) && !w.interrupted(len(a)); i++ {
 		w.nextRow(w.row, a, b[i])
@@ -50,18 +48,29 @@ func (w *workspace) weighted(a, b []uint32, weight float64) counts {
 
 // nextRow moves a row of the table on by one word. Cell j is for tokens[:j].
 func (w *workspace) nextRow(row []cell, tokens []uint32, word uint32) {
-	var diagonal cell
-	left := 0.0
 	row = row[1:][:len(tokens)]
-	for j, term := range tokens {
-		above, run := row[j], 0
-		if term == word {
-			left, run = w.lengthen(diagonal), diagonal.run+1
-		} else {
-			left = larger(left, above.score)
+	var diagonal cell
+	for j, left := 0, 0.0; ; j++ {
+		if j, diagonal = passMismatches(row, tokens, word, j, left, diagonal); j == len(tokens) {
+			return
 		}
-		row[j], diagonal = cell{left, run}, above
+		left = w.lengthen(diagonal)
+		row[j], diagonal = cell{left, diagonal.run + 1}, row[j]
 	}
+}
+
+// passMismatches fills the row from j up to the next token that equals the word,
+// and returns that place with the old value of the cell before it.
+func passMismatches(row []cell, tokens []uint32, word uint32, j int, left float64, old cell) (int, cell) {
+	// Scores are not negative, so their bits are in the same order, and comparing
+	// those needs no branch.
+	best := math.Float64bits(left)
+	for row = row[:len(tokens)]; uint(j) < uint(len(tokens)) && tokens[j] != word; j++ {
+		old = row[j]
+		best = max(best, math.Float64bits(old.score))
+		row[j] = cell{score: math.Float64frombits(best)}
+	}
+	return j, old
 }
 
 // lengthen returns the score of a cell whose run gains a word.
@@ -71,12 +80,6 @@ func (w *workspace) lengthen(c cell) float64 {
 		return c.score + after - before // The script's rounding settles ties.
 	}
 	return c.score - before + after // Identical texts score exactly 1.
-}
-
-// larger is max for numbers that are not negative, whose bits are in the same
-// order. It needs no branch and no test for NaN.
-func larger(a, b float64) float64 {
-	return math.Float64frombits(max(math.Float64bits(a), math.Float64bits(b)))
 }
 
 // markWeighted sets a bit of w.marks for each word of a reference sentence that

@@ -12,7 +12,8 @@ import (
 )
 
 func naturals(yield func(int) bool) {
-	for i := 0; yield(i); i++ {
+	for i := 0; yield(i); {
+		i++
 	}
 }
 
@@ -44,10 +45,13 @@ func TestMapKeepsOrderUpToTheFirstError(t *testing.T) {
 }
 
 func TestMapIsCancelled(t *testing.T) {
-	testkit.Cancels(t, func(ctx context.Context) (err error) {
-		for _, err = range parallel.Map(ctx, naturals, func(_ context.Context, i int) (int, error) { return i, nil }) {
+	testkit.Cancels(t, func(ctx context.Context) error {
+		for _, err := range parallel.Map(ctx, naturals, func(_ context.Context, i int) (int, error) { return i, nil }) {
+			if err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 

@@ -34,17 +34,18 @@ func (m *Memo) Len() int { return m.short.used + m.long.Len() }
 // chunk alone.
 func (m *Memo) Append(ids []uint32, text string, split func(ids []uint32, chunk string) []uint32) []uint32 {
 	for text != "" {
-		n := len(text)
-		if n >= windowSize {
-			for n = windowSize - 1; n > 0 && inChunk(text[n]); n-- {
-			}
+		n := min(len(text), windowSize-1)
+		for n > 0 && n < len(text) && inChunk(text[n]) {
+			n--
 		}
-		if n == 0 {
-			for n = windowSize; n < len(text) && inChunk(text[n]); n++ {
+		if n > 0 {
+			ids = m.appendWindow(ids, text[:n], split)
+		} else { // A chunk fills the window.
+			n = windowSize
+			for n < len(text) && inChunk(text[n]) {
+				n++
 			}
 			ids = split(ids, text[:n])
-		} else {
-			ids = m.appendWindow(ids, text[:n], split)
 		}
 		text = text[n:]
 	}
