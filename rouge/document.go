@@ -140,7 +140,7 @@ func (w *workspace) tokenize(p *passage, line string) {
 	if w.interrupted(len(line)) || line == "" {
 		return
 	}
-	for _, token := range w.opts.Tokenizer(line) {
+	for _, token := range w.opts.Tokenizer(strings.TrimSuffix(line, "\r")) {
 		if entry := w.dictionary.LookupWord(token); !entry.Stop {
 			p.tokens = append(p.tokens, entry.Term)
 		}

@@ -221,7 +221,8 @@ func FuzzScore(f *testing.F) {
 	var scorers []*Scorer
 	for _, opts := range []Options{
 		{}, {Stem: true}, {Stem: true, Language: "tr"}, {Mode: RougeScore, Stem: true}, {Mode: Perl, Stem: true},
-		{Words: 3}, {Bytes: 9}, {Mode: Perl, Words: 3}, {Mode: Perl, Bytes: 9}, {Stem: true, Tokenizer: strings.Fields},
+		{Words: 3}, {Bytes: 9}, {Mode: Perl, Words: 3}, {Mode: Perl, Bytes: 9},
+		{Stem: true, Tokenizer: strings.Fields}, {Stem: true, Tokenizer: strings.Fields, Language: "ru", Words: 9},
 	} {
 		opts.Metrics = everyKind
 		scorers = append(scorers, mustNew(f, opts))

@@ -32,7 +32,7 @@ func (w *workspace) analyze(word string) (term string, stop bool) {
 	switch {
 	case w.stop[word]:
 		return word, true
-	case !w.opts.Stem:
+	case !w.opts.Stem, !utf8.ValidString(word): // A caller's tokenizer may give anything.
 		return word, false
 	case w.language != nil:
 		return w.stemmer.Stem(w.language, word), false
