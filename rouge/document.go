@@ -1,7 +1,6 @@
 package rouge
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/lexspace/lexspace/internal/text"
@@ -99,7 +98,7 @@ func (w *workspace) read(d *document, s string, byLine bool) {
 		d.dropped = dropped(cut, w.opts.Tokenizer == nil && w.scanner.ASCII)
 	}
 	const bytesPerWord = 6
-	d.tokens = slices.Grow(d.tokens, min(len(cut)/bytesPerWord, 1<<20))
+	d.tokens = sized(d.tokens, min(len(cut)/bytesPerWord, 1<<20))[:0]
 	w.readLines(&d.passage, cut, byLine)
 }
 
@@ -123,12 +122,7 @@ func (w *workspace) readSentence(p *passage, s string) {
 	// A long text is read in pieces, so that it can be cancelled.
 	const pieceSize = 1 << 18
 	for s != "" && !w.interrupted(min(len(s), pieceSize)) {
-		end := len(s)
-		if end > pieceSize {
-			if i := strings.IndexAny(s[pieceSize:], " \t\n,.。，"); i >= 0 {
-				end = pieceSize + i
-			}
-		}
+		end := text.NextBoundary(s, pieceSize)
 		w.scanner.Reset(s[:end])
 		p.tokens, s = w.dictionary.AppendTerms(p.tokens, &w.scanner), s[end:]
 	}

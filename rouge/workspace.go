@@ -2,7 +2,6 @@ package rouge
 
 import (
 	"context"
-	"slices"
 
 	"github.com/lexspace/lexspace/internal/text"
 )
@@ -58,9 +57,10 @@ func (s *Scorer) workspace() *workspace {
 // left it large.
 func (w *workspace) release() {
 	const maxTokens = 1 << 18
-	held := w.candidate.capacity() + cap(w.references)
-	for i := range w.references[:cap(w.references)] {
-		held += w.references[:i+1][i].capacity()
+	references := w.references[:cap(w.references)]
+	held := w.candidate.capacity() + len(references)
+	for i := range references {
+		held += references[i].capacity()
 	}
 	if held <= maxTokens && w.err == nil {
 		w.trim()
@@ -110,7 +110,12 @@ func (w *workspace) look() {
 
 // sized returns a slice of length n that reuses the memory of s if it can. Its
 // content is arbitrary.
-func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+func sized[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n, max(n, 2*cap(s)))
+	}
+	return s[:n]
+}
 
 // zeroed is sized with every element zero.
 func zeroed[T any](s []T, n int) []T {

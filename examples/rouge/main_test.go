@@ -107,18 +107,20 @@ func TestBadInput(t *testing.T) {
 	}
 	for want, args := range map[string][]string{
 		"two.txt has 2 lines but " + three + " has 3": {"-each", three, two},
-		"three.txt has 3":            {"-against", three, two, two},
-		"empty.txt has no text":      {empty, empty},
-		"latin.txt:2: invalid UTF-8": {two, testkit.File(t, "latin.txt", "a\ncaf\xe9\n")},
-		`p.jsonl:2: no "candidate"`:  jsonl(`{"references":["a"]}`),
-		`p.jsonl:2: no "references"`: jsonl(`{"candidate":"a","reference":"a"}`),
-		"p.jsonl:2: ":                jsonl(`{"candidate":"a","references":"a"}`),
-		"want a file of references":  {two},
-		"-jsonl wants one file":      {"-jsonl", two, two},
-		"do not go with -each":       {"-each", "-interval"},
-		`unknown metric "bleu"`:      {"-metrics", "rouge1,bleu"},
-		"unknown language":           {"-lang", "xx"},
-		"rouge-score, perl":          {"-mode", "python"},
+		"three.txt has 3":                                       {"-against", three, two, two},
+		"empty.txt has no text":                                 {empty, empty},
+		"latin.txt:2: invalid UTF-8":                            {two, testkit.File(t, "latin.txt", "a\ncaf\xe9\n")},
+		`p.jsonl:2: no "candidate"`:                             jsonl(`{"references":["a"]}`),
+		`p.jsonl:2: no "references"`:                            jsonl(`{"candidate":"a","reference":"a"}`),
+		"p.jsonl:2: a null":                                     jsonl(`{"candidate":"a","references":[null]}`),
+		"p.jsonl:2: want one JSON object a line":                jsonl(`[`),
+		`"references" has a JSON string, want a list of string`: jsonl(`{"candidate":"a","references":"a"}`),
+		"want a file of references":                             {two},
+		"-jsonl wants one file":                                 {"-jsonl", two, two},
+		"do not go with -each":                                  {"-each", "-interval"},
+		`unknown metric "bleu"`:                                 {"-metrics", "rouge1,bleu"},
+		"unknown language":                                      {"-lang", "xx"},
+		"rouge-score, perl":                                     {"-mode", "python"},
 	} {
 		var out strings.Builder
 		if testkit.Fails(t, run(t.Context(), args, &out), want); out.Len() > 0 {

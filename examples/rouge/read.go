@@ -58,10 +58,10 @@ func linePairs(files []string) iter.Seq2[rouge.Pair, error] {
 	}
 }
 
-// record is a rouge.Pair that can tell an empty candidate from a missing one.
+// record is a rouge.Pair that can tell an empty text from a missing one.
 type record struct {
 	Candidate  *string
-	References []string
+	References []*string
 }
 
 func (r record) check() error {
@@ -70,6 +70,8 @@ func (r record) check() error {
 		return errors.New(`no "candidate"`)
 	case len(r.References) == 0:
 		return errors.New(`no "references"`)
+	case slices.Contains(r.References, nil):
+		return errors.New(`a null in "references"`)
 	}
 	return nil
 }
@@ -79,7 +81,13 @@ func jsonPairs(files []string) iter.Seq2[rouge.Pair, error] {
 		for r, err := range input.JSONSeq(files[0], record.check) {
 			if err != nil {
 				yield(rouge.Pair{}, err)
-			} else if !yield(rouge.Pair{Candidate: *r.Candidate, References: r.References}, nil) {
+				return
+			}
+			pair := rouge.Pair{Candidate: *r.Candidate}
+			for _, reference := range r.References {
+				pair.References = append(pair.References, *reference)
+			}
+			if !yield(pair, nil) {
 				return
 			}
 		}

@@ -222,7 +222,7 @@ func JSONSeq[T any](path string, check func(T) error) iter.Seq2[T, error] {
 			}
 			var v T
 			if err == nil {
-				if err = json.Unmarshal([]byte(line), &v); err == nil && check != nil {
+				if err = decodeJSON(line, &v); err == nil && check != nil {
 					err = check(v)
 				}
 				if err != nil {
@@ -234,6 +234,19 @@ func JSONSeq[T any](path string, check func(T) error) iter.Seq2[T, error] {
 			}
 		}
 	}
+}
+
+// decodeJSON words its errors for someone who knows the file and not the program.
+func decodeJSON[T any](line string, v *T) error {
+	err := json.Unmarshal([]byte(line), v)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		want := strings.NewReplacer("[]", "list of ", "*", "").Replace(wrong.Type.String())
+		return fmt.Errorf("%q has a JSON %s, want a %s", strings.ToLower(wrong.Field), wrong.Value, want)
+	}
+	if err != nil {
+		return fmt.Errorf("want one JSON object a line: %w", err)
+	}
+	return nil
 }
 
 // JSONLines collects [JSONSeq].

@@ -18,7 +18,7 @@ func (s *Scanner) decode(i int) bool {
 			continue
 		}
 		s.Start, s.End, s.class = i, i+size, c.class
-		if c.class >= ideograph && c.stable && s.ideographAt(s.End) {
+		if c.class >= ideograph && c.stable && s.End < len(s.text) && startsIdeograph(s.text[s.End]) {
 			s.key = key{uint64(c.lower), uint64(c.lowerSize) << 56}
 		} else {
 			s.collect(c)
@@ -29,10 +29,16 @@ func (s *Scanner) decode(i int) bool {
 	return false
 }
 
-// ideographAt reports whether one of the commonest ideographs starts at offset i,
-// so that no mark does.
-func (s *Scanner) ideographAt(i int) bool {
-	return i < len(s.text) && s.text[i] >= 0xe4 && s.text[i] <= 0xe9
+// startsIdeograph reports whether b is the first byte of one of the commonest
+// ideographs, and so not of a mark.
+func startsIdeograph(b byte) bool { return b >= 0xe4 && b <= 0xe9 }
+
+// NextBoundary returns an offset, from i on or else len(s), that no word crosses.
+func NextBoundary(s string, i int) int {
+	for i < len(s) && inChunk(s[i]) && !startsIdeograph(s[i]) {
+		i++
+	}
+	return min(i, len(s))
 }
 
 // at describes the character at offset i under the scanner's rules, and gives its

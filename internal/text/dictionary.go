@@ -36,7 +36,7 @@ func (d *Dictionary) LookupWord(word string) Entry { return d.entry(d.words.Add(
 // AppendTerms appends the terms of the words that the scanner has yet to give,
 // stop words apart. It is several times faster than a loop over Lookup.
 func (d *Dictionary) AppendTerms(terms []uint32, s *Scanner) []uint32 {
-	if d.memo == nil || d.rules != s.Rules {
+	if d.memo == nil || d.rules != s.Rules || d.memo.Len() > maxWords || len(d.memo.lists) > maxBytes/4 {
 		d.memo, d.rules = new(Memo), s.Rules
 	}
 	const stop = single - 1
@@ -80,13 +80,12 @@ func (d *Dictionary) entry(id uint32) Entry {
 	return d.entries[id]
 }
 
+const maxWords, maxBytes = 1 << 17, 4 << 20
+
 // Trim bounds the dictionary to some megabytes, by forgetting everything once
 // it has outgrown that. Call it between texts: it voids the numbers given out.
 func (d *Dictionary) Trim() {
-	const maxWords, maxBytes = 1 << 17, 4 << 20
 	if max(d.words.Len(), d.Terms.Len()) > maxWords || max(d.words.Size(), d.Terms.Size()) > maxBytes {
 		*d = Dictionary{Analyze: d.Analyze}
-	} else if d.memo != nil && (d.memo.Len() > maxWords || len(d.memo.lists) > maxBytes/4) {
-		d.memo = nil
 	}
 }

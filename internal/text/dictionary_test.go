@@ -129,7 +129,7 @@ func TestTrimBoundsTheDictionary(t *testing.T) {
 		d.Lookup(&s)
 		s.Reset("x:" + strconv.Itoa(i))
 		d.AppendTerms(nil, &s)
-		if d.Trim(); d.words.Len() > 1<<17 || d.memo != nil && d.memo.Len() > 1<<17 {
+		if d.Trim(); d.words.Len() > 1<<17 || d.memo != nil && d.memo.Len() > 1<<17+1 {
 			t.Fatalf("too much is kept after %d texts", i)
 		}
 	}

@@ -145,6 +145,10 @@ func checkScanner(t interface{ Fatalf(string, ...any) }, text string, rules Rule
 	if got, want := scanAll(text, rules), naiveScan(text, rules); !slices.Equal(got, want) {
 		t.Fatalf("%+q under %+v:\ngot  %+v\nwant %+v", text, rules, got, want)
 	}
+	cut := NextBoundary(text, len(text)/2)
+	if got := append(scanWords(text[:cut], rules), scanWords(text[cut:], rules)...); !slices.Equal(got, scanWords(text, rules)) {
+		t.Fatalf("%+q under %+v: a word crosses byte %d", text, rules, cut)
+	}
 }
 
 func TestScannerIsNaive(t *testing.T) {
