@@ -72,8 +72,7 @@ const batchPairs, batchBytes = 128, 256 << 10
 func (s *Scorer) scoreBatch(ctx context.Context, b batch, all []Scores) ([]Scores, error) {
 	metrics := len(s.opts.Metrics)
 	values := make([]Score, len(b.pairs)*metrics)
-	w := s.workspace()
-	w.ctx = ctx
+	w := s.batchWorkspace(ctx)
 	for i := range b.pairs {
 		scores, err := w.scorePair(&b.pairs[i], values[i*metrics:][:metrics:metrics])
 		if err != nil {

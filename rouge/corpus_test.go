@@ -165,7 +165,8 @@ func TestCancellation(t *testing.T) {
 				_, err := s.ScoreAll(ctx, []Pair{{text, []string{text}}})
 				return err
 			})
-			if got := s.Score("x", "1 2 3 end").Values[0]; got.Hits != 0 {
+			got, err := s.ScoreAll(t.Context(), []Pair{{"x", []string{"1 2 3 end"}}})
+			if testkit.OK(t, err); got[0].Values[0].Hits != 0 {
 				t.Errorf("after a cancellation: %v", got)
 			}
 		}

@@ -1,6 +1,7 @@
 package rouge
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 
@@ -13,11 +14,16 @@ import (
 // has met, in at most a few tens of megabytes for each goroutine. A nil or zero Scorer
 // has the default options.
 type Scorer struct {
-	opts       Options        // resolved
-	language   *text.Language // nil for English
-	stop       map[string]bool
-	sentences  bool // a metric goes line by line
+	opts      Options        // resolved
+	language  *text.Language // nil for English
+	stop      map[string]bool
+	sentences bool // a metric goes line by line
+
+	// A pool is quickest for single pairs. But it hides a workspace from a
+	// goroutine that has changed processor, which would then have to learn the
+	// words of a corpus anew, so batches share theirs through idle.
 	workspaces sync.Pool
+	idle       chan *workspace
 }
 
 // New returns a Scorer, or an error naming the option that is wrong.
@@ -27,7 +33,7 @@ func New(opts Options) (_ *Scorer, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scorer{opts: opts, language: language}
+	s := &Scorer{opts: opts, language: language, idle: make(chan *workspace, runtime.GOMAXPROCS(0))}
 	s.stop, s.opts.StopWords = s.stopSet(opts.StopWords), nil
 	s.sentences = slices.ContainsFunc(opts.Metrics, s.bySentence)
 	return s, nil

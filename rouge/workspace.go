@@ -53,7 +53,18 @@ func (s *Scorer) workspace() *workspace {
 	return w
 }
 
-// release returns the workspace to the pool, unless an unusually long text has
+// batchWorkspace returns a workspace whose work ctx can cancel.
+func (s *Scorer) batchWorkspace(ctx context.Context) (w *workspace) {
+	select {
+	case w = <-s.idle:
+	default:
+		w = s.workspace()
+	}
+	w.ctx = ctx
+	return w
+}
+
+// release gives the workspace back for reuse, unless an unusually long text has
 // left it large.
 func (w *workspace) release() {
 	const maxTokens = 1 << 18
@@ -62,11 +73,19 @@ func (w *workspace) release() {
 	for i := range references {
 		held += references[i].capacity()
 	}
-	if held <= maxTokens && w.err == nil {
-		w.trim()
-		w.ctx = nil
-		w.scanner.Reset("")
+	if held > maxTokens || w.err != nil {
+		return
+	}
+	w.trim()
+	w.scanner.Reset("")
+	if w.ctx == nil {
 		w.workspaces.Put(w)
+		return
+	}
+	w.ctx = nil
+	select {
+	case w.idle <- w:
+	default:
 	}
 }
 
