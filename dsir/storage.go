@@ -26,7 +26,7 @@ func (p *Profiles) Save(w io.Writer) (err error) {
 			w.Nested(p.units.Save)
 		}
 		store.WriteSlice(w, p.columns, w.Int)
-		p.counts.Write(w)
+		p.counts.Write(w, w.Float)
 	})
 }
 
@@ -53,7 +53,7 @@ func LoadProfilesWith(r io.Reader, tokenizer vsm.Tokenizer) (_ *Profiles, err er
 		if p.units = p.model; r.Bool() {
 			p.units = readModel()
 		}
-		p.columns, p.counts = store.ReadSlice(r, r.Int), kernel.ReadSparse(r)
+		p.columns, p.counts = store.ReadSlice(r, r.Int), kernel.ReadSparse(r, r.Float)
 		r.Check(r.OK() && p.consistent(), "its profiles do not fit its model")
 	})
 	if err != nil {

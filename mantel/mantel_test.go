@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/lexspace/lexspace/internal/testkit"
+	"github.com/lexspace/lexspace/vsm"
 )
 
 var methods = []Method{Pearson, Spearman, Kendall}
@@ -166,6 +167,20 @@ func TestFormsOfAMatrixAgree(t *testing.T) {
 			testkit.Near(t, name+": p", got.P, want.P, 0)
 		}
 	}
+}
+
+func TestAsymmetryIsReported(t *testing.T) {
+	even, mistyped := mat.NewDense(3, 3, []float64{0, 1, 2, 1, 0, 4, 2, 4, 0}), mat.NewDense(3, 3, []float64{0, 1, 2, 1, 0, 4, 2, 40, 0})
+	if mustTest(t, even, even, Options{}).Asymmetric || !mustTest(t, even, mistyped, Options{}).Asymmetric {
+		t.Error("the result does not say which test was asymmetric")
+	}
+}
+
+func TestDocumentsAreNotDistances(t *testing.T) {
+	_, square, err := vsm.Fit(t.Context(), []string{"a b", "b c c", "a c"}, vsm.Options{})
+	testkit.OK(t, err)
+	_, err = Test(t.Context(), square, square, Options{})
+	testkit.Fails(t, err, "use TestCosine")
 }
 
 func TestAnOutlierHidesNoAsymmetry(t *testing.T) {

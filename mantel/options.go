@@ -166,6 +166,10 @@ type Result struct {
 	// Exact reports that every possible arrangement was tried.
 	Exact bool
 
+	// Asymmetric reports that a matrix differs from its transpose by more than
+	// rounding, so that the cells on both sides of the diagonal were used.
+	Asymmetric bool
+
 	// Null holds the statistic under each permutation used, in order, if
 	// [Options.KeepNull] is set.
 	Null []float64
@@ -174,6 +178,9 @@ type Result struct {
 // String returns the result on one line, with its method and tail.
 func (r Result) String() string {
 	line := fmt.Sprintf("%v r = %.4f", r.Method, r.R)
+	if r.Asymmetric {
+		line += " on asymmetric matrices"
+	}
 	if r.Permutations == 0 {
 		return line
 	}
@@ -190,3 +197,6 @@ type Pair struct {
 	X, Y int
 	Result
 }
+
+// String returns the indexes and the result on one line.
+func (p Pair) String() string { return fmt.Sprintf("%d and %d: %v", p.X, p.Y, p.Result) }

@@ -44,7 +44,9 @@ func TestPartial(ctx context.Context, x, y, z mat.Matrix, opts Options) (_ Resul
 	}
 	p := partial{xy: stats[0], xz: stats[1], yz: r[2]}
 	p.r = p.combine(estimate{r: r[0]}, estimate{r: r[1]}).r
-	return t.run(ctx, p, p.r, opts.Alternative, parallel.NewProgress(opts.Progress, t.count))
+	result, err := t.run(ctx, p, p.r, opts.Alternative, parallel.NewProgress(opts.Progress, t.count))
+	result.Asymmetric = err == nil && max(sides(m[0], m[1]), sides(m[0], m[2])) > 1
+	return result, err
 }
 
 // collinear is the share of variance below which a residual is rounding noise.

@@ -13,6 +13,7 @@ import (
 	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/vsm"
 )
 
 // maxObjects keeps the index of an object in 16 bits and that of a cell in 32.
@@ -21,6 +22,9 @@ const maxObjects = 1 << 16
 func squareSize(name string, m mat.Matrix) (int, error) {
 	if v := reflect.ValueOf(m); m == nil || v.Kind() == reflect.Pointer && v.IsNil() {
 		return 0, fmt.Errorf("%s is nil", name)
+	}
+	if docs, ok := m.(*vsm.Matrix); ok && docs.Vocabulary() != nil {
+		return 0, fmt.Errorf("%s holds documents and their terms, not distances: use TestCosine", name)
 	}
 	rows, cols := m.Dims()
 	if rows != cols {

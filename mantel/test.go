@@ -50,9 +50,13 @@ func testMatrices(ctx context.Context, names []string, inputs []mat.Matrix, opts
 
 // testAll tests every two of the matrices, which are ready for the method.
 func (t *tester) testAll(ctx context.Context, matrices []*matrix) ([]Pair, error) {
-	return t.runAll(ctx, len(matrices), func(i, j int) (statistic, error) {
+	pairs, err := t.runAll(ctx, len(matrices), func(i, j int) (statistic, error) {
 		return correlate(ctx, matrices[i], matrices[j], t.opts.Method)
 	})
+	for k, p := range pairs {
+		pairs[k].Asymmetric = sides(matrices[p.X], matrices[p.Y]) > 1
+	}
+	return pairs, err
 }
 
 // prepare validates the options and the matrices.

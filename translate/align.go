@@ -14,7 +14,7 @@ import (
 type AlignOptions struct {
 	// KeepUnlikely also returns the pairs whose confidence is under 0.6,
 	// for a caller who has a threshold of their own or knows that every
-	// document has a partner.
+	// document has a partner. One whose nearest are all taken is still left out.
 	KeepUnlikely bool
 	// Workers limits the goroutines. Zero means the limit of the space.
 	Workers int

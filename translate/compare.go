@@ -30,10 +30,10 @@ type System struct {
 	// Score is the cosine of a source's vector and its translation's, over the
 	// documents. Its level depends on the space and the languages: even a
 	// perfect translation is well below 1.
-	Score Estimate
+	Score Interval
 	// Behind is the best system's cosine less this one's, document by document.
 	// If its Low is above zero, the system is significantly worse than the best.
-	Behind Estimate
+	Behind Interval
 	// Drifting lists the documents with the lowest cosines, lowest first.
 	Drifting []vsm.Match
 }

@@ -4,8 +4,8 @@
 // the same similarities to theirs.
 //
 //	space, err := translate.Fit(ctx, map[string][]string{"en": en, "fr": fr}, translate.Options{})
-//	queries, err := space.Transform(ctx, "en", english)
-//	candidates, err := space.Transform(ctx, "fr", french)
+//	queries, err := space.Transform(ctx, english, "en")
+//	candidates, err := space.Transform(ctx, french, "fr")
 //	matches, err := translate.NewIndex(candidates).Search(ctx, queries, 10)
 //
 // # Matching

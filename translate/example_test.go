@@ -3,6 +3,7 @@ package translate_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"log"
 
@@ -56,8 +57,8 @@ func Example() {
 	space := must(translate.Fit(ctx, map[string][]string{"en": english, "fr": french}, translate.Options{}))
 
 	texts := []string{"Un médecin soigne les malades.", "La récolte de blé est bonne.", "Le poisson arrive par bateau."}
-	candidates := must(space.Transform(ctx, "fr", texts))
-	queries := must(space.Transform(ctx, "en", []string{"a good wheat harvest"}))
+	candidates := must(space.Transform(ctx, texts, "fr"))
+	queries := must(space.Transform(ctx, []string{"a good wheat harvest"}, "en"))
 
 	matches := must(translate.NewIndex(candidates).Search(ctx, queries, 1))
 	fmt.Println(texts[matches[0][0].Index])
@@ -71,8 +72,8 @@ func ExampleFit() {
 		"zh": {"我们喝茶。", "他们坐火车。", "今天下雨。"},
 	}, translate.Options{}))
 
-	queries := must(space.Transform(ctx, "en", []string{"the train"}))
-	candidates := must(space.Transform(ctx, "zh", []string{"喝茶", "火车"}))
+	queries := must(space.Transform(ctx, []string{"the train"}, "en"))
+	candidates := must(space.Transform(ctx, []string{"喝茶", "火车"}, "zh"))
 	fmt.Println(must(translate.NewIndex(candidates).Search(ctx, queries, 1))[0][0].Index)
 	// Output: 1
 }
@@ -85,8 +86,8 @@ func ExampleSpace_Languages() {
 
 func ExampleSpace_Transform() {
 	space := fitSpace()
-	en := must(space.Transform(ctx, "en", []string{"fresh bread", "night trains"}))
-	fr := must(space.Transform(ctx, "fr", []string{"pain frais", "trains de nuit"}))
+	en := must(space.Transform(ctx, []string{"fresh bread", "night trains"}, "en"))
+	fr := must(space.Transform(ctx, []string{"pain frais", "trains de nuit"}, "fr"))
 
 	var cosines mat.Dense
 	cosines.Mul(en, fr.T())
@@ -114,37 +115,37 @@ func ExampleLoadSpace() {
 }
 
 func ExampleVectors_Dims() {
-	vectors := must(fitSpace().Transform(ctx, "en", []string{"fresh bread", "night trains"}))
+	vectors := must(fitSpace().Transform(ctx, []string{"fresh bread", "night trains"}, "en"))
 	fmt.Println(vectors.Dims())
 	// Output: 2 10
 }
 
 func ExampleVectors_Row() {
-	vectors := must(fitSpace().Transform(ctx, "en", []string{"xyzzy"}))
+	vectors := must(fitSpace().Transform(ctx, []string{"xyzzy"}, "en"))
 	fmt.Println(vectors.Row(0))
 	// Output: [0 0 0 0 0 0 0 0 0 0]
 }
 
 func ExampleVectors_At() {
 	// Dimension 4 is the reference document about bread.
-	vectors := must(fitSpace().Transform(ctx, "en", []string{"fresh bread"}))
+	vectors := must(fitSpace().Transform(ctx, []string{"fresh bread"}, "en"))
 	fmt.Printf("%.2f\n", vectors.At(0, 4))
 	// Output: 0.97
 }
 
 func ExampleVectors_T() {
-	vectors := must(fitSpace().Transform(ctx, "en", []string{"fresh bread", "night trains"}))
+	vectors := must(fitSpace().Transform(ctx, []string{"fresh bread", "night trains"}, "en"))
 	fmt.Println(vectors.T().Dims())
 	// Output: 10 2
 }
 
 func ExampleNewIndex() {
 	space := fitSpace()
-	index := translate.NewIndex(must(space.Transform(ctx, "fr", []string{"pain frais", "trains de nuit"})))
+	index := translate.NewIndex(must(space.Transform(ctx, []string{"pain frais", "trains de nuit"}, "fr")))
 
 	// One index serves any number of queries, in any language of the space.
-	fmt.Println(must(index.Search(ctx, must(space.Transform(ctx, "en", []string{"bread"})), 1))[0][0].Index)
-	fmt.Println(must(index.Search(ctx, must(space.Transform(ctx, "fr", []string{"gare"})), 1))[0][0].Index)
+	fmt.Println(must(index.Search(ctx, must(space.Transform(ctx, []string{"bread"}, "en")), 1))[0][0].Index)
+	fmt.Println(must(index.Search(ctx, must(space.Transform(ctx, []string{"gare"}, "fr")), 1))[0][0].Index)
 	// Output:
 	// 0
 	// 1
@@ -153,9 +154,9 @@ func ExampleNewIndex() {
 func ExampleIndex_Search() {
 	space := fitSpace()
 	texts := []string{"Un médecin soigne les malades.", "La récolte de blé est bonne.", "Le poisson arrive par bateau."}
-	index := translate.NewIndex(must(space.Transform(ctx, "fr", texts)))
+	index := translate.NewIndex(must(space.Transform(ctx, texts, "fr")))
 
-	queries := must(space.Transform(ctx, "en", []string{"doctors and patients", "xyzzy"}))
+	queries := must(space.Transform(ctx, []string{"doctors and patients", "xyzzy"}, "en"))
 	for i, matches := range must(index.Search(ctx, queries, 1)) {
 		fmt.Printf("query %d has %d\n", i, len(matches))
 		for _, m := range matches {
@@ -172,7 +173,7 @@ func ExampleAlign() {
 	en := []string{"Doctors treat patients.", "Passengers fill the station.", "The wheat harvest is good."}
 	fr := []string{"La récolte de blé est bonne.", "Le poisson arrive au port.", "Les médecins soignent les malades."}
 	space := fitSpace()
-	sources, targets := must(space.Transform(ctx, "en", en)), must(space.Transform(ctx, "fr", fr))
+	sources, targets := must(space.Transform(ctx, en, "en")), must(space.Transform(ctx, fr, "fr"))
 
 	// Ten reference sentences are too few to be sure of any pair. With a real
 	// reference set, use the zero options.
@@ -186,10 +187,10 @@ func ExampleAlign() {
 
 func ExampleCompare() {
 	space := fitSpace()
-	sources := must(space.Transform(ctx, "en", []string{"Farmers sell fish.", "Doctors wait for trains.", "Boats bring bread."}))
+	sources := must(space.Transform(ctx, []string{"Farmers sell fish.", "Doctors wait for trains.", "Boats bring bread."}, "en"))
 	systems := map[string]*translate.Vectors{
-		"careful": must(space.Transform(ctx, "fr", []string{"Les paysans vendent du poisson.", "Les médecins attendent les trains.", "Les bateaux apportent du pain."})),
-		"hasty":   must(space.Transform(ctx, "fr", []string{"Les paysans vendent du poisson.", "Les médecins attendent.", "La gare vend du blé."})),
+		"careful": must(space.Transform(ctx, []string{"Les paysans vendent du poisson.", "Les médecins attendent les trains.", "Les bateaux apportent du pain."}, "fr")),
+		"hasty":   must(space.Transform(ctx, []string{"Les paysans vendent du poisson.", "Les médecins attendent.", "La gare vend du blé."}, "fr")),
 	}
 	for _, s := range must(translate.Compare(ctx, sources, systems, translate.CompareOptions{})) {
 		fmt.Printf("%s scores %.2f\n", s.Name, s.Score.Mean)
@@ -261,4 +262,29 @@ func ExampleMethod_UnmarshalText() {
 	}
 	fmt.Println(opts.Method == translate.Paper)
 	// Output: true
+}
+
+func ExampleVectors_Save() {
+	var file bytes.Buffer
+	if err := must(fitSpace().Transform(ctx, french, "fr")).Save(&file); err != nil {
+		log.Fatal(err)
+	}
+	other := must(translate.Fit(ctx, map[string][]string{"en": english[:5], "fr": french[:5]}, translate.Options{}))
+	_, err := translate.LoadVectors(&file, other)
+	fmt.Println(err)
+	// Output: translate: the file holds vectors of another space
+}
+
+func ExampleLoadVectors() {
+	var file bytes.Buffer
+	space := fitSpace()
+	if err := errors.Join(space.Save(&file), must(space.Transform(ctx, french, "fr")).Save(&file)); err != nil {
+		log.Fatal(err)
+	}
+
+	space = must(translate.LoadSpace(&file))
+	index := translate.NewIndex(must(translate.LoadVectors(&file, space)))
+	matches := must(index.Search(ctx, must(space.Transform(ctx, []string{"fresh bread"}, "en")), 1))
+	fmt.Println(french[matches[0][0].Index])
+	// Output: Le boulanger vend du pain frais.
 }

@@ -62,7 +62,7 @@ func fit(t testing.TB, reference map[string][]string, opts Options) *Space {
 
 func transform(t testing.TB, s *Space, language string, texts []string) *Vectors {
 	t.Helper()
-	v, err := s.Transform(t.Context(), language, texts)
+	v, err := s.Transform(t.Context(), texts, language)
 	testkit.OK(t, err)
 	return v
 }

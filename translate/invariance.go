@@ -60,10 +60,10 @@ type Result struct {
 	// N0 is the share of test documents whose translation is strictly the
 	// nearest, over the splits. Its interval is for this corpus, not for others
 	// like it.
-	N0 Estimate
+	N0 Interval
 	// NR is the share for which invariance is not shown, because f is not above
 	// Threshold.
-	NR Estimate
+	NR Interval
 	// Threshold is
 	//
 	//	p0 + t·√(p0(1 − p0)/n)

@@ -254,7 +254,7 @@ func TestConstantDocumentsAllTie(t *testing.T) {
 	x := fromRows(t, slices.Repeat([][]float64{{1, 2}}, 100))
 	r, err := Test(t.Context(), x, x, TestOptions{})
 	testkit.OK(t, err)
-	if r.N0 != (Estimate{}) || r.NR != (Estimate{Mean: 1, Low: 1, High: 1}) {
+	if r.N0 != (Interval{}) || r.NR != (Interval{Mean: 1, Low: 1, High: 1}) {
 		t.Errorf("N0 is %v and NR is %v, want 0 and 1", r.N0, r.NR)
 	}
 }

@@ -153,7 +153,7 @@ func TestCompare(t *testing.T) {
 func TestMatchingRefusesBadInput(t *testing.T) {
 	ctx, texts := t.Context(), synthetic(1, 5, "en")
 	space := fit(t, texts, Options{})
-	v, foreign := transform(t, space, "en", texts["en"]), transform(t, fit(t, texts, Options{}), "en", texts["en"])
+	v, foreign := transform(t, space, "en", texts["en"]), transform(t, fit(t, synthetic(2, 5, "en"), Options{}), "en", texts["en"])
 	for want, bad := range map[string]*Vectors{"the vectors are nil": nil, "not made by Space.Transform": {}, "different spaces": foreign} {
 		testkit.Fails(t, second(NewIndex(v).Search(ctx, bad, 1)), want)
 		testkit.Fails(t, second(NewIndex(bad).Search(ctx, v, 1)), want)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/kernel"
@@ -23,6 +24,9 @@ type Space struct {
 	workers    int
 	codes      []string // sorted
 	sides      []*side  // in the order of codes
+
+	once   sync.Once
+	digest string
 }
 
 // side is the part of a space that belongs to one language.
@@ -40,7 +44,7 @@ var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpac
 // paragraphs on the subjects to be matched are enough, and more are better.
 //
 // A key is a language's ISO 639 code, with or without a region, or the English
-// name of a language that has a stemmer. It is an error if a key is neither,
+// name of one that [vsm.Options] knows. It is an error if a key is neither,
 // if the sets are empty or of unequal length, or if a language has no terms.
 //
 // With d dimensions (see [Options]), each language takes d³ operations and 12d²
@@ -54,7 +58,7 @@ func Fit(ctx context.Context, reference map[string][]string, opts Options) (_ *S
 	if err != nil {
 		return nil, err
 	}
-	s := &Space{opts.Method, opts.dimensions(len(texts[0])), opts.Workers, codes, make([]*side, len(codes))}
+	s := &Space{method: opts.Method, dimensions: opts.dimensions(len(texts[0])), workers: opts.Workers, codes: codes, sides: make([]*side, len(codes))}
 	if err := s.checkMemory(len(codes)); err != nil {
 		return nil, err
 	}
@@ -178,7 +182,7 @@ func (s *Space) Languages() []string {
 // term is zero, and matches nothing.
 //
 // With d dimensions, each text takes 2d bytes and about 2d² operations.
-func (s *Space) Transform(ctx context.Context, language string, texts []string) (_ *Vectors, err error) {
+func (s *Space) Transform(ctx context.Context, texts []string, language string) (_ *Vectors, err error) {
 	defer fault.Prefix("translate", &err)
 	if s == nil || s.sides == nil {
 		return nil, errNoSpace

@@ -126,7 +126,7 @@ func TestVectorsDependOnNothingElse(t *testing.T) {
 	var wg sync.WaitGroup
 	for _, i := range []int{0, 191, 192, 449} {
 		wg.Go(func() {
-			alone, err := space.Transform(t.Context(), "en", texts[i:i+1])
+			alone, err := space.Transform(t.Context(), texts[i:i+1], "en")
 			matches, searchErr := index.Search(t.Context(), alone, 3)
 			if err != nil || searchErr != nil || !slices.Equal(alone.Row(0), all.Row(i)) || !slices.Equal(matches[0], together[i]) {
 				t.Errorf("text %d alone gives another result, with errors %v and %v", i, err, searchErr)
@@ -161,11 +161,11 @@ func TestFitRefusesBadInput(t *testing.T) {
 		testkit.Fails(t, second(Fit(ctx, good, opts)), want)
 	}
 	space := fit(t, good, Options{})
-	testkit.Fails(t, second(space.Transform(ctx, "de", two)), `translate: unknown language "de": the space has en, pl`)
-	testkit.Fails(t, second(space.Transform(ctx, "", two)), `unknown language ""`)
-	testkit.Fails(t, second(space.Transform(ctx, "en", []string{"", "\xff"})), "translate: document 1: invalid UTF-8")
+	testkit.Fails(t, second(space.Transform(ctx, two, "de")), `translate: unknown language "de": the space has en, pl`)
+	testkit.Fails(t, second(space.Transform(ctx, two, "")), `unknown language ""`)
+	testkit.Fails(t, second(space.Transform(ctx, []string{"", "\xff"}, "en")), "translate: document 1: invalid UTF-8")
 	for _, none := range []*Space{nil, {}} {
-		testkit.Fails(t, second(none.Transform(ctx, "en", two)), "not made by Fit")
+		testkit.Fails(t, second(none.Transform(ctx, two, "en")), "not made by Fit")
 		testkit.Fails(t, none.Save(nil), "not made by Fit")
 	}
 
@@ -181,7 +181,7 @@ func TestCancellation(t *testing.T) {
 	v := transform(t, space, "en", texts["en"])
 	for name, work := range map[string]func(context.Context) error{
 		"Fit":       func(ctx context.Context) error { return second(Fit(ctx, texts, Options{})) },
-		"Transform": func(ctx context.Context) error { return second(space.Transform(ctx, "en", texts["en"])) },
+		"Transform": func(ctx context.Context) error { return second(space.Transform(ctx, texts["en"], "en")) },
 		"Search":    func(ctx context.Context) error { return second(NewIndex(v).Search(ctx, v, 1)) },
 		"Align":     func(ctx context.Context) error { return second(Align(ctx, v, v, AlignOptions{})) },
 		"Test":      func(ctx context.Context) error { return second(Test(ctx, docs["en"], docs["ru"], TestOptions{})) },

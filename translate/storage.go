@@ -26,24 +26,9 @@ func (s *Space) Save(w io.Writer) (err error) {
 		for _, l := range s.sides {
 			w.Nested(l.model.Save)
 			store.WriteSlice(w, l.basis.weights, w.Float)
-			writeRows(w, l.basis.rows)
+			l.basis.rows.Write(w, func(v float64) { w.Float32(float32(v)) })
 		}
 	})
-}
-
-func writeRows(w *store.Writer, rows kernel.Sparse) {
-	for i := range rows.Rows {
-		w.Int(rows.Ptr[i+1] - rows.Ptr[i])
-	}
-	for i := range rows.Rows {
-		idx, _ := rows.Row(i)
-		next := 0
-		for _, j := range idx {
-			w.Int(j - next)
-			next = j + 1
-		}
-	}
-	store.WriteSlice(w, rows.Val, func(v float64) { w.Float32(float32(v)) })
 }
 
 // LoadSpace reads a space that [Space.Save] wrote. A file that is cut short,
@@ -107,33 +92,12 @@ func readSide(r *store.Reader, dimensions int) (l savedSide) {
 			r.Check(false, "a term has the weight %g", w)
 		}
 	}
-	l.rows = readRows(r, dimensions, len(l.weights))
+	l.rows = kernel.ReadSparse(r, func() float64 { return float64(r.Float32()) })
+	r.Check(l.rows.Rows == dimensions && l.rows.Cols == len(l.weights), "its reference rows do not match its terms")
 	for i := 0; i < dimensions && r.OK(); i++ {
 		idx, val := l.rows.Row(i)
 		scale := unitScale(idx, val, l.weights)
 		r.Check(scale == 0 || math.Abs(scale-1) < 1e-3, "reference row %d is not of length 1", i)
 	}
 	return l
-}
-
-func readRows(r *store.Reader, n, terms int) kernel.Sparse {
-	rows := kernel.Sparse{Rows: n, Cols: terms, Ptr: make([]int, n+1)}
-	for i := 0; i < n && r.OK(); i++ {
-		length := r.Int()
-		r.Check(length <= min(terms, math.MaxInt32-rows.Ptr[i]), "reference row %d is too long", i)
-		rows.Ptr[i+1] = rows.Ptr[i] + length
-	}
-	for i := 0; i < n && r.OK(); i++ {
-		for next := 0; len(rows.Idx) < rows.Ptr[i+1] && r.OK(); next++ {
-			gap := r.Int()
-			if gap >= terms-next {
-				r.Check(false, "reference row %d has a term out of range", i)
-			}
-			next += gap
-			rows.Idx = append(rows.Idx, next)
-		}
-	}
-	rows.Val = store.ReadSlice(r, func() float64 { return float64(r.Float32()) })
-	r.Check(len(rows.Val) == len(rows.Idx), "its reference rows have %d terms but %d values", len(rows.Idx), len(rows.Val))
-	return rows
 }

@@ -43,10 +43,8 @@ func TestSaveAndLoad(t *testing.T) {
 }
 
 func TestLoadVersion1(t *testing.T) {
-	file, err := os.ReadFile("testdata/space.v1.lexspace")
-	testkit.OK(t, err)
-	space, err := LoadSpace(bytes.NewReader(file))
-	testkit.OK(t, err)
+	space, _ := loadVersion1(t)
+	file := save(t, space)
 	got := transform(t, space, "en", []string{"fish in the wind"})
 	if want := naiveSpace(t, Ridge, 4, tiny["en"], []string{"fish in the wind"}); !floats.EqualApprox(widen(got.Row(0)), want[0], rounding) {
 		t.Errorf("the vector is %v, want %v", got.Row(0), want[0])
@@ -75,7 +73,7 @@ func useIfLoaded(t *testing.T, data []byte) {
 		return
 	}
 	for _, language := range space.Languages() {
-		v, err := space.Transform(t.Context(), language, slices.Concat(tiny["en"], tiny["pl"]))
+		v, err := space.Transform(t.Context(), slices.Concat(tiny["en"], tiny["pl"]), language)
 		if err != nil {
 			return
 		}
@@ -102,4 +100,44 @@ func TestLoadInconsistentContent(t *testing.T) {
 func FuzzLoadSpace(f *testing.F) {
 	f.Add(content(f))
 	f.Fuzz(useIfLoaded)
+}
+
+func loadVersion1(t testing.TB) (*Space, []byte) {
+	file, err := os.ReadFile("testdata/space.v1.lexspace")
+	testkit.OK(t, err)
+	space, err := LoadSpace(bytes.NewReader(file))
+	testkit.OK(t, err)
+	vectors, err := os.ReadFile("testdata/vectors.v1.lexspace")
+	testkit.OK(t, err)
+	return space, vectors
+}
+
+func TestVectorsOfVersion1OpenInAnyCopyOfTheirSpace(t *testing.T) {
+	space, file := loadVersion1(t)
+	loaded, err := LoadVectors(bytes.NewReader(file), space)
+	testkit.OK(t, err)
+	other, _ := loadVersion1(t)
+	for i, m := range search(t, transform(t, other, "pl", tiny["pl"]), loaded, 1) {
+		if m[0].Index != i || m[0].Score < 0.999 {
+			t.Errorf("text %d matches %v", i, m)
+		}
+	}
+	var again bytes.Buffer
+	if testkit.OK(t, loaded.Save(&again)); !bytes.Equal(again.Bytes(), file) {
+		t.Error("the vectors changed")
+	}
+	testkit.Fails(t, second(LoadVectors(bytes.NewReader(file), fit(t, tiny, Options{Dimensions: 2}))), "vectors of another space")
+	testkit.Fails(t, second(LoadVectors(bytes.NewReader(file), nil)), "the space is nil")
+}
+
+func FuzzLoadVectors(f *testing.F) {
+	space, file := loadVersion1(f)
+	data, err := store.Unseal(bytes.NewReader(file), store.TranslateVectors)
+	testkit.OK(f, err)
+	f.Add(data)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if v, err := LoadVectors(store.Seal(store.TranslateVectors, data), space); err == nil {
+			align(t, v, v, AlignOptions{})
+		}
+	})
 }

@@ -47,12 +47,13 @@ func (v *Vectors) T() mat.Matrix { return mat.Transpose{Matrix: v} }
 
 var errNoVectors = errors.New("the vectors are nil or were not made by Space.Transform")
 
-// checkComparable returns an error unless a and b are in the same space.
+// checkComparable returns an error unless a and b are in one space, or in
+// copies of it.
 func checkComparable(a, b *Vectors) error {
 	switch {
 	case a == nil || b == nil || a.space == nil || b.space == nil:
 		return errNoVectors
-	case a.space != b.space:
+	case a.space != b.space && a.space.fingerprint() != b.space.fingerprint():
 		return errors.New("the vectors come from different spaces")
 	}
 	return nil

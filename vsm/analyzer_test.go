@@ -25,7 +25,7 @@ func TestTerms(t *testing.T) {
 		{"IŞIK İzmir'de", vsm.Options{Language: "tr", NoStem: true}, "ışık|izmir"},
 		{"हिन्दी भाषा, தமிழ்", vsm.Options{}, "हिन्दी|भाषा|தமிழ்"},
 		{"我爱猫。Go语言", vsm.Options{}, "我|我爱|爱|爱猫|猫|go|语|语言|言"},
-		{"ねこが好き の", vsm.Options{}, "ねこ|こが|が好|好|好き|の"},
+		{"ねこが好き の", vsm.Options{Language: "ja-JP"}, "ねこ|こが|が好|好|好き|の"},
 		{"ที่บ้าน", vsm.Options{}, "ที่บ้|บ้า|าน"},
 		{"boats in the harbour sail", vsm.Options{Language: "en", WordGrams: vsm.Range{1, 2}}, "boat|harbour|boat harbour|sail|harbour sail"},
 		{"a b c d", vsm.Options{WordGrams: vsm.Range{3, 3}}, "a b c|b c d"},

@@ -20,7 +20,7 @@ type Counts struct {
 	shards    []*shard
 	chunks    []chunk
 	len       int
-	readyMade bool // some documents came as terms
+	readyMade bool // some documents came as tokens
 	ordered   bool // each occurrence has its own entry, in the order of the text
 }
 
@@ -53,11 +53,11 @@ func (c *Counts) Add(ctx context.Context, texts []string) (err error) {
 	return c.add(ctx, documents{texts: texts})
 }
 
-// AddTerms counts documents that are already cut into terms, as a [Tokenizer]
-// would cut them.
-func (c *Counts) AddTerms(ctx context.Context, docs [][]string) (err error) {
+// AddTokens counts documents that are already cut into tokens, as for
+// [FitTokens].
+func (c *Counts) AddTokens(ctx context.Context, docs [][]string) (err error) {
 	defer fault.Prefix("vsm", &err)
-	return c.add(ctx, documents{terms: docs})
+	return c.add(ctx, documents{tokens: docs})
 }
 
 // AddSeq counts a stream of texts, holding only a few megabytes of them at a
@@ -126,7 +126,7 @@ func (c *Counts) add(ctx context.Context, docs documents) error {
 		return err
 	}
 	c.chunks, c.len = append(c.chunks, chunks...), c.len+docs.len()
-	c.readyMade = c.readyMade || len(docs.terms) > 0
+	c.readyMade = c.readyMade || len(docs.tokens) > 0
 	return nil
 }
 

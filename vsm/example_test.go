@@ -72,8 +72,8 @@ func ExampleFit() {
 	// ⎣0.58  0.00  0.00  0.81⎦
 }
 
-func ExampleFitTerms() {
-	model, _, err := vsm.FitTerms(ctx, [][]string{{"fish/NOUN", "swim/VERB"}, {"fish/VERB"}}, vsm.Options{})
+func ExampleFitTokens() {
+	model, _, err := vsm.FitTokens(ctx, [][]string{{"fish/NOUN", "swim/VERB"}, {"fish/VERB"}}, vsm.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -176,12 +176,12 @@ func ExampleModel_Transform() {
 	// [{cod 1}]
 }
 
-func ExampleModel_TransformTerms() {
-	model, _, err := vsm.FitTerms(ctx, [][]string{{"fish/NOUN", "swim/VERB"}, {"fish/VERB"}}, vsm.Options{})
+func ExampleModel_TransformTokens() {
+	model, _, err := vsm.FitTokens(ctx, [][]string{{"fish/NOUN", "swim/VERB"}, {"fish/VERB"}}, vsm.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	docs, err := model.TransformTerms(ctx, [][]string{{"fish/VERB"}})
+	docs, err := model.TransformTokens(ctx, [][]string{{"fish/VERB"}})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -263,12 +263,12 @@ func ExampleCounts_Fit() {
 	// documents: 3 terms: 15
 }
 
-func ExampleCounts_AddTerms() {
+func ExampleCounts_AddTokens() {
 	counts, err := vsm.NewCounts(vsm.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := counts.AddTerms(ctx, [][]string{{"fish/NOUN"}, {"fish/VERB"}}); err != nil {
+	if err := counts.AddTokens(ctx, [][]string{{"fish/NOUN"}, {"fish/VERB"}}); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(counts.Len())

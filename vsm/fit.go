@@ -23,12 +23,13 @@ func Fit(ctx context.Context, texts []string, opts Options) (*Model, *Matrix, er
 	return fit(ctx, documents{texts: texts}, opts)
 }
 
-// FitTerms is [Fit] for documents that are already cut into terms, such as
-// lemmas with their part of speech. With no language in the options they are
-// used as they are. The model then takes terms too, through
-// [Model.TransformTerms], unless the options have a Tokenizer.
-func FitTerms(ctx context.Context, docs [][]string, opts Options) (*Model, *Matrix, error) {
-	return fit(ctx, documents{terms: docs}, opts)
+// FitTokens is [Fit] for documents that are already cut into tokens, such as
+// lemmas with their part of speech. They stand in for a [Tokenizer]'s: with the
+// zero options they are the terms, and a language adds its stop list and stems,
+// which expect lower case. The model then takes tokens too, through
+// [Model.TransformTokens], unless the options have a Tokenizer.
+func FitTokens(ctx context.Context, docs [][]string, opts Options) (*Model, *Matrix, error) {
+	return fit(ctx, documents{tokens: docs}, opts)
 }
 
 func fit(ctx context.Context, docs documents, opts Options) (_ *Model, _ *Matrix, err error) {

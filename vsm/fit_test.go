@@ -175,10 +175,10 @@ func TestBadInput(t *testing.T) {
 	_, err = new(vsm.Model).Transform(ctx, nil)
 	testkit.Fails(t, err, "not from Fit")
 	testkit.Fails(t, new(vsm.Counts).Add(ctx, nil), "not from NewCounts")
-	model, _, err := vsm.FitTerms(ctx, [][]string{{"run/VERB"}}, vsm.Options{})
+	model, _, err := vsm.FitTokens(ctx, [][]string{{"run/VERB"}}, vsm.Options{})
 	testkit.OK(t, err)
 	_, err = model.Transform(ctx, []string{"run"})
-	testkit.Fails(t, err, "use TransformTerms")
+	testkit.Fails(t, err, "use TransformTokens")
 }
 
 func TestCancellation(t *testing.T) {

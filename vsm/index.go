@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 
 	"github.com/lexspace/lexspace/internal/fault"
@@ -67,6 +68,14 @@ func (s scoring) appendQuery(dst, weights []float64) []float64 {
 		dst = append(dst, w)
 	}
 	return dst
+}
+
+// most returns the score that rounding must not exceed.
+func (s scoring) most() float64 {
+	if s == scoreCosine {
+		return 1
+	}
+	return math.MaxFloat64
 }
 
 // divisor returns what the weights of a document are divided by.

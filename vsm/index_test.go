@@ -83,6 +83,11 @@ func TestNeighborsAndExplanations(t *testing.T) {
 		if !mat.Equal(cosines, cosines.T()) {
 			t.Fatal("the cosines are not symmetric")
 		}
+		own, err := index.Search(t.Context(), docs, 1)
+		testkit.OK(t, err)
+		if mat.Max(cosines) > 1 || slices.ContainsFunc(slices.Concat(own...), func(m vsm.Match) bool { return m.Score > 1 }) {
+			t.Fatal("a cosine is above 1")
+		}
 		for i, matches := range neighbors {
 			cosines.Set(i, i, 0)
 			areBest(t, matches, cosines.RawRowView(i), 7)

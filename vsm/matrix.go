@@ -19,7 +19,8 @@ import (
 )
 
 // Matrix holds documents as rows and terms as columns, in compressed sparse
-// rows. It is immutable and safe for concurrent use.
+// rows. It is immutable and safe for concurrent use. As in gonum, a method that
+// takes a row or a column panics if it is out of range.
 //
 // It is a gonum [mat.Matrix], but gonum's products read such a matrix cell by
 // cell and are very slow on it: use [Cosine] or an [Index].
@@ -34,7 +35,7 @@ var _ mat.Matrix = (*Matrix)(nil)
 
 // FromCSR returns the matrix of a CSR, whose columns the vocabulary names. With
 // a nil vocabulary they have no names, and the matrix can be compared only
-// with others of that kind.
+// with others of that kind. An [Index] of the result scores by cosine.
 //
 // If each row's columns are sorted and distinct, the matrix shares the CSR's
 // storage, which must not change afterwards. Otherwise it is a sorted copy with
@@ -143,7 +144,16 @@ func (m *Matrix) T() mat.Matrix { return mat.Transpose{Matrix: m} }
 
 // Row returns the columns that document i has, in order, and their weights.
 // The slices are the matrix's own and must not be modified.
-func (m *Matrix) Row(i int) (columns []int, weights []float64) { return m.rows.Row(i) }
+func (m *Matrix) Row(i int) (columns []int, weights []float64) {
+	m.checkRow(i)
+	return m.rows.Row(i)
+}
+
+func (m *Matrix) checkRow(i int) {
+	if i < 0 || i >= m.rows.Rows {
+		panic(fmt.Sprintf("vsm: there is no row %d among %d", i, m.rows.Rows))
+	}
+}
 
 // Vocabulary returns the names of the columns, or nil if they have none.
 func (m *Matrix) Vocabulary() *Vocabulary { return m.vocabulary }
@@ -154,6 +164,9 @@ func (m *Matrix) CSR() *sparse.CSR { return m.rows.CSR() }
 
 // Select returns a copy of the given rows, in the given order.
 func (m *Matrix) Select(rows []int) *Matrix {
+	for _, i := range rows {
+		m.checkRow(i)
+	}
 	selected := *m
 	selected.rows = m.rows.Select(rows)
 	return &selected

@@ -10,10 +10,10 @@ import (
 )
 
 // Model is a fitted vocabulary with its weights. It is immutable and safe for
-// concurrent use.
+// concurrent use. A method that takes a column panics if it is out of range.
 type Model struct {
 	*analyzer
-	readyMade  bool // fitted on terms, which the built-in splitter would not find
+	readyMade  bool // fitted on tokens, which the built-in splitter would not find
 	vocabulary *Vocabulary
 	documents  int
 	df         []int
@@ -78,10 +78,10 @@ func (m *Model) Transform(ctx context.Context, texts []string) (*Matrix, error) 
 	return m.transform(ctx, documents{texts: texts})
 }
 
-// TransformTerms is [Model.Transform] for documents that are already cut into
-// terms.
-func (m *Model) TransformTerms(ctx context.Context, docs [][]string) (*Matrix, error) {
-	return m.transform(ctx, documents{terms: docs})
+// TransformTokens is [Model.Transform] for documents that are already cut into
+// tokens, as for [FitTokens].
+func (m *Model) TransformTokens(ctx context.Context, docs [][]string) (*Matrix, error) {
+	return m.transform(ctx, documents{tokens: docs})
 }
 
 func (m *Model) transform(ctx context.Context, docs documents) (_ *Matrix, err error) {
@@ -129,7 +129,7 @@ func (m *Model) read(ctx context.Context, docs documents, ordered bool) (*Counts
 		return nil, nil, nil, err
 	}
 	if m.readyMade && m.opts.Tokenizer == nil && len(docs.texts) > 0 {
-		return nil, nil, nil, errors.New("the model was fitted on ready-made terms: use TransformTerms, or fit it with a Tokenizer")
+		return nil, nil, nil, errors.New("the model was fitted on ready-made tokens: use TransformTokens, or fit it with a Tokenizer")
 	}
 	c := &Counts{analyzer: m.analyzer, ordered: ordered}
 	if err := c.add(ctx, docs); err != nil {

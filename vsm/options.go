@@ -19,8 +19,9 @@ var ErrTooLarge = memory.ErrTooLarge
 // scikit-learn's TfidfVectorizer does.
 type Options struct {
 	// Language selects a stemmer and a stop list. It is written as "en", "EN",
-	// "en-GB" or "english"; [Languages] lists the known ones. Empty means
-	// neither stems nor stop words.
+	// "en-GB" or "english"; [Languages] lists those that have them. Empty
+	// means neither, and suits any language. So do "zh", "ja" and the other
+	// languages that are written without spaces.
 	Language string
 	// NoStem leaves the words of the language unstemmed.
 	NoStem bool

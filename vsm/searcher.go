@@ -150,7 +150,7 @@ func (s *searcher) rescore(columns []int, weights []float64, k, skip int) []Matc
 			continue
 		}
 		if score := s.docs.rows.RowDot(candidate.Index, s.query) / s.postings.divisors[candidate.Index]; score > 0 {
-			s.best.Push(candidate.Index, score)
+			s.best.Push(candidate.Index, min(score, s.docs.scoring.most()))
 		}
 	}
 	for _, j := range columns {

@@ -53,18 +53,18 @@ type shard struct {
 	latest   []int64 // for each word, 1 + the place among all entries of its last
 }
 
-// documents is a batch of texts, or else of ready-made terms.
+// documents is a batch of texts, or else of ready-made tokens.
 type documents struct {
-	texts []string
-	terms [][]string
+	texts  []string
+	tokens [][]string
 }
 
-func (d documents) len() int { return len(d.texts) + len(d.terms) }
+func (d documents) len() int { return len(d.texts) + len(d.tokens) }
 
 // size estimates the bytes of document i.
 func (d documents) size(i int) int {
-	if d.terms != nil {
-		return 8 * len(d.terms[i])
+	if d.tokens != nil {
+		return 8 * len(d.tokens[i])
 	}
 	return len(d.texts[i])
 }
@@ -72,8 +72,8 @@ func (d documents) size(i int) int {
 // open points the splitter at document i.
 func (d documents) open(s *splitter, i int, tokenizer Tokenizer) error {
 	var tokens []string
-	if d.terms != nil {
-		tokens = d.terms[i]
+	if d.tokens != nil {
+		tokens = d.tokens[i]
 	} else if err := text.Check(d.texts[i]); err != nil {
 		return err
 	} else if tokenizer != nil {

@@ -137,7 +137,7 @@ func (m *Matrix) Save(w io.Writer) (err error) {
 		if w.Bool(m.vocabulary != nil); m.vocabulary != nil {
 			writeLexicon(w, &m.vocabulary.terms)
 		}
-		m.rows.Write(w)
+		m.rows.Write(w, w.Float)
 	})
 }
 
@@ -150,7 +150,7 @@ func LoadMatrix(r io.Reader) (_ *Matrix, err error) {
 		if m.scoring = scoring(r.Int()); r.Bool() {
 			m.vocabulary = readVocabulary(r)
 		}
-		m.rows = kernel.ReadSparse(r)
+		m.rows = kernel.ReadSparse(r, r.Float)
 		r.Check(m.scoring <= scoreBM25, "its kind of score is unknown")
 		r.Check(m.vocabulary == nil || m.vocabulary.Len() == m.rows.Cols, "its columns do not fit its terms")
 	})

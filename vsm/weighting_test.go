@@ -55,13 +55,13 @@ func TestGoldenWeights(t *testing.T) {
 	for corpusName, corpus := range testkit.JSON[golden](t, "testdata/tfidf.json.gz").Corpora {
 		check := func(name string, opts vsm.Options, want goldenResult) {
 			name = corpusName + " " + name
-			model, docs, err := vsm.FitTerms(t.Context(), corpus.Documents, opts)
+			model, docs, err := vsm.FitTokens(t.Context(), corpus.Documents, opts)
 			if want.Error != "" {
 				testkit.Fails(t, err, "within the limits")
 				return
 			}
 			testkit.OK(t, err)
-			queries, err := model.TransformTerms(t.Context(), corpus.Queries)
+			queries, err := model.TransformTokens(t.Context(), corpus.Queries)
 			testkit.OK(t, err)
 			for m, rows := range map[*vsm.Matrix][]map[string]float64{docs: want.Documents, queries: want.Queries} {
 				for i, row := range rows {

@@ -52,7 +52,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	var opts translate.TestOptions
 	var dsirOpts dsir.Options
 	flags.TextVar(&chosen, "method", chosen, "paper, dsir or ridge")
-	alphaList := flags.String("alpha", "1,0.9,0.8,0.7,0.6,0.5,0.4,0", "dsir's hybridisation coefficient, or a `list` to sweep")
+	alphaList := flags.String("alpha", "1,0.9,0.8,0.7,0.6,0.5,0.4,0", "dsir's hybridisation coefficient, or a `list` to sweep; with -json and no -plot, the default is 0.6")
 	flags.TextVar(&dsirOpts.Scaling, "scaling", dsirOpts.Scaling, "dsir's profiles: centered, stochastic or raw")
 	flags.IntVar(&opts.Documents, "test", 0, "test documents (default 500, or half of a small corpus)")
 	flags.IntVar(&opts.Reference, "reference", 0, "reference documents (default all the rest)")
@@ -70,6 +70,12 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
 	if chosen != hybrid && (given["alpha"] || given["scaling"]) {
 		return errors.New("-alpha and -scaling need -method dsir")
+	}
+	if opts.Splits < 1 {
+		return fmt.Errorf("-splits is %d, want 1 or more", opts.Splits)
+	}
+	if !given["alpha"] && *asJSON && *plotDir == "" {
+		*alphaList = "0.6" // Scripts expect each pair once.
 	}
 	alphas, err := parseAlphas(*alphaList)
 	if err != nil {

@@ -48,7 +48,11 @@ func draw(dir string, trials []trial) error {
 	if err := cmp.Or(leftErr, rightErr); err != nil {
 		return err
 	}
-	left.Legend.Top, left.Legend.Left = true, true
+	left.Legend.Left = true
+	for _, p := range []*plot.Plot{left, right} { // Leave the legend room above the curves.
+		p.Legend.Top = true
+		p.Y.Max += (p.Y.Max - p.Y.Min) / 5
+	}
 	return chart.Save(dir, "alpha.png", left, right)
 }
 

@@ -24,7 +24,8 @@ Tests whether the matrices in the files X and Y are associated. Without files it
 compares the species of 16 made-up ponds with the distances between them.
 
 A file holds a square matrix or one triangle, as R, pandas, QIIME, PHYLIP or a
-spreadsheet writes it. Matrices with labels are matched by label.`
+spreadsheet writes it. The objects are matched by label if every matrix has
+labels of its own, and otherwise by position.`
 
 var (
 	//go:embed species.csv

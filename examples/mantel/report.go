@@ -23,6 +23,13 @@ func (r report) objects() int {
 	return n
 }
 
+func (r report) matchedBy() string {
+	if table.ByLabel(r.tables) {
+		return "label"
+	}
+	return "position"
+}
+
 // names says which file is which matrix.
 func (r report) names() string {
 	var names []string
@@ -37,7 +44,7 @@ func (r report) print(out io.Writer) {
 	if len(r.tables) > 2 {
 		title = "Partial Mantel test"
 	}
-	fmt.Fprintf(out, "%s of %d objects: %s\n%v\n", title, r.objects(), r.names(), r.result)
+	fmt.Fprintf(out, "%s of %d objects, matched by %s: %s\n%v\n", title, r.objects(), r.matchedBy(), r.names(), r.result)
 	if r.classes == nil {
 		return
 	}
@@ -65,6 +72,8 @@ type (
 		Permutations int                `json:"permutations"`
 		Exact        bool               `json:"exact"`
 		Objects      int                `json:"objects"`
+		MatchedBy    string             `json:"matched_by"`
+		Asymmetric   bool               `json:"asymmetric"`
 		Classes      []jsonClass        `json:"classes,omitempty"`
 	}
 	jsonClass struct {
@@ -85,7 +94,8 @@ func (r report) json() jsonReport {
 		return nil
 	}
 	res, permuted := r.result, r.result.Permutations > 0
-	j := jsonReport{res.R, when(permuted, res.P), when(permuted, res.Z), res.Method, res.Alternative, res.Permutations, res.Exact, r.objects(), nil}
+	j := jsonReport{res.R, when(permuted, res.P), when(permuted, res.Z), res.Method, res.Alternative, res.Permutations, res.Exact, r.objects(),
+		r.matchedBy(), res.Asymmetric, nil}
 	for _, c := range r.classes {
 		j.Classes = append(j.Classes, jsonClass{c.Low, c.High, c.Pairs, when(c.Tested, c.R), when(c.Tested, c.P), when(c.Tested, c.Corrected)})
 	}

@@ -22,7 +22,7 @@ const usage = `usage: match -reference DIR [-from en] [-to fr] [flags] QUERIES C
 
 Finds each query's translation among the candidates; both files have a document
 a line. DIR holds <language>.txt[.gz] files that are aligned by line. With no
-files, it runs on a sample. The table counts lines from 1, and JSON from 0.`
+files, it runs on a sample. Indexes count from 0.`
 
 func main() { cli.Main("match", run) }
 
@@ -49,6 +49,9 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if *k < 1 {
 		return fmt.Errorf("-k is %d, want 1 or more", *k)
 	}
+	if *k > 1 && *oneToOne {
+		return errors.New("-align gives one match at most, so it excludes -k")
+	}
 	reference, queries, candidates, err := read(ctx, *dir, *from, *to, files)
 	if err != nil {
 		return err
@@ -58,11 +61,11 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	x, err := space.Transform(ctx, *from, queries)
+	x, err := space.Transform(ctx, queries, *from)
 	if err != nil {
 		return err
 	}
-	y, err := space.Transform(ctx, *to, candidates)
+	y, err := space.Transform(ctx, candidates, *to)
 	if err != nil {
 		return err
 	}
@@ -145,9 +148,9 @@ func readSample(from, to string) (reference map[string][]string, queries, candid
 func printTable(out io.Writer, matches [][]match, queries, candidates []string) error {
 	const width = 40
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "line\tquery\tscore\tconfidence\tline\tmatch")
+	fmt.Fprintln(table, "index\tquery\tscore\tconfidence\tindex\tmatch")
 	for i, found := range matches {
-		query := fmt.Sprintf("%d\t%s", i+1, cli.Excerpt(queries[i], width))
+		query := fmt.Sprintf("%d\t%s", i, cli.Excerpt(queries[i], width))
 		if len(found) == 0 {
 			fmt.Fprintf(table, "%s\t-\t-\t-\tnone\n", query)
 		}
@@ -156,7 +159,7 @@ func printTable(out io.Writer, matches [][]match, queries, candidates []string) 
 			if m.Confidence > 0 {
 				confidence = fmt.Sprintf("%.2f", m.Confidence)
 			}
-			fmt.Fprintf(table, "%s\t%.3f\t%s\t%d\t%s\n", query, m.Score, cmp.Or(confidence, "-"), m.Index+1, cli.Excerpt(candidates[m.Index], width))
+			fmt.Fprintf(table, "%s\t%.3f\t%s\t%d\t%s\n", query, m.Score, cmp.Or(confidence, "-"), m.Index, cli.Excerpt(candidates[m.Index], width))
 			query = "\t"
 		}
 	}

@@ -88,7 +88,6 @@ func (e *env) shareLines(name string, lines []string) string {
 	return e.share(name, []byte(strings.Join(lines, "\n")+"\n"))
 }
 
-
 // program builds an example, and returns the work of running it from start to
 // exit.
 func (e *env) program(name string, args ...string) func() error {

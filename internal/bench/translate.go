@@ -26,7 +26,7 @@ func translateJobs() []job {
 		{name: "translate.Space.Transform", input: "# documents", sizes: []int{1, 500, 5000}, peers: scipy("transform"),
 			prepare: func(e *env, size int) func() error {
 				space, texts := e.space(), e.shareCollections(size)["en"]
-				return func() error { return discard(space.Transform(e.ctx, "en", texts)) }
+				return func() error { return discard(space.Transform(e.ctx, texts, "en")) }
 			}},
 		{name: "translate.Index.Search", input: "top 10 of 5,000 for # queries", sizes: []int{1, 500, 5000}, peers: scipy("search"),
 			prepare: func(e *env, size int) func() error {
@@ -124,7 +124,7 @@ func (e *env) space() *translate.Space {
 func (e *env) shareVectors(english, german int) (en, de *translate.Vectors) {
 	space, texts := e.space(), e.alignedTexts(1, max(english, german))
 	place := func(language string, n int) *translate.Vectors {
-		v := must(space.Transform(e.ctx, language, texts[language][:n]))
+		v := must(space.Transform(e.ctx, texts[language][:n], language))
 		var raw []byte
 		for i := range n {
 			raw = must(binary.Append(raw, binary.NativeEndian, v.Row(i)))

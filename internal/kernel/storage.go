@@ -7,8 +7,8 @@ import (
 )
 
 // Write encodes s: its width, each row's length, each column as the number
-// skipped since the one before, and the values.
-func (s Sparse) Write(w *store.Writer) {
+// skipped since the one before, and the values, by the given method of w.
+func (s Sparse) Write(w *store.Writer, value func(float64)) {
 	w.Int(s.Cols)
 	w.Int(s.Rows)
 	for i := range s.Rows {
@@ -22,13 +22,13 @@ func (s Sparse) Write(w *store.Writer) {
 			next = j + 1
 		}
 	}
-	store.WriteSlice(w, s.Val[s.Ptr[0]:s.Ptr[s.Rows]], w.Float)
+	store.WriteSlice(w, s.Val[s.Ptr[0]:s.Ptr[s.Rows]], value)
 }
 
 // ReadSparse decodes and checks what [Sparse.Write] encoded.
-func ReadSparse(r *store.Reader) Sparse {
+func ReadSparse(r *store.Reader, value func() float64) Sparse {
 	cols, lengths := r.Int(), store.ReadSlice(r, r.Int)
-	s := Sparse{len(lengths), cols, make([]int, len(lengths)+1), store.ReadSlice(r, r.Int), store.ReadSlice(r, r.Float)}
+	s := Sparse{len(lengths), cols, make([]int, len(lengths)+1), store.ReadSlice(r, r.Int), store.ReadSlice(r, value)}
 	ok := len(s.Idx) == len(s.Val) && max(s.Rows, s.Cols) <= math.MaxInt32
 	for i, n := range lengths {
 		if ok = ok && n <= len(s.Idx)-s.Ptr[i]; !ok {

@@ -13,12 +13,13 @@ type Kind string
 
 // The kinds of file.
 const (
-	VSMModel       Kind = "vsm.Model"
-	VSMMatrix      Kind = "vsm.Matrix"
-	VSMCounts      Kind = "vsm.Counts"
-	DSIRProfiles   Kind = "dsir.Profiles"
-	TranslateSpace Kind = "translate.Space"
-	SummarizeModel Kind = "summarize.Model"
+	VSMModel         Kind = "vsm.Model"
+	VSMMatrix        Kind = "vsm.Matrix"
+	VSMCounts        Kind = "vsm.Counts"
+	DSIRProfiles     Kind = "dsir.Profiles"
+	TranslateSpace   Kind = "translate.Space"
+	TranslateVectors Kind = "translate.Vectors"
+	SummarizeModel   Kind = "summarize.Model"
 )
 
 const (

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 
@@ -62,6 +63,13 @@ var languages = []*Language{
 	{code: "tr", names: "turkish tur türkçe", stem: turkish.Stem},
 }
 
+// unspaced are the languages written without spaces. Their words are characters,
+// so they need neither a stemmer nor a stop list.
+var unspaced = []*Language{
+	{code: "ja", names: "japanese jpn"}, {code: "km", names: "khmer khm"}, {code: "lo", names: "lao"},
+	{code: "my", names: "burmese mya bur"}, {code: "th", names: "thai tha"}, {code: "zh", names: "chinese zho chi"},
+}
+
 // Languages returns the languages that have a stemmer, in order of their
 // codes. The slice must not be modified.
 func Languages() []*Language { return languages }
@@ -79,14 +87,14 @@ func ParseLanguage(name string) (*Language, error) {
 	if l := byCode(base); l != nil {
 		return l, nil
 	}
-	codes := make([]string, len(languages))
-	for i, l := range languages {
-		for other := range strings.FieldsSeq(l.names) {
+	var codes []string
+	for _, l := range slices.Concat(languages, unspaced) {
+		for other := range strings.FieldsSeq(l.code + " " + l.names) {
 			if other == base {
 				return l, nil
 			}
 		}
-		codes[i] = l.code
+		codes = append(codes, l.code)
 	}
 	return nil, fmt.Errorf("unknown language %q: the known ones are %s; any other works, unstemmed, with no language given",
 		name, strings.Join(codes, ", "))

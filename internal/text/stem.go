@@ -12,7 +12,7 @@ type Stemmer struct{ env snowballstem.Env }
 
 // Stem returns the stem of a scanned word in language l. It is never empty.
 func (s *Stemmer) Stem(l *Language, word string) string {
-	if l == nil || len(word) > maxStemmed {
+	if l == nil || l.stem == nil || len(word) > maxStemmed {
 		return word
 	}
 	s.env.SetCurrent(word)

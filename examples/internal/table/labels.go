@@ -178,6 +178,11 @@ func Align(tables []*Table) error {
 	return nil
 }
 
+// ByLabel reports whether labels decided the order of all the aligned tables.
+func ByLabel(tables []*Table) bool {
+	return !slices.ContainsFunc(tables, func(t *Table) bool { return t.Labels == nil || positions(tables[0].Labels, t.Labels) == nil })
+}
+
 // lacking returns the labels of a that b does not have.
 func lacking(a, b *Table) []string {
 	at := index(b.Labels)

@@ -166,6 +166,13 @@ func TestAlign(t *testing.T) {
 	}
 }
 
+func TestByLabel(t *testing.T) {
+	named, other := &Table{Labels: []string{"a", "b"}}, &Table{Labels: []string{"0", "1"}}
+	if !ByLabel([]*Table{named, named}) || ByLabel([]*Table{named, other}) || ByLabel([]*Table{{}, named}) {
+		t.Error("only tables with the same labels are matched by label")
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for _, form := range forms {
 		f.Add(form.text)

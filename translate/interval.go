@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Estimate is the mean of a sample.
-type Estimate struct {
+// Interval is the mean of a sample, with its confidence interval.
+type Interval struct {
 	// Mean lies in its 95% confidence interval [Low, High], by Student's t. The
 	// interval is cut to the values that are possible, and for a sample of one
 	// it holds them all.
@@ -18,15 +18,15 @@ type Estimate struct {
 }
 
 // estimate summarises a sample, not empty, of values in [least, most].
-func estimate(sample []float64, least, most float64) Estimate {
+func estimate(sample []float64, least, most float64) Interval {
 	n := float64(len(sample))
 	if n == 1 {
-		return Estimate{Mean: sample[0], Low: least, High: most}
+		return Interval{Mean: sample[0], Low: least, High: most}
 	}
 	mean, sd := stat.MeanStdDev(sample, nil)
 	if math.IsNaN(sd) { // Rounding can take the variance of equal values below zero.
 		sd = 0
 	}
 	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * sd / math.Sqrt(n)
-	return Estimate{mean, max(mean-margin, least), min(mean+margin, most), sd}
+	return Interval{mean, max(mean-margin, least), min(mean+margin, most), sd}
 }
