@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lexspace/lexspace/dsir"
+	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/store"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/internal/text"
@@ -117,7 +118,7 @@ func (n naive) check(t testkit.Fataler, p *dsir.Profiles, texts []string, alphas
 func TestEqualsNaiveEquation(t *testing.T) {
 	word := rapid.SampledFrom(strings.Fields("Cod Sea Boat Net Port Wind Rain Sail. Salt."))
 	someText := rapid.Map(rapid.SliceOfN(word, 0, 15), func(words []string) string { return strings.Join(words, " ") })
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		texts := append(rapid.SliceOfN(someText, 0, 8).Draw(t, "texts"), "Cod Sea Boat", "Cod Sea Boat", "Alone")
 		o := rapid.SampledFrom([]vsm.Options{{}, {MinDF: 2}, {MaxTerms: 9, Weighting: vsm.Weighting{TF: vsm.TFLog, Norm: vsm.NormNone}}}).Draw(t, "model")
 		opts := dsir.Options{

@@ -1,7 +1,6 @@
 package mantel
 
 import (
-	"flag"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 )
 
@@ -49,10 +49,7 @@ func drawMatrix(random *rand.Rand, n int, draw func() float64, asymmetric bool, 
 }
 
 func TestAgainstTheDefinition(t *testing.T) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		testkit.OK(t, flag.Set("rapid.seed", "1")) // The same cases each time, unless others are asked for.
-	}
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		random := seeded(rapid.Uint64().Draw(rt, "seed"))
 		method, n := methods[random.IntN(3)], 6+random.IntN(45)
 		if method == Kendall {

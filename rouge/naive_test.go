@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 )
 
@@ -144,7 +145,7 @@ func TestMetricsAreNaive(t *testing.T) {
 		mustNew(t, Options{Metrics: everyKind, Mode: Perl}),
 	}
 	length := rapid.OneOf(rapid.IntRange(0, 12), rapid.SampledFrom([]int{63, 64, 65, 127, 128, 129, 193, 260}))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		words, perSentence := []int{1, 2, 5, 40, 300}[r.IntN(5)], []int{3, 30, 1000}[r.IntN(3)]
 		candidate := randomTokens(r, length.Draw(t, "candidate"), words, perSentence)

@@ -3,6 +3,7 @@ package rouge
 import (
 	"context"
 
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/text"
 )
 
@@ -100,7 +101,7 @@ func (w *workspace) trim() {
 // sizeTables gives the tables an entry for every term.
 func (w *workspace) sizeTables() {
 	if terms := w.dictionary.Terms.Len(); terms > len(w.masks) {
-		w.masks, w.tally = make([]uint64, 2*terms), make([]uint64, 2*terms)
+		w.masks, w.tally = memory.Zeros[uint64](2*terms), memory.Zeros[uint64](2*terms)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/mantel"
 	"github.com/lexspace/lexspace/vsm"
@@ -70,7 +71,7 @@ func checkAgainstNaive(t testkit.Fataler, r Result, source, target [][]float64) 
 
 // Few terms and few values give many ties, zero rows and zero vectors.
 func TestBothMethodsEqualNaive(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		corpus := rapid.IntRange(3, 30).Draw(t, "corpus")
 		value := rapid.SampledFrom([]float64{0, 0, 0, 0, 0, 0, 1, 2, 0.3, -1})
 		var rows [2][][]float64

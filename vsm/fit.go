@@ -8,6 +8,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 )
@@ -116,7 +117,7 @@ func countTerms(ctx context.Context, c *Counts, t *table) ([]frequency, error) {
 	}
 	var counters []counter
 	err := parallel.ForWith(ctx, len(c.chunks), func() counter {
-		counters = append(counters, counter{t.newBag(), make([]frequency, t.none)})
+		counters = append(counters, counter{t.newBag(), memory.Zeros[frequency](int(t.none))})
 		return counters[len(counters)-1]
 	}, func(w counter, i int) error {
 		for doc := range c.chunks[i].ends {

@@ -14,6 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -74,7 +75,7 @@ func checkAgainstNaive(t testkit.Fataler, texts []string, opts vsm.Options) {
 var analyses = []vsm.Options{{}, {Language: "en"}, {Language: "en", WordGrams: vsm.Range{1, 3}}, {CharGrams: vsm.Range{2, 4}}}
 
 func TestFitEqualsNaiveCounting(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		opts := rapid.SampledFrom(analyses).Draw(t, "analysis")
 		opts.MinDF, opts.MaxTerms = rapid.IntRange(0, 2).Draw(t, "MinDF"), rapid.IntRange(0, 6).Draw(t, "MaxTerms")
 		opts.MaxDF = rapid.SampledFrom([]int{0, 2, 5}).Draw(t, "MaxDF")

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
+	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -50,7 +51,7 @@ func areBest(t testkit.Fataler, got []vsm.Match, scores []float64, k int) {
 }
 
 func TestSimilarityEqualsNaiveCosine(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		cols := rapid.IntRange(1, 9).Draw(t, "columns")
 		// 1 + 1e-9 is 1 in single precision.
 		value := rapid.SampledFrom([]float64{0, 0, 0, 0, 1, 1 + 1e-9, 2, -1, 0.3})

@@ -131,7 +131,7 @@ type bag struct {
 }
 
 func (t *table) newBag() *bag {
-	b := &bag{table: t, tf: make([]int64, t.none+1), found: make([]uint32, t.none+1)}
+	b := &bag{table: t, tf: memory.Zeros[int64](int(t.none) + 1), found: make([]uint32, t.none+1)}
 	b.tf[t.none] = 1 // so that stop words are never new
 	return b
 }

@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lexspace/lexspace/internal/input"
+	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 )
 
@@ -173,7 +174,7 @@ func TestAligned(t *testing.T) {
 
 func TestAlignedSeqIsAligned(t *testing.T) {
 	dir := t.TempDir()
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		paths := make([]string, rapid.IntRange(1, 3).Draw(r, "files"))
 		for i := range paths {
 			lines := rapid.SliceOfN(rapid.SampledFrom([]string{"\n", "\n", "a\n", "b\n"}), 2, 5).Draw(r, "lines")

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 )
 
@@ -59,7 +60,7 @@ func TestMulSparseChecksColumns(t *testing.T) {
 func TestInner(t *testing.T) {
 	fills := []func(int) float64{uniform(0), uniform(0.002), uniform(0.05), uniform(0.2), uniform(1), zipf}
 	onEveryPath(t, func(t *testing.T) {
-		rapid.Check(t, func(rt *rapid.T) {
+		property.Check(t, func(rt *rapid.T) {
 			r := seeded()
 			m, n, k := rapid.IntRange(0, 20).Draw(rt, "m"), rapid.IntRange(0, 140).Draw(rt, "n"), rapid.IntRange(0, 300).Draw(rt, "k")
 			a := randomSparse(r, m+1, k, rapid.SampledFrom(fills).Draw(rt, "a")).Slice(1, m+1)

@@ -3,6 +3,8 @@ package text
 import (
 	"math/bits"
 	"math/rand/v2"
+
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 // maxPacked is the length of the longest chunk that fits in a [packed].
@@ -54,7 +56,7 @@ func (t *chunkTable) reserve(n int) {
 	}
 	old := t.slots
 	size := max(2*len(old), 1<<bits.Len(uint(2*(t.used+n)-1)))
-	t.slots, t.shift = make([]packed, size), uint(bits.LeadingZeros64(uint64(size-1)))
+	t.slots, t.shift = memory.Zeros[packed](size), uint(bits.LeadingZeros64(uint64(size-1)))
 	if old == nil {
 		t.seed = key{rand.Uint64() | 1, rand.Uint64() | 1}
 	}

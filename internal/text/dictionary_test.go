@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/lexspace/lexspace/internal/property"
 )
 
 // testDictionary stems to three bytes, and has one stop word.
@@ -33,7 +35,7 @@ func checkAppendTerms(t interface{ Fatalf(string, ...any) }, d *Dictionary, text
 
 func TestAppendTermsIsLookup(t *testing.T) {
 	d := testDictionary()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(oddText(30), 0, 100).Draw(t, "texts"), " ")
 		checkAppendTerms(t, d, strings.Repeat(text, rapid.IntRange(1, 9).Draw(t, "copies")), rulesOf(rapid.Uint8().Draw(t, "rules")))
 	})
@@ -138,7 +140,7 @@ func TestTrimBoundsTheDictionary(t *testing.T) {
 
 func TestLexiconIsAMap(t *testing.T) {
 	word := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]byte{0, 'a', 0xff}), 0, 20), func(b []byte) string { return string(b) })
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var l Lexicon
 		for range 2 {
 			want, size := map[string]uint32{}, 0
@@ -198,7 +200,7 @@ func TestStemmer(t *testing.T) {
 			t.Errorf("%s: %s becomes %s, want %s", c.language, c.word, got, c.want)
 		}
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for _, word := range scanWords(oddText(60).Draw(t, "text"), Rules{Apostrophes: true}) {
 			for _, l := range Languages() {
 				if stem := s.Stem(l, word); stem == "" || Check(stem) != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/kljensen/snowball"
 	"pgregory.net/rapid"
 
+	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/internal/text"
 )
@@ -32,7 +33,7 @@ func TestParseLanguage(t *testing.T) {
 			t.Errorf("ParseLanguage(%q) = %q, %v; want %q", name, l.Code(), err, want)
 		}
 	}
-	for _, name := range []string{"klingon", "zh", "e", "-", " "} {
+	for _, name := range []string{"klingon", "pl", "e", "-", " "} {
 		_, err := text.ParseLanguage(name)
 		testkit.Fails(t, err, "the known ones are ar, da, de, en,")
 	}
@@ -152,7 +153,7 @@ func checkStems(t testkit.Fataler, l *text.Language, s string) {
 // The stemmers work on bytes, so real endings are tried after characters of
 // every length.
 func TestStemsOfSplicedWordsAreValid(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for _, l := range text.Languages() {
 			letters := []rune(paragraphs[l.Code()])
 			var spliced strings.Builder

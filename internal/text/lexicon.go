@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"unsafe"
+
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 // key identifies a word. One of up to maxInline bytes is its own key, with its
@@ -64,7 +66,7 @@ func (l *Lexicon) Grow(n int) {
 	l.keys = append(make([]key, 0, max(n, 16)), l.keys...)
 	l.ends = append(make([]int, 0, max(n, 16)), l.ends...)
 	l.bytes = append(make([]byte, 0, max(len(l.bytes), 8*n)), l.bytes...)
-	l.slots = make([]uint32, size)
+	l.slots = memory.Zeros[uint32](size)
 	for id, k := range l.keys {
 		i := l.hash(k)
 		for l.slots[i] != 0 {

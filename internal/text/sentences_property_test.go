@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
+	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/internal/text"
 )
@@ -55,7 +56,7 @@ var (
 )
 
 func TestSentencesCoverTheText(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) { checkSpans(t, awkwardText.Draw(t, "text"), anyLanguage.Draw(t, "language")) })
+	property.Check(t, func(t *rapid.T) { checkSpans(t, awkwardText.Draw(t, "text"), anyLanguage.Draw(t, "language")) })
 }
 
 func checkSavedForms(t testkit.Fataler, s string, l *text.Language) {
@@ -71,7 +72,7 @@ func checkSavedForms(t testkit.Fataler, s string, l *text.Language) {
 }
 
 func TestSentencesDoNotDependOnTheSavedForm(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) { checkSavedForms(t, awkwardText.Draw(t, "text"), anyLanguage.Draw(t, "language")) })
+	property.Check(t, func(t *rapid.T) { checkSavedForms(t, awkwardText.Draw(t, "text"), anyLanguage.Draw(t, "language")) })
 }
 
 func FuzzAppendSentences(f *testing.F) {

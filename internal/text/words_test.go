@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
+
+	"github.com/lexspace/lexspace/internal/property"
 )
 
 type scanned struct {
@@ -152,7 +154,7 @@ func checkScanner(t interface{ Fatalf(string, ...any) }, text string, rules Rule
 }
 
 func TestScannerIsNaive(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for _, text := range rapid.SliceOfN(oddText(40), 20, 20).Draw(t, "texts") {
 			for flags := range uint8(8) {
 				checkScanner(t, text, rulesOf(flags))

@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/lexspace/lexspace/internal/property"
 )
 
 func TestHeapEqualsAStableSort(t *testing.T) {
 	var h Heap
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var items []Item
 		for i, score := range rapid.SliceOf(rapid.IntRange(-3, 3)).Draw(t, "scores") {
 			items = append(items, Item{i, float64(score)})
