@@ -71,7 +71,7 @@ func (dict *dictionary) finish() {
 
 // analyze completes a document whose sentences have been added.
 func (w *workspace) analyze(d *Document) error {
-	d.tokens, d.terms = slices.Grow(d.tokens[:0], d.words+d.words/8), d.terms[:0]
+	d.tokens, d.terms = emptied(d.tokens, d.words+d.words/8), d.terms[:0]
 	dict := w.dictionary(d.language)
 	defer dict.finish()
 	for i := range w.steps(d.Len()) {
@@ -144,8 +144,8 @@ func (w *workspace) count(d *Document) {
 		size += int(d.terms[t].count * (1 - stop))
 		times[t] = stop // so that no use of a stop word is its first
 	}
-	ptr := slices.Grow(d.counts.Ptr[:0], d.Len()+1)[:1]
-	idx, val := slices.Grow(d.counts.Idx[:0], size)[:size], slices.Grow(d.counts.Val[:0], size)[:size]
+	ptr := emptied(d.counts.Ptr, d.Len()+1)[:1]
+	idx, val := emptied(d.counts.Idx, size)[:size], emptied(d.counts.Val, size)[:size]
 	end := 0
 	for i := range w.steps(d.Len()) {
 		start := end

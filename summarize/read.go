@@ -76,11 +76,13 @@ func (w *workspace) splitTexts(d *Document, texts []string) error {
 	for source := range w.steps(len(texts)) {
 		s := texts[source]
 		size += len(s)
-		w.spans = text.AppendSentences(w.spans[:0], s, d.language)
+		w.spans = text.AppendSentencesContext(w.ctx, w.spans[:0], s, d.language)
 		if err := checkSize(float64(size), d.Len()+len(w.spans)); err != nil {
 			return err
 		}
-		d.sentences, d.layouts = slices.Grow(d.sentences, len(w.spans)), slices.Grow(d.layouts, len(w.spans))
+		if source == 0 {
+			d.sentences, d.layouts = emptied(d.sentences, len(w.spans)), emptied(d.layouts, len(w.spans))
+		}
 		w.addText(d, s, source)
 	}
 	if len(texts) > 1 && w.ctx.Err() == nil {

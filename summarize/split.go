@@ -80,7 +80,7 @@ func split(ctx context.Context, s, language string) ([]Sentence, error) {
 	}
 	w := newWorkspace(ctx)
 	defer w.release()
-	w.spans = text.AppendSentences(w.spans[:0], s, l)
+	w.spans = text.AppendSentencesContext(ctx, w.spans[:0], s, l)
 	sentences := make([]Sentence, len(w.spans))
 	for i := range w.steps(len(sentences)) {
 		sentences[i] = sentenceAt(s, w.spans[i])

@@ -94,6 +94,15 @@ func (s *slab[T]) take(n int) []T {
 	return taken
 }
 
+// emptied returns an empty slice with room for n, which is buffer if that will
+// do. Unlike slices.Grow, it does not stall on touching a huge new one.
+func emptied[T any](buffer []T, n int) []T {
+	if cap(buffer) < n {
+		return make([]T, 0, n)
+	}
+	return buffer[:0]
+}
+
 // logTable holds the logarithms of small counts, with 0 for that of 0.
 type logTable [512]float64
 

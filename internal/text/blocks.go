@@ -4,7 +4,7 @@ import "strings"
 
 // blocks reads the text a block of lines at a time.
 func (p *splitter) blocks() {
-	for l := p.frontMatter(); l.start < len(p.text); {
+	for l := p.frontMatter(); l.start < len(p.text) && !p.cancelled; {
 		if l.blank() {
 			l = p.lineAt(l.next)
 		} else {

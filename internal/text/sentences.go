@@ -1,6 +1,7 @@
 package text
 
 import (
+	"context"
 	"strings"
 	"sync"
 
@@ -51,8 +52,14 @@ type Sentence struct {
 // not affect the result. Time is linear in s, which may be invalid UTF-8, and
 // only dst is allocated.
 func AppendSentences(dst []Sentence, s string, l *Language) []Sentence {
+	return AppendSentencesContext(context.Background(), dst, s, l)
+}
+
+// AppendSentencesContext is [AppendSentences], but leaves the result incomplete
+// once ctx is done.
+func AppendSentencesContext(ctx context.Context, dst []Sentence, s string, l *Language) []Sentence {
 	p := splitters.Get().(*splitter)
-	p.document = document{text: s, newline: '\n', usage: l.usage(), out: dst, first: len(dst)}
+	p.document = document{ctx: ctx, text: s, newline: '\n', usage: l.usage(), out: dst, first: len(dst)}
 	if strings.IndexByte(s, '\n') < 0 {
 		p.newline = '\r'
 	}
@@ -79,6 +86,9 @@ type splitter struct {
 
 // document is the state of a splitter that belongs to one text.
 type document struct {
+	ctx       context.Context
+	cancelled bool
+
 	text    string
 	newline byte
 	usage   *usage
@@ -98,5 +108,14 @@ func (p *splitter) emit(start, end int, kind Kind) {
 	start = skipSpace(p.text[:end], start)
 	if end = start + len(trimSpaceRight(p.text[start:end])); start < end {
 		p.out = append(p.out, Sentence{start, end, kind})
+		p.look(len(p.out))
+	}
+}
+
+// look notes, at every so many steps of a loop, whether the context is done.
+func (p *splitter) look(step int) {
+	const stepsPerLook = 1024
+	if step%stepsPerLook == stepsPerLook-1 && p.ctx.Err() != nil {
+		p.cancelled = true
 	}
 }

@@ -48,7 +48,7 @@ func (p *splitter) split(start, end int, kind Kind) {
 		return
 	}
 	asideEnd := 0
-	for i := findNotable(s, start); i < end; i = findNotable(s, i) {
+	for i := findNotable(s, start); i < end && !p.cancelled; i = findNotable(s, i) {
 		r, size := utf8.DecodeRuneInString(s[i:])
 		if !isStop(r) || i < j.firstWord {
 			bracket := r == '(' || r == '[' || r == '（'

@@ -24,7 +24,8 @@ func (p *splitter) markTitles() {
 	if len(all) < 2 {
 		return
 	}
-	for i := 0; i < len(all); i++ {
+	for i := 0; i < len(all) && !p.cancelled; i++ {
+		p.look(i)
 		if s := all[i]; i+1 < len(all) && all[i+1].Start == s.End+1 && p.text[s.End-1:s.End+1] == ". " && !isCopyright(p.textOf(s)) {
 			continue // Most sentences end in the middle of a line.
 		}
