@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/summarize"
 )
@@ -56,7 +57,7 @@ func TestAnySummaryKeepsItsPromises(t *testing.T) {
 	for _, method := range methods {
 		scorers = append(scorers, method)
 	}
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		texts := rapid.SliceOfN(text, 0, 3).Draw(r, "texts")
 		opts := summarize.Options{
 			Words: rapid.IntRange(0, 30).Draw(r, "words"), Sentences: rapid.IntRange(0, 4).Draw(r, "sentences"),

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
+	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/internal/text"
 	"github.com/lexspace/lexspace/rouge"
@@ -221,7 +222,7 @@ func TestLSAFindsARepeatedEigenvalueTwice(t *testing.T) {
 func TestLSAOnDegenerateTexts(t *testing.T) {
 	words := rapid.SliceOfN(rapid.SampledFrom(strings.Fields("w1 w2 w3 w4 w5 w6 w7")), 0, 3)
 	sentence := rapid.Map(words, func(words []string) string { return strings.Join(words, " ") })
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		d := prepared(t, append(rapid.SliceOfN(sentence, 0, 12).Draw(r, "sentences"), "w1"))
 		got, err := LSA.Score(t.Context(), d)
 		testkit.OK(r, err)
@@ -325,7 +326,7 @@ func TestGradientEqualsFiniteDifferences(t *testing.T) {
 
 func TestFirstWordsEqualsFields(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"a", "longer words, in a row", " ", "\n", "\t\r", "\x1f", "\x08\x0e!", "é", "\u00a0", "\u3000", "—", "猫", "ね"})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		s := strings.Join(rapid.SliceOfN(pieces, 0, 60).Draw(t, "pieces"), "")
 		var starts []int
 		inWord, hasUnspaced := false, false
