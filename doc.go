@@ -33,13 +33,17 @@
 // Work is spread over GOMAXPROCS goroutines, or as many as Options.Workers
 // allows, and the result is the same with any number. Randomness comes only from
 // Options.Seed. Long work stops when its context is cancelled, and a panic in a
-// callback is raised in the goroutine that made the call.
+// callback is raised in the goroutine that made the call. An Options.Progress
+// callback runs on any of the workers, one call at a time.
 //
 // Bad input gives an error that names the place and the cause. Work that would
 // not fit in memory is refused before it allocates, with an error that wraps the
 // package's ErrTooLarge. The limit for one call is GOMEMLIMIT, or
 // debug.SetMemoryLimit, if the program sets it. Otherwise it is 16 GiB or, on
 // Linux, what the machine, the control group and ulimit grant if that is less.
+// Any other error is a context's, a reader's or a writer's, or else the input's.
+//
+// Results marshal to JSON with lower-case names.
 //
 // There is no cgo, and nothing is downloaded or written to disk. On amd64 the
 // inner loops use AVX2 or AVX-512 where the processor has them; the build tag

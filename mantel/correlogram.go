@@ -45,7 +45,7 @@ type CorrelogramOptions struct {
 	SkipMissing  bool
 	Seed         uint64
 	Workers      int
-	Progress     func(done, total int)
+	Progress     func(done, total int) `json:"-"`
 }
 
 func (o *CorrelogramOptions) check() error {
@@ -68,22 +68,24 @@ func (o *CorrelogramOptions) check() error {
 // Class is one point of a correlogram.
 type Class struct {
 	// The class holds the distances in (Low, High]. The first also holds Low.
-	Low, High float64
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 
 	// Pairs is the number of pairs in the class. vegan's n.dist is twice that.
-	Pairs int
+	Pairs int `json:"pairs"`
 
 	// Tested is false if the class is cut off, or holds no pair or every pair.
 	// R is then 0 and the p-values are 1.
-	Tested bool
+	Tested bool `json:"tested"`
 
 	// R is positive if the pairs in the class are more alike than the others.
-	R float64
+	R float64 `json:"r"`
 
 	// P is the one-sided p-value in the direction of R's sign, as in vegan, so
 	// double it for a direction not chosen beforehand. Corrected is P adjusted
 	// for the number of classes.
-	P, Corrected float64
+	P         float64 `json:"p"`
+	Corrected float64 `json:"corrected"`
 }
 
 // Correlogram divides the pairs into classes by distance, and tests for each

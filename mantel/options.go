@@ -113,7 +113,7 @@ type Options struct {
 	Workers int
 
 	// Progress, if not nil, is told how many permutations are done.
-	Progress func(done, total int)
+	Progress func(done, total int) `json:"-"`
 }
 
 func (o *Options) check() error {
@@ -139,11 +139,11 @@ func (o *Options) check() error {
 // Result is the outcome of a test.
 type Result struct {
 	// Method and Alternative are those of the test.
-	Method      Method
-	Alternative Alternative
+	Method      Method      `json:"method"`
+	Alternative Alternative `json:"alternative"`
 
 	// R is the correlation, in [-1, 1].
-	R float64
+	R float64 `json:"r"`
 
 	// P is the p-value
 	//
@@ -151,28 +151,28 @@ type Result struct {
 	//
 	// where b of the m permutations are at least as extreme as the data, ties
 	// included. It is never zero. If the test stopped early, p = b / m.
-	P float64
+	P float64 `json:"p"`
 
 	// Z is the distance of R from the mean of the permuted statistics, in their
 	// standard deviations, or 0 if they do not vary. It is taken from the
 	// 16-bit sums, whose error is small beside that of sampling.
-	Z float64
+	Z float64 `json:"z"`
 
 	// Permutations is m, the number of permutations used. It leaves out the
 	// observed arrangement, and any under which r is undefined, as it can be
 	// with missing values or in a partial test.
-	Permutations int
+	Permutations int `json:"permutations"`
 
 	// Exact reports that every possible arrangement was tried.
-	Exact bool
+	Exact bool `json:"exact"`
 
 	// Asymmetric reports that a matrix differs from its transpose by more than
 	// rounding, so that the cells on both sides of the diagonal were used.
-	Asymmetric bool
+	Asymmetric bool `json:"asymmetric"`
 
 	// Null holds the statistic under each permutation used, in order, if
 	// [Options.KeepNull] is set.
-	Null []float64
+	Null []float64 `json:"null,omitempty"`
 }
 
 // String returns the result on one line, with its method and tail.
@@ -194,7 +194,8 @@ func (r Result) String() string {
 // Pair is the result for two of several matrices.
 type Pair struct {
 	// X and Y are the indexes of the matrices, with X < Y.
-	X, Y int
+	X int `json:"x"`
+	Y int `json:"y"`
 	Result
 }
 

@@ -25,7 +25,7 @@ type BootstrapOptions struct {
 	// is the script's -t 1.
 	Micro bool
 	// Progress, if not nil, is told how many resamples are done.
-	Progress func(done, total int)
+	Progress func(done, total int) `json:"-"`
 }
 
 func (o BootstrapOptions) withDefaults() BootstrapOptions {

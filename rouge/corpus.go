@@ -48,7 +48,7 @@ func (s *Scorer) ScoreAll(ctx context.Context, pairs []Pair) (_ []Scores, err er
 	// A few long pairs must still spread over the workers.
 	size := min(batchPairs, 1+len(pairs)/(16*parallel.Workers(ctx, len(pairs))))
 	err = parallel.Blocks(ctx, len(pairs), size, func(lo, hi int) error {
-		_, err := s.scoreBatch(ctx, batch{lo, pairs[lo:hi]}, all[lo:lo])
+		_, err := s.scoreBatch(ctx, batch{First: lo, Items: pairs[lo:hi]}, all[lo:lo])
 		if err == nil {
 			progress.Add(hi - lo)
 		}
@@ -61,22 +61,19 @@ func (s *Scorer) ScoreAll(ctx context.Context, pairs []Pair) (_ []Scores, err er
 }
 
 // batch is what a goroutine scores at a time.
-type batch struct {
-	first int // the number of its first pair
-	pairs []Pair
-}
+type batch = parallel.Batch[Pair]
 
 const batchPairs, batchBytes = 128, 256 << 10
 
 // scoreBatch appends the scores of the pairs, up to the first that fails.
 func (s *Scorer) scoreBatch(ctx context.Context, b batch, all []Scores) ([]Scores, error) {
 	metrics := len(s.opts.Metrics)
-	values := make([]Score, len(b.pairs)*metrics)
+	values := make([]Score, len(b.Items)*metrics)
 	w := s.batchWorkspace(ctx)
-	for i := range b.pairs {
-		scores, err := w.scorePair(&b.pairs[i], values[i*metrics:][:metrics:metrics])
+	for i := range b.Items {
+		scores, err := w.scorePair(&b.Items[i], values[i*metrics:][:metrics:metrics])
 		if err != nil {
-			return all, fault.At(err, "pair %d", b.first+i)
+			return all, fault.At(err, "pair %d", b.First+i)
 		}
 		all = append(all, scores)
 	}
@@ -104,49 +101,29 @@ func (w *workspace) scorePair(p *Pair, values []Score) (Scores, error) {
 func (s *Scorer) ScoreSeq(ctx context.Context, pairs iter.Seq[Pair]) iter.Seq2[Scores, error] {
 	s = s.orDefault()
 	ctx = parallel.Limit(ctx, s.opts.Workers)
-	step := func(ctx context.Context, b batch) ([]Scores, error) {
-		return s.scoreBatch(ctx, b, make([]Scores, 0, len(b.pairs)))
-	}
-	return func(yield func(Scores, error) bool) {
-		if pairs == nil {
+	if pairs == nil {
+		return func(yield func(Scores, error) bool) {
 			yield(Scores{}, errors.New("rouge: the sequence of pairs is nil"))
-			return
 		}
-		for all, err := range parallel.Map(ctx, batches(ctx, pairs), step) {
-			for _, scores := range all {
-				if !yield(scores, nil) {
-					return
-				}
+	}
+	batches := parallel.Batches(ctx, owned(pairs), batchBytes, func(p Pair) int { return max(p.size(), batchBytes/batchPairs) })
+	return parallel.MapBatches(ctx, "rouge", batches, func(ctx context.Context, b batch) ([]Scores, error) {
+		return s.scoreBatch(ctx, b, make([]Scores, 0, len(b.Items)))
+	})
+}
+
+// owned gives each pair its own copy of its list of references.
+func owned(pairs iter.Seq[Pair]) iter.Seq[Pair] {
+	return func(yield func(Pair) bool) {
+		var room []string
+		for p := range pairs {
+			if len(p.References) > len(room) {
+				room = make([]string, max(len(p.References), batchPairs))
 			}
-			if fault.Prefix("rouge", &err); err != nil {
-				yield(Scores{}, err)
+			n := copy(room, p.References)
+			if p.References, room = room[:n:n], room[n:]; !yield(p) {
 				return
 			}
 		}
-	}
-}
-
-// batches gathers pairs until they end or ctx is cancelled. The last batch may be
-// empty.
-func batches(ctx context.Context, pairs iter.Seq[Pair]) iter.Seq[batch] {
-	return func(yield func(batch) bool) {
-		var b batch
-		var references []string
-		size := 0
-		for p := range pairs {
-			references = append(references, p.References...)
-			p.References = references[len(references)-len(p.References):]
-			b.pairs, size = append(b.pairs, p), size+p.size()
-			if ctx.Err() != nil {
-				break
-			}
-			if n := len(b.pairs); n == batchPairs || size >= batchBytes {
-				if !yield(b) {
-					return
-				}
-				b, references, size = batch{b.first + n, make([]Pair, 0, n)}, make([]string, 0, len(references)), 0
-			}
-		}
-		yield(b)
 	}
 }

@@ -37,7 +37,7 @@ type Options struct {
 	// Tokenizer, if not nil, replaces the mode's way of finding the words of a
 	// line. Its tokens keep their case; Stem and StopWords still apply. It must
 	// be safe for concurrent use.
-	Tokenizer func(line string) []string
+	Tokenizer func(line string) []string `json:"-"`
 
 	// Words cuts the candidate and each reference after that many words, stop
 	// words included. In Perl mode, and with a Tokenizer, it counts what lies
@@ -60,7 +60,7 @@ type Options struct {
 	// GOMAXPROCS. It never changes a result.
 	Workers int
 	// Progress, if not nil, is told how many pairs [Scorer.ScoreAll] has scored.
-	Progress func(done, total int)
+	Progress func(done, total int) `json:"-"`
 }
 
 // resolve checks the options and fills in what zero stands for. It returns the

@@ -4,7 +4,7 @@
 //	fmt.Println(summary)
 //
 // The sentences come verbatim and in order, with their offsets. The language is
-// detected, and there is nothing to download. [Each] and [EachSeq] summarise many
+// detected, and there is nothing to download. [TextAll] and [TextSeq] summarise many
 // texts in parallel, [Together] makes one summary of several, and [Split] only
 // finds the sentences.
 //

@@ -88,8 +88,8 @@ func prepare(ctx context.Context, language string, read func(*workspace, *Docume
 // Len returns the number of sentences.
 func (d *Document) Len() int { return len(d.sentences) }
 
-// Sentences returns a copy of the sentences, in the order of their scores. That
-// is the order of the text; under [Together], the texts take turns.
+// Sentences returns a copy of the sentences, in the order of the text, which a
+// [Scorer] must follow. Under [Together], the texts take turns.
 func (d *Document) Sentences() []Sentence { return slices.Clone(d.sentences) }
 
 // Language returns the two-letter code of the language that was given or

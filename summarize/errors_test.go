@@ -48,7 +48,7 @@ func TestBadInput(t *testing.T) {
 	testkit.Fails(t, err, "summarize: sentence 1: invalid UTF-8 at byte 0")
 	_, err = summarize.Split(ctx, "\xff", "")
 	testkit.Fails(t, err, "summarize: invalid UTF-8 at byte 0")
-	for _, err := range summarize.EachSeq(ctx, nil, summarize.Options{}) {
+	for _, err := range summarize.TextSeq(ctx, nil, summarize.Options{}) {
 		testkit.Fails(t, err, "summarize: the sequence of texts is nil")
 	}
 
@@ -131,7 +131,7 @@ func TestCancellationAtAnyPoint(t *testing.T) {
 		}
 	}
 	testkit.Cancels(t, func(ctx context.Context) error {
-		_, err := summarize.Each(ctx, []string{text, text, text}, summarize.Options{})
+		_, err := summarize.TextAll(ctx, []string{text, text, text}, summarize.Options{})
 		return err
 	})
 }

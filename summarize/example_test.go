@@ -71,9 +71,9 @@ func ExampleTogether() {
 	// 1 The island school will stay shut until the ferry returns.
 }
 
-func ExampleEach() {
+func ExampleTextAll() {
 	texts := []string{article, "Le pont est fermé à cause des travaux. Il pleut. Les travaux du pont dureront un mois."}
-	summaries, err := summarize.Each(ctx, texts, summarize.Options{Sentences: 1})
+	summaries, err := summarize.TextAll(ctx, texts, summarize.Options{Sentences: 1})
 	check(err)
 	for _, s := range summaries {
 		fmt.Println(s.Language, s)
@@ -83,9 +83,9 @@ func ExampleEach() {
 	// fr Le pont est fermé à cause des travaux.
 }
 
-func ExampleEachSeq() {
+func ExampleTextSeq() {
 	texts := slices.Values([]string{article, "The bridge is closed."})
-	for summary, err := range summarize.EachSeq(ctx, texts, summarize.Options{Words: 20}) {
+	for summary, err := range summarize.TextSeq(ctx, texts, summarize.Options{Words: 20}) {
 		check(err)
 		fmt.Println(summary)
 	}

@@ -41,7 +41,7 @@ type FitOptions struct {
 	// Workers is the most goroutines to use. Zero means GOMAXPROCS.
 	Workers int
 	// Progress, if not nil, is told how many samples have been read.
-	Progress func(done, total int)
+	Progress func(done, total int) `json:"-"`
 }
 
 const defaultNeurons, maxNeurons = 50, 500

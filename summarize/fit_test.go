@@ -126,12 +126,12 @@ func TestBadTraining(t *testing.T) {
 	}
 	for _, learner := range learners {
 		for want, samples := range map[string][]summarize.Sample{
-			"there are no samples":                 nil,
-			"sample 1: the text is blank":          {good, {References: good.References}},
-			"sample 1: there is no reference":      {good, {Text: good.Text}},
-			"sample 0: invalid UTF-8 at byte 1":    {{Text: "a\xff", References: good.References}},
-			"sample 0: the weight is NaN":          {{Text: good.Text, References: good.References, Weight: math.NaN()}},
-			"no reference has anything in common ": {{Text: good.Text, References: []string{"Fish swim."}}},
+			"there are no samples":                              nil,
+			"sample 1: the text is blank":                       {good, {References: good.References}},
+			"sample 1: there is no reference":                   {good, {Text: good.Text}},
+			"sample 0: invalid UTF-8 at byte 1":                 {{Text: "a\xff", References: good.References}},
+			"sample 0: the weight is NaN":                       {{Text: good.Text, References: good.References, Weight: math.NaN()}},
+			"no reference has anything in common with its text": {{Text: good.Text, References: []string{"Fish swim."}}},
 		} {
 			_, err := summarize.Fit(t.Context(), samples, summarize.FitOptions{Learner: learner})
 			testkit.Fails(t, err, "summarize: "+want)

@@ -48,11 +48,11 @@ type Options struct {
 	Language string
 	// Seed drives the [Random] method.
 	Seed uint64
-	// Workers is the most texts that [Each] and [EachSeq] summarise at once. Zero
+	// Workers is the most texts that [TextAll] and [TextSeq] summarise at once. Zero
 	// means GOMAXPROCS.
 	Workers int
-	// Progress, if not nil, is told how many texts [Each] has finished.
-	Progress func(done, total int)
+	// Progress, if not nil, is told how many texts [TextAll] has finished.
+	Progress func(done, total int) `json:"-"`
 }
 
 // check validates the options, fills in the defaults and parses the language.

@@ -117,10 +117,10 @@ func TestEveryRouteGivesTheSameSummary(t *testing.T) {
 		for _, opts.Workers = range []int{1, 4} {
 			finished := 0
 			opts.Progress = func(done, _ int) { finished = done }
-			got, err := summarize.Each(t.Context(), many, opts)
+			got, err := summarize.TextAll(t.Context(), many, opts)
 			testkit.OK(t, err)
 			var streamed []summarize.Summary
-			for s, err := range summarize.EachSeq(t.Context(), slices.Values(many), opts) {
+			for s, err := range summarize.TextSeq(t.Context(), slices.Values(many), opts) {
 				testkit.OK(t, err)
 				streamed = append(streamed, s)
 			}

@@ -2,6 +2,7 @@ package summarize
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -86,7 +87,7 @@ func fitRegression(ctx context.Context, t *training) (*regression, error) {
 		return nil, err
 	}
 	if !slices.ContainsFunc(lessons, func(l lesson) bool { return slices.Max(l.targets) > 0 }) {
-		return nil, errNothingToLearn
+		return nil, fmt.Errorf("%w: a regression needs a shared pair of words", errNothingToLearn)
 	}
 	type row struct{ sample, sentence int }
 	var rows []row

@@ -11,7 +11,7 @@ import (
 	"github.com/lexspace/lexspace/internal/fault"
 )
 
-// Scorer rates sentences for a summary. [Each] and [EachSeq] call it from
+// Scorer rates sentences for a summary. [TextAll] and [TextSeq] call it from
 // several goroutines at once.
 type Scorer interface {
 	// Score returns a finite number for each sentence of d. Higher is better,

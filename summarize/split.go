@@ -12,13 +12,14 @@ import (
 type Sentence struct {
 	// Text is text[Start:End], exactly as it was written. It shares the memory of
 	// the whole text: use [strings.Clone] to keep it and let that go.
-	Text string
+	Text string `json:"text"`
 	// Start and End are byte offsets.
-	Start, End int
+	Start int `json:"start"`
+	End   int `json:"end"`
 	// Source says which of the texts given to [Together] it is from, and is
 	// otherwise 0.
-	Source int
-	Kind   Kind
+	Source int  `json:"source"`
+	Kind   Kind `json:"kind"`
 }
 
 // Kind is the part that a [Sentence] plays in its text.
@@ -28,19 +29,19 @@ type Kind int
 // of a text that has any. A span of another kind is a whole line or block.
 const (
 	// Prose is a sentence of a paragraph.
-	Prose = Kind(text.Prose)
+	Prose Kind = iota
 	// Item is a sentence of a list, without the bullet or number.
-	Item = Kind(text.Item)
+	Item
 	// Heading is a title, plain or in Markdown, without its marks.
-	Heading = Kind(text.Heading)
+	Heading
 	// Byline names an author, a source or a date of publication.
-	Byline = Kind(text.Byline)
+	Byline
 	// Code is a fenced or indented block of code.
-	Code = Kind(text.Code)
+	Code
 	// Table is all the rows of a table.
-	Table = Kind(text.Table)
+	Table
 	// Markup is front matter, a rule, an image, or another line with nothing to read.
-	Markup = Kind(text.Markup)
+	Markup
 )
 
 var kindNames = enum.Names[Kind]{Prose: "prose", Item: "item", Heading: "heading", Byline: "byline", Code: "code", Table: "table", Markup: "markup"}
@@ -91,6 +92,9 @@ func split(ctx context.Context, s, language string) ([]Sentence, error) {
 	return sentences, nil
 }
 
+// kinds has the Kind for each of the splitter's.
+var kinds = [...]Kind{text.Prose: Prose, text.Item: Item, text.Heading: Heading, text.Byline: Byline, text.Code: Code, text.Table: Table, text.Markup: Markup}
+
 func sentenceAt(s string, span text.Sentence) Sentence {
-	return Sentence{Text: s[span.Start:span.End], Start: span.Start, End: span.End, Kind: Kind(span.Kind)}
+	return Sentence{Text: s[span.Start:span.End], Start: span.Start, End: span.End, Kind: kinds[span.Kind]}
 }

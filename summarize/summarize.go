@@ -94,9 +94,9 @@ func (d *Document) Summarize(ctx context.Context, opts Options) (_ Summary, err 
 
 var errNilDocument = errors.New("the document is nil")
 
-// Each summarises every text on its own, in parallel. The results are those of
+// TextAll summarises every text on its own, in parallel. The results are those of
 // [Text], in order; an error names the first text that fails.
-func Each(ctx context.Context, texts []string, opts Options) (_ []Summary, err error) {
+func TextAll(ctx context.Context, texts []string, opts Options) (_ []Summary, err error) {
 	defer fault.Prefix(packageName, &err)
 	language, err := opts.check()
 	if err != nil {
@@ -116,61 +116,30 @@ func Each(ctx context.Context, texts []string, opts Options) (_ []Summary, err e
 	return summaries, nil
 }
 
-// EachSeq is [Each] for a stream of any length. It reads up to 512 texts or
-// 8 MiB ahead, and yields their summaries in order. An error is yielded in the
-// place of the text that caused it, and ends the sequence.
-func EachSeq(ctx context.Context, texts iter.Seq[string], opts Options) iter.Seq2[Summary, error] {
-	language, invalid := opts.check()
+// TextSeq is [TextAll] for a stream of any length. It reads the stream in the
+// caller's goroutine, about half a megabyte or eight texts ahead for each
+// worker, and yields the summaries in order. An error is yielded in the place of
+// the text that caused it, and ends the sequence.
+func TextSeq(ctx context.Context, texts iter.Seq[string], opts Options) iter.Seq2[Summary, error] {
+	language, err := opts.check()
 	if texts == nil {
-		invalid = errors.New("the sequence of texts is nil")
+		err = errors.New("the sequence of texts is nil")
 	}
-	return func(yield func(Summary, error) bool) {
-		fail := func(err error) {
-			fault.Prefix(packageName, &err)
-			yield(Summary{}, err)
-		}
-		if invalid != nil {
-			fail(invalid)
-			return
-		}
-		done := 0
-		for batch := range batches(texts) {
-			summaries, finished := make([]Summary, len(batch)), make([]bool, len(batch))
-			err := parallel.For(parallel.Limit(ctx, opts.Workers), len(batch), func(i int) (err error) {
-				summaries[i], err = summarizeTexts(ctx, batch[i:i+1], language, &opts)
-				finished[i] = err == nil
-				return fault.At(err, "text %d", done+i)
-			})
-			for i, summary := range summaries {
-				if !finished[i] {
-					fail(err)
-					return
-				}
-				if !yield(summary, nil) {
-					return
-				}
+	if fault.Prefix(packageName, &err); err != nil {
+		return func(yield func(Summary, error) bool) { yield(Summary{}, err) }
+	}
+	const batchBytes, textBytes = 64 << 10, 512 // Even an empty text is some work.
+	ctx = parallel.Limit(ctx, opts.Workers)
+	batches := parallel.Batches(ctx, texts, batchBytes, func(s string) int { return len(s) + textBytes })
+	return parallel.MapBatches(ctx, packageName, batches, func(ctx context.Context, b parallel.Batch[string]) ([]Summary, error) {
+		summaries := make([]Summary, 0, len(b.Items))
+		for i := range b.Items {
+			summary, err := summarizeTexts(ctx, b.Items[i:i+1], language, &opts)
+			if err != nil {
+				return summaries, fault.At(err, "text %d", b.First+i)
 			}
-			done += len(batch)
+			summaries = append(summaries, summary)
 		}
-	}
-}
-
-// batches groups a stream of texts. It reuses the slice that it yields.
-func batches(texts iter.Seq[string]) iter.Seq[[]string] {
-	const maxTexts, maxSize = 512, 8 << 20
-	return func(yield func([]string) bool) {
-		var batch []string
-		size := 0
-		for s := range texts {
-			if batch, size = append(batch, s), size+len(s); len(batch) == maxTexts || size >= maxSize {
-				if !yield(batch) {
-					return
-				}
-				batch, size = batch[:0], 0
-			}
-		}
-		if len(batch) > 0 {
-			yield(batch)
-		}
-	}
+		return summaries, nil
+	})
 }

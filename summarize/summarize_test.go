@@ -213,7 +213,7 @@ func TestSeedDrivesRandom(t *testing.T) {
 func TestEachSeqEndsAtTheBadText(t *testing.T) {
 	texts := append(slices.Repeat([]string{"Cats purr."}, 600), "a\xff", "Dogs bark.")
 	var errs []error
-	for _, err := range summarize.EachSeq(t.Context(), slices.Values(texts), summarize.Options{}) {
+	for _, err := range summarize.TextSeq(t.Context(), slices.Values(texts), summarize.Options{}) {
 		errs = append(errs, err)
 	}
 	if len(errs) != 601 {
@@ -252,6 +252,6 @@ func TestCallersScorer(t *testing.T) {
 			t.Errorf("recovered %v", p)
 		}
 	}()
-	_, err := summarize.Each(t.Context(), []string{"A cat.", "A dog."}, summarize.Options{Scorer: scoreFunc(func(*summarize.Document) ([]float64, error) { panic("broken") })})
+	_, err := summarize.TextAll(t.Context(), []string{"A cat.", "A dog."}, summarize.Options{Scorer: scoreFunc(func(*summarize.Document) ([]float64, error) { panic("broken") })})
 	t.Errorf("got error %v, want the scorer's panic", err)
 }

@@ -10,27 +10,27 @@ import (
 // Summary is the sentences chosen from a text.
 type Summary struct {
 	// Sentences are in the order of the text.
-	Sentences []Choice
+	Sentences []Choice `json:"sentences"`
 	// Words is their length, as [CountWords] counts it.
-	Words int
+	Words int `json:"words"`
 	// Language is the two-letter code of the language that was given or
 	// detected, or "" if no stop list fits.
-	Language string
+	Language string `json:"language"`
 }
 
 // Choice is a sentence of a summary.
 type Choice struct {
 	Sentence
 	// Index is its place in [Document.Sentences].
-	Index int
+	Index int `json:"index"`
 	// Rank is 0 for the sentence that was chosen first, 1 for the next, and so on.
-	Rank int
+	Rank int `json:"rank"`
 	// Score is what it was chosen by: the scorer's rating, weighted by the query
 	// if there is one. [Coverage] and [Oracle] rate what it adds to the
 	// sentences of lower rank.
-	Score float64
+	Score float64 `json:"score"`
 	// Truncated is set if Text and End stop short of the sentence's end.
-	Truncated bool
+	Truncated bool `json:"truncated"`
 }
 
 // String returns the summary for reading, a sentence a line. Wrapped lines are

@@ -19,17 +19,18 @@ type AlignOptions struct {
 	// Workers limits the goroutines. Zero means the limit of the space.
 	Workers int
 	// Progress, if not nil, is told how many sources have been compared.
-	Progress func(done, total int)
+	Progress func(done, total int) `json:"-"`
 }
 
 // Pair is a document and its translation.
 type Pair struct {
 	// Source and Target are the documents' rows in their collections.
-	Source, Target int
+	Source int `json:"source"`
+	Target int `json:"target"`
 	// Score is the cosine of their vectors.
-	Score float64
+	Score float64 `json:"score"`
 	// Confidence estimates the probability that one translates the other.
-	Confidence float64
+	Confidence float64 `json:"confidence"`
 }
 
 const leastConfidence = 0.6

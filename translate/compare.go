@@ -26,16 +26,16 @@ type CompareOptions struct {
 // System says how well a translation system keeps documents in their places.
 type System struct {
 	// Name is the system's key in the map given to [Compare].
-	Name string
+	Name string `json:"name"`
 	// Score is the cosine of a source's vector and its translation's, over the
 	// documents. Its level depends on the space and the languages: even a
 	// perfect translation is well below 1.
-	Score Interval
+	Score Interval `json:"score"`
 	// Behind is the best system's cosine less this one's, document by document.
 	// If its Low is above zero, the system is significantly worse than the best.
-	Behind Interval
+	Behind Interval `json:"behind"`
 	// Drifting lists the documents with the lowest cosines, lowest first.
-	Drifting []vsm.Match
+	Drifting []vsm.Match `json:"drifting"`
 }
 
 // Compare ranks translation systems, best first, by how well each keeps the

@@ -12,9 +12,11 @@ type Interval struct {
 	// Mean lies in its 95% confidence interval [Low, High], by Student's t. The
 	// interval is cut to the values that are possible, and for a sample of one
 	// it holds them all.
-	Mean, Low, High float64
+	Mean float64 `json:"mean"`
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 	// SD is the standard deviation of the sample, or 0 for a sample of one.
-	SD float64
+	SD float64 `json:"sd"`
 }
 
 // estimate summarises a sample, not empty, of values in [least, most].

@@ -37,7 +37,7 @@ type TestOptions struct {
 	// Workers limits the goroutines. Zero means GOMAXPROCS.
 	Workers int
 	// Progress, if not nil, is told how much of the work is done.
-	Progress func(done, total int)
+	Progress func(done, total int) `json:"-"`
 }
 
 func (o TestOptions) check() error {
@@ -60,10 +60,10 @@ type Result struct {
 	// N0 is the share of test documents whose translation is strictly the
 	// nearest, over the splits. Its interval is for this corpus, not for others
 	// like it.
-	N0 Interval
+	N0 Interval `json:"n0"`
 	// NR is the share for which invariance is not shown, because f is not above
 	// Threshold.
-	NR Interval
+	NR Interval `json:"nr"`
 	// Threshold is
 	//
 	//	p0 + t·√(p0(1 − p0)/n)
@@ -71,34 +71,37 @@ type Result struct {
 	// where t is the normal quantile of the error level. With the default p0 and
 	// level it is above 1 for fewer than 35 test documents: so few can show
 	// nothing, and NR is 1.
-	Threshold float64
+	Threshold float64 `json:"threshold"`
 	// Splits has each split's documents and counts.
-	Splits []Split
+	Splits []Split `json:"splits"`
 	// Failures lists the documents that were ever missed, the worst first.
-	Failures []Failure
+	Failures []Failure `json:"failures"`
 }
 
 // Split is one draw of test and reference documents, and its outcome. The
 // results of one call share their lists of documents.
 type Split struct {
 	// Documents are the rows of the test documents, in order.
-	Documents []int
+	Documents []int `json:"documents"`
 	// Reference are those of the reference documents, or nil for all the rest.
-	Reference []int
+	Reference []int `json:"reference"`
 	// F holds the paper's f_i for each of Documents: the share of the other
 	// targets that are further from it than its translation is.
-	F []float64
+	F []float64 `json:"f"`
 	// N0 counts the f that are 1, and NR those that are not above the threshold.
-	N0, NR int
+	N0 int `json:"n0"`
+	NR int `json:"nr"`
 }
 
 // Failure is a source document whose translation was not always the nearest.
 type Failure struct {
 	// Index is the document's row.
-	Index int
+	Index int `json:"index"`
 	// Tested counts the splits that tested it, Missed those in which it did not
 	// count towards N0, and Far those in which it counted towards NR.
-	Tested, Missed, Far int
+	Tested int `json:"tested"`
+	Missed int `json:"missed"`
+	Far    int `json:"far"`
 }
 
 // Test is the nearest translation test of Besançon and Rajman. Row i of target

@@ -60,7 +60,7 @@ type Options struct {
 	// Zero means GOMAXPROCS.
 	Workers int
 	// Progress, if not nil, is told how many languages have been fitted.
-	Progress func(done, total int)
+	Progress func(done, total int) `json:"-"`
 }
 
 func (o Options) check() error {

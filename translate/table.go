@@ -17,11 +17,12 @@ import (
 // Direction is the outcome of both tests from one language to another.
 type Direction struct {
 	// Source and Target name the languages.
-	Source, Target string
+	Source string `json:"source"`
+	Target string `json:"target"`
 	Result
 	// Mantel correlates the cosines of all pairs of documents in the two
 	// languages. It is the same in both directions.
-	Mantel mantel.Result
+	Mantel mantel.Result `json:"mantel"`
 }
 
 // TestAll runs [Test] and [mantel.TestCosine] on every ordered pair of aligned

@@ -77,24 +77,13 @@ func (c *Counts) AddSeq(ctx context.Context, texts iter.Seq[string]) (err error)
 			c.chunks, c.len = c.chunks[:chunks], documentsBefore
 		}
 	}()
-	const batchBytes = 64 * chunkBytes
-	var batch []string
-	size := 0
-	for text := range texts {
-		if err := ctx.Err(); err != nil {
+	for batch := range parallel.Batches(ctx, texts, 64*chunkBytes, func(text string) int { return len(text) + documentBytes }) {
+		if err := c.add(ctx, documents{texts: batch.Items}); err != nil {
 			return err
 		}
-		batch = append(batch, text)
-		if size += len(text) + documentBytes; size >= batchBytes {
-			if err := c.add(ctx, documents{texts: batch}); err != nil {
-				return err
-			}
-			batch, size = batch[:0], 0
-		}
 	}
-	err = c.add(ctx, documents{texts: batch})
-	done = err == nil
-	return err
+	done = true
+	return nil
 }
 
 const (

@@ -15,8 +15,8 @@ import (
 
 // Match is a document, by its row, and its score for a query.
 type Match struct {
-	Index int
-	Score float64
+	Index int     `json:"index"`
+	Score float64 `json:"score"`
 }
 
 // Index finds the documents that score best for a query, exactly, through an

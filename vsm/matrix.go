@@ -174,8 +174,8 @@ func (m *Matrix) Select(rows []int) *Matrix {
 
 // Term is a term with a weight.
 type Term struct {
-	Text   string
-	Weight float64
+	Text   string  `json:"text"`
+	Weight float64 `json:"weight"`
 }
 
 // TopTerms returns the k terms of document i with the greatest weights,

@@ -33,7 +33,7 @@ type Options struct {
 	// case does not matter; with a Tokenizer they must equal its tokens.
 	StopWords []string
 	// Tokenizer replaces the built-in word splitter. Nil means that one.
-	Tokenizer Tokenizer
+	Tokenizer Tokenizer `json:"-"`
 
 	// WordGrams makes the terms runs of Min to Max words, joined by spaces,
 	// after stop words are dropped. Zero means single words.

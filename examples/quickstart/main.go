@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/lexspace/lexspace/dsir"
 	"github.com/lexspace/lexspace/examples/internal/cli"
@@ -69,16 +70,16 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	fmt.Fprintf(out, "  Their cosines correlate across the languages: Mantel r = %.2f, p = %.3f.\n", r.MantelR, r.MantelP)
 	fmt.Fprintf(out, "  How often a passage's translation is the nearest of %d, with no dictionary:\n", testDocuments)
 	for _, n := range r.Nearest {
-		fmt.Fprintf(out, "    %-6s %3.0f%%\n", n.Method, n.N0)
+		fmt.Fprintf(out, "    %-6s %5.1f%%\n", n.Method, n.N0)
 	}
 	fmt.Fprintf(out, "\nAn article of %d words, in %d or fewer\n", summarize.CountWords(sample.Article), summaryWords)
 	for _, s := range r.Summaries {
-		fmt.Fprintf(out, "\n  %s (ROUGE-1 against a model-written summary: %.2f)\n  %s\n", s.Method, s.Rouge1, s.Text)
+		fmt.Fprintf(out, "\n  %s (ROUGE-1 against a model-written summary: %.2f)\n    %s\n", s.Method, s.Rouge1, strings.ReplaceAll(s.Text, "\n", "\n    "))
 	}
 	return nil
 }
 
-const testDocuments, summaryWords = 12, 50
+const testDocuments, summaryWords = 12, 80
 
 // compareLanguages is the first paper, and the library's own method beside it.
 func (r *report) compareLanguages(ctx context.Context, english, french []string) error {

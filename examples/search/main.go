@@ -26,11 +26,6 @@ With no arguments it searches a sample. Indexes count from 0.`
 
 func main() { cli.Main("search", run) }
 
-type match struct {
-	Index int     `json:"index"`
-	Score float64 `json:"score"`
-}
-
 func run(ctx context.Context, args []string, out io.Writer) error {
 	var (
 		flags     flag.FlagSet
@@ -87,11 +82,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	}
 
 	if *asJSON {
-		found := []match{}
-		for _, m := range matches[0] {
-			found = append(found, match(m))
-		}
-		return cli.JSON(out, map[string][]match{"matches": found})
+		return cli.JSON(out, map[string][]vsm.Match{"matches": matches[0]})
 	}
 	fmt.Fprintf(out, "Matches for %q among %d documents: %d\n", query, model.Documents(), len(matches[0]))
 	if len(matches[0]) > 0 {

@@ -2,7 +2,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -111,31 +110,15 @@ func eachLine(ctx context.Context, path string, opts summarize.Options, show fun
 		}
 		return nil
 	}
-	// Decoding JSON takes as long as summarising, so it runs alongside.
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	decoded := make(chan string, 512)
-	var unreadable error
-	go func() {
-		defer close(decoded)
-		for l, err := range cli.Counted("summarising", input.JSONSeq(path, hasText)) {
-			if unreadable = cmp.Or(err, ctx.Err()); unreadable != nil {
-				return
-			}
-			select {
-			case decoded <- *l.Text:
-			case <-ctx.Done():
-			}
-		}
-	}()
+	lines, unread := input.Values(cli.Counted("summarising", input.JSONSeq(path, hasText)))
 	texts := func(yield func(string) bool) {
-		for text := range decoded {
-			if !yield(text) {
+		for l := range lines {
+			if !yield(*l.Text) {
 				return
 			}
 		}
 	}
-	for summary, err := range summarize.EachSeq(ctx, texts, opts) {
+	for summary, err := range summarize.TextSeq(ctx, texts, opts) {
 		if err == nil {
 			err = show(summary)
 		}
@@ -143,5 +126,5 @@ func eachLine(ctx context.Context, path string, opts summarize.Options, show fun
 			return err
 		}
 	}
-	return cmp.Or(unreadable, ctx.Err())
+	return unread()
 }

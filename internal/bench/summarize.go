@@ -28,11 +28,11 @@ func summarizeJobs() []job {
 	for _, m := range methods {
 		opts := summarize.Options{Scorer: m.method, Language: "en"}
 		jobs = append(jobs, job{
-			name: "summarize.Each, " + m.method.String(), input: articles, sizes: []int{29, 290}, peers: sumy(m.sumy, 0),
+			name: "summarize.TextAll, " + m.method.String(), input: articles, sizes: []int{29, 290}, peers: sumy(m.sumy, 0),
 			assembly: m.method == summarize.Coverage,
 			prepare: func(e *env, size int) func() error {
 				texts := e.articles(size)
-				return func() error { return discard(summarize.Each(e.ctx, texts, opts)) }
+				return func() error { return discard(summarize.TextAll(e.ctx, texts, opts)) }
 			},
 		})
 		if m.method == summarize.Random {
