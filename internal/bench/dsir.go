@@ -34,6 +34,9 @@ func dsirJobs() []job {
 		profilesJob("dsir.Profiles.Neighbors", "one word, profiles of # passages", "neighbors", func(e *env, _ []string, p *dsir.Profiles) error {
 			return discard(p.Neighbors(e.ctx, "word", 10))
 		}),
+		profilesJob("dsir.Profiles.Cooccurrences", "one word, profiles of # passages", "", func(e *env, _ []string, p *dsir.Profiles) error {
+			return discard(p.Cooccurrences(e.ctx, "word", 10))
+		}),
 		profilesJob("dsir.Profiles.Save, LoadProfiles", "profiles of # passages", "", func(_ *env, _ []string, p *dsir.Profiles) error {
 			return discard(dsir.LoadProfiles(bytes.NewReader(written(p.Save))))
 		}),

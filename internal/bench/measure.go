@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -119,6 +120,7 @@ func timeWork(e *env, work func() error) timing {
 		}
 		return time.Since(start).Seconds() / float64(calls)
 	}
+	runtime.GC() // Pools keep their contents through one collection.
 	debug.FreeOSMemory()
 	resetPeak()
 	first := batch(1)

@@ -85,6 +85,17 @@ func summarizeJobs() []job {
 			return func() error { return discard(must(summarize.NewDocument(e.ctx, text, "en")).Features(e.ctx)) }
 		},
 	}, job{
+		name: "summarize.Model.Save, LoadModel", input: "a coverage model of # articles", sizes: []int{68},
+		prepare: func(e *env, size int) func() error {
+			model := must(summarize.Fit(e.ctx, e.samples("cnn", "train")[:size], summarize.FitOptions{}))
+			return func() error { return discard(summarize.LoadModel(bytes.NewReader(written(model.Save)))) }
+		},
+	}, job{
+		name: "examples/summarize, erbs", input: articles + " as JSON lines", sizes: []int{98, 980}, peers: sumy("luhn", 0),
+		prepare: func(e *env, size int) func() error {
+			return e.program("summarize", "-method", "erbs", "-jsonl", "-json", e.shareTexts(e.articles(size)))
+		},
+	}, job{
 		name: "examples/summarize", input: articles + " as JSON lines", sizes: []int{98, 980}, peers: sumy("luhn", 0),
 		prepare: func(e *env, size int) func() error {
 			return e.program("summarize", "-jsonl", "-json", e.shareTexts(e.articles(size)))

@@ -56,6 +56,12 @@ func translateJobs() []job {
 				check(e.space().Save(&file))
 				return func() error { return discard(translate.LoadSpace(bytes.NewReader(file.Bytes()))) }
 			}},
+		{name: "translate.Vectors.Save, LoadVectors", input: "# documents", sizes: []int{500, 5000},
+			prepare: func(e *env, size int) func() error {
+				space := e.space()
+				vectors := must(space.Transform(e.ctx, e.alignedTexts(1, size)["en"], "en"))
+				return func() error { return discard(translate.LoadVectors(bytes.NewReader(written(vectors.Save)), space)) }
+			}},
 		{name: "translate.Test", input: "30 splits of # documents", sizes: []int{2000, 20000}, peers: scipy("test"), assembly: true,
 			prepare: func(e *env, size int) func() error {
 				texts := e.alignedTexts(0, size)
@@ -67,6 +73,8 @@ func translateJobs() []job {
 				texts, opts := e.shareReference(size), translate.TestOptions{Splits: 3, NoPermutations: true}
 				return func() error { return discard(translate.TestRidge(e.ctx, texts, opts)) }
 			}},
+		{name: "examples/quickstart", input: "the sample of # passages", sizes: []int{48},
+			prepare: func(e *env, _ int) func() error { return e.program("quickstart") }},
 		{name: "examples/match", input: "fit on # documents, align 40% as many a side", sizes: []int{500, 5000, 50000}, peers: scipy("match"),
 			prepare: func(e *env, size int) func() error {
 				e.shareReference(size)

@@ -93,6 +93,26 @@ func vsmJobs() []job {
 			check(shard.Add(e.ctx, texts))
 			return func() error { return must(vsm.NewCounts(stemmed)).Merge(e.ctx, shard) }
 		}),
+		matrixJob("vsm.Counts.Save, LoadCounts", "# passages", stemmed, nil, func(e *env, texts []string, _ *vsm.Model, _ *vsm.Matrix) func() error {
+			counts := must(vsm.NewCounts(stemmed))
+			check(counts.Add(e.ctx, texts))
+			return func() error { return discard(vsm.LoadCounts(bytes.NewReader(written(counts.Save)))) }
+		}),
+		matrixJob("vsm.FitTokens", "# passages, split at spaces", vsm.Options{}, sklearn("fit_tokens"),
+			func(e *env, texts []string, _ *vsm.Model, _ *vsm.Matrix) func() error {
+				docs := make([][]string, len(texts))
+				for i, text := range texts {
+					docs[i] = strings.Fields(text)
+				}
+				return func() error { _, _, err := vsm.FitTokens(e.ctx, docs, vsm.Options{}); return err }
+			}),
+		matrixJob("vsm.Model.Encode", "# passages", stemmed, nil, func(e *env, texts []string, model *vsm.Model, _ *vsm.Matrix) func() error {
+			return func() error { return discard(model.Encode(e.ctx, texts)) }
+		}),
+		matrixJob("vsm.Matrix.TopTerms, Index.Explain", "one of # passages", stemmed, nil, func(_ *env, _ []string, _ *vsm.Model, docs *vsm.Matrix) func() error {
+			index := vsm.NewIndex(docs)
+			return func() error { docs.TopTerms(0, 10); return discard(index.Explain(docs, 0, 1, 10)) }
+		}),
 		withAssembly(matrixJob("vsm.Cosine", "all pairs of # passages", stemmed, sklearn("cosine"), cosine)),
 		matrixJob("vsm.Index.Search", "1,000 passages among #, top 10", stemmed, sklearn("search"), search(func(p []string) []string { return p })),
 		matrixJob("vsm.Index.Search", "1,000 eight-word queries among #, top 10", stemmed, sklearn("search"), search(firstWords)),

@@ -35,6 +35,11 @@ def fit_characters(folder, size):
     return fit(folder, size, analyzer="char_wb", ngram_range=(4, 4))
 
 
+def fit_tokens(folder, size):
+    docs = [text.split() for text in lines(folder / "texts.txt")]
+    return lambda: TfidfVectorizer(analyzer=lambda tokens: tokens).fit_transform(docs)
+
+
 def transform(folder, size, name="texts.txt"):
     model, texts = TfidfVectorizer().fit(lines(folder / "texts.txt")), lines(folder / name)
     return lambda: model.transform(texts)
