@@ -17,6 +17,8 @@ import (
 // serves only to pick candidates: their scores come from the matrix.
 type posting int32
 
+const postingBytes = 4
+
 // maxIndexed leaves a posting some bits for its weight.
 const maxIndexed = 1<<28 - 1
 
@@ -49,8 +51,8 @@ func newPostings(ctx context.Context, docs *Matrix) (*postings, error) {
 		return nil, fmt.Errorf("%w: an index of %d documents, where the most is %d", ErrTooLarge, rows.Rows, maxIndexed)
 	}
 	ctx = parallel.Limit(ctx, parallel.Workers(ctx, rows.Len()/stride))
-	p := &postings{lists: make([][]posting, rows.Cols), rowOf: make([]int32, rows.Cols), divisors: make([]float64, rows.Rows)}
-	df := make([]int32, rows.Cols)
+	p := &postings{lists: memory.Large(make([][]posting, rows.Cols)), rowOf: make([]int32, rows.Cols), divisors: make([]float64, rows.Rows)}
+	df := memory.Zeros[int32](rows.Cols)
 	var longest float64
 	err := parallel.For(ctx, 2, func(task int) (err error) {
 		if task == 0 {
@@ -83,7 +85,7 @@ func newPostings(ctx context.Context, docs *Matrix) (*postings, error) {
 	p.common = kernel.NewUnset[float32](common, rows.Rows)
 	return p, parallel.For(ctx, len(bounds)-1, func(part int) error {
 		lo, hi := bounds[part], bounds[part+1]
-		if err := p.reserve(ctx, df, lo, hi, min(stride, rows.Len())); err != nil {
+		if err := p.reserve(ctx, df, lo, hi, min(2*memory.LargeBytes/postingBytes, rows.Len()/parts+1)); err != nil {
 			return err
 		}
 		return eachRow(ctx, rows, func(i int, columns []int, weights []float64) {
@@ -105,7 +107,7 @@ func (p *postings) reserve(ctx context.Context, lengths []int32, lo, hi, slabSiz
 		if row := p.rowOf[j]; row != unknown {
 			clear(p.common.Row(int(row)))
 		} else if n > len(slab) {
-			slab = make([]posting, max(n, slabSize))
+			slab = memory.Large(make([]posting, max(n, slabSize)))
 		}
 		p.lists[j], slab = slab[:0:n], slab[n:]
 	}

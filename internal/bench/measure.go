@@ -19,12 +19,13 @@ import (
 type timing struct {
 	Seconds, First float64
 	Peak           int64
+	Once           bool
 }
 
 // over returns how many times as long t takes as other. Work that ran only once
 // is compared with the other's first call, since both then start cold.
 func (t timing) over(other timing) float64 {
-	if t.Seconds == t.First {
+	if t.Once {
 		return t.First / other.First
 	}
 	return t.Seconds / other.Seconds
@@ -111,7 +112,8 @@ func runChild(ctx context.Context, key, dir string) error {
 }
 
 // timeWork takes the median of at least three batches and half a second, after
-// a first call. Work that takes over two seconds is run once.
+// a first call. Work that takes over two seconds gets the better of two calls,
+// and over ten seconds only one.
 func timeWork(e *env, work func() error) timing {
 	batch := func(calls int) float64 {
 		start := time.Now()
@@ -125,7 +127,12 @@ func timeWork(e *env, work func() error) timing {
 	resetPeak()
 	first := batch(1)
 	t := timing{Seconds: first, First: first, Peak: cmp.Or(e.programPeak, ownPeak())}
+	if t.Once = first > 10; t.Once {
+		return t
+	}
 	if first > 2 {
+		runtime.GC() // Let the second call use the memory of the first.
+		t.Seconds = min(first, batch(1))
 		return t
 	}
 	var times []float64

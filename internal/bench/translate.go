@@ -23,12 +23,12 @@ func translateJobs() []job {
 				reference := e.shareReference(size)
 				return func() error { return discard(translate.Fit(e.ctx, reference, translate.Options{})) }
 			}},
-		{name: "translate.Space.Transform", input: "# documents", sizes: []int{1, 500, 5000}, peers: scipy("transform"),
+		{name: "translate.Space.Transform", input: "a batch of #", sizes: []int{1, 500, 5000}, peers: scipy("transform"),
 			prepare: func(e *env, size int) func() error {
 				space, texts := e.space(), e.shareCollections(size)["en"]
 				return func() error { return discard(space.Transform(e.ctx, texts, "en")) }
 			}},
-		{name: "translate.Index.Search", input: "top 10 of 5,000 for # queries", sizes: []int{1, 500, 5000}, peers: scipy("search"),
+		{name: "translate.Index.Search", input: "top 10 of 5,000, a batch of #", sizes: []int{1, 500, 5000}, peers: scipy("search"),
 			prepare: func(e *env, size int) func() error {
 				queries, candidates := e.shareVectors(size, 5000)
 				index := translate.NewIndex(candidates)

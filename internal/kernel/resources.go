@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -36,22 +37,13 @@ func evenly(n, most, unit int) int {
 	return roundUp(ceilDiv(n, ceilDiv(n, most)), unit)
 }
 
-// largeBytes is the size from which the way of allocating matters.
-const largeBytes = 4 << 20
-
 // allocate returns n zeros.
-func allocate[T Float | int](n int) []T {
-	data := make([]T, n)
-	if size := n * sizeOf[T](); size >= largeBytes {
-		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&data[0])), size))
-	}
-	return data
-}
+func allocate[T Float | int](n int) []T { return memory.Large(make([]T, n)) }
 
 // allocateUnset returns n arbitrary values.
 func allocateUnset[T Float | int](n int) []T {
 	size := n * sizeOf[T]()
-	if size < largeBytes {
+	if size < memory.LargeBytes {
 		return make([]T, n)
 	}
 	// A Builder is the one way to memory that the runtime has not zeroed. So
@@ -60,7 +52,7 @@ func allocateUnset[T Float | int](n int) []T {
 	b.Grow(size)
 	b.WriteByte(0)
 	start := unsafe.StringData(b.String())
-	adviseHugePages(unsafe.Slice(start, size))
+	memory.Large(unsafe.Slice(start, size))
 	return unsafe.Slice((*T)(unsafe.Pointer(start)), n)
 }
 

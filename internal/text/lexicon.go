@@ -63,7 +63,7 @@ func (l *Lexicon) Grow(n int) {
 		return
 	}
 	size := 1 << bits.Len(uint(2*max(n, 16)-1))
-	l.keys = append(make([]key, 0, max(n, 16)), l.keys...)
+	l.keys = append(memory.Large(make([]key, 0, max(n, 16))), l.keys...)
 	l.ends = append(make([]int, 0, max(n, 16)), l.ends...)
 	l.bytes = append(make([]byte, 0, max(len(l.bytes), 8*n)), l.bytes...)
 	l.slots = memory.Zeros[uint32](size)

@@ -24,7 +24,7 @@ def measure(work):
     """The rule of timeWork in measure.go."""
     last = batch(work, 1)
     if last > 2:
-        return last
+        return last if last > 10 else min(last, batch(work, 1))
     times, start = [], time.perf_counter()
     while len(times) < 3 or time.perf_counter() - start < 0.5:
         last = batch(work, 1 + int(0.01 / max(last, 1e-8)))
