@@ -41,7 +41,7 @@ type Profiles struct {
 //
 // It is an error if no two terms co-occur. Time is linear in the pairs of terms
 // that share a context.
-func Fit(ctx context.Context, model *vsm.Model, texts []string, opts Options) (_ *Profiles, err error) {
+func Fit(ctx context.Context, model *vsm.Model, texts []string, opts Options) (profiles *Profiles, err error) {
 	defer fault.Prefix("dsir", &err)
 	if err := opts.check(); err != nil {
 		return nil, err

@@ -37,7 +37,7 @@ func LoadProfiles(r io.Reader) (*Profiles, error) { return LoadProfilesWith(r, n
 
 // LoadProfilesWith is [LoadProfiles] for profiles whose model was fitted with
 // the given tokenizer.
-func LoadProfilesWith(r io.Reader, tokenizer vsm.Tokenizer) (_ *Profiles, err error) {
+func LoadProfilesWith(r io.Reader, tokenizer vsm.Tokenizer) (profiles *Profiles, err error) {
 	defer fault.Prefix("dsir", &err)
 	p := new(Profiles)
 	err = store.Load(r, store.DSIRProfiles, func(r *store.Reader) {

@@ -18,7 +18,7 @@ var ErrUnknownTerm = errors.New("unknown term")
 // Cooccurrences returns the k context terms with the greatest values above zero
 // in a word's profile, greatest first. The word is a term, or else anything
 // that the model reduces to one, such as "Fishing" for fish.
-func (p *Profiles) Cooccurrences(ctx context.Context, word string, k int) (_ []vsm.Term, err error) {
+func (p *Profiles) Cooccurrences(ctx context.Context, word string, k int) (terms []vsm.Term, err error) {
 	defer fault.Prefix("dsir", &err)
 	_, profile, err := p.profile(ctx, word, k)
 	if err != nil {
@@ -31,7 +31,7 @@ func (p *Profiles) Cooccurrences(ctx context.Context, word string, k int) (_ []v
 // above zero with a word's, greatest first. Such terms keep the same company,
 // even if they never meet. The word is as for [Profiles.Cooccurrences]. Time is
 // linear in the size of the profiles.
-func (p *Profiles) Neighbors(ctx context.Context, word string, k int) (_ []vsm.Term, err error) {
+func (p *Profiles) Neighbors(ctx context.Context, word string, k int) (terms []vsm.Term, err error) {
 	defer fault.Prefix("dsir", &err)
 	unit, profile, err := p.profile(ctx, word, k)
 	if err != nil {

@@ -29,7 +29,7 @@ func (p *Profiles) Transform(ctx context.Context, texts []string, alpha float64)
 
 // Sweep is [Profiles.Transform] for several values of α, in little more time
 // than for one. Each further matrix takes half the memory of the first.
-func (p *Profiles) Sweep(ctx context.Context, texts []string, alphas []float64) (_ []*vsm.Matrix, err error) {
+func (p *Profiles) Sweep(ctx context.Context, texts []string, alphas []float64) (docs []*vsm.Matrix, err error) {
 	defer fault.Prefix("dsir", &err)
 	if err := p.check(); err != nil {
 		return nil, err

@@ -96,7 +96,7 @@ type Class struct {
 //
 // Each class tested takes the time of one [Test], and the whole needs 4n² bytes
 // more than one.
-func Correlogram(ctx context.Context, response, distance mat.Matrix, opts CorrelogramOptions) (_ []Class, err error) {
+func Correlogram(ctx context.Context, response, distance mat.Matrix, opts CorrelogramOptions) (points []Class, err error) {
 	defer fault.Prefix("mantel", &err)
 	if err := opts.check(); err != nil {
 		return nil, err

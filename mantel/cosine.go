@@ -27,14 +27,14 @@ import (
 // matrices instead, in about 20n² bytes, only if they fit and it estimates that
 // to be faster. Both ways give the same p, and r to within rounding. [Spearman]
 // and [Kendall] always need the matrices.
-func TestCosine(ctx context.Context, x, y *vsm.Matrix, opts Options) (_ Result, err error) {
+func TestCosine(ctx context.Context, x, y *vsm.Matrix, opts Options) (result Result, err error) {
 	defer fault.Prefix("mantel", &err)
 	return only(testDocuments(ctx, []string{"x", "y"}, []*vsm.Matrix{x, y}, opts))
 }
 
 // TestAllCosine is [TestCosine] for every two of the matrices, in the order of
 // [TestAll]. Each matrix is prepared once.
-func TestAllCosine(ctx context.Context, matrices []*vsm.Matrix, opts Options) (_ []Pair, err error) {
+func TestAllCosine(ctx context.Context, matrices []*vsm.Matrix, opts Options) (pairs []Pair, err error) {
 	defer fault.Prefix("mantel", &err)
 	return testDocuments(ctx, indexedNames(len(matrices)), matrices, opts)
 }

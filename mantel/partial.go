@@ -20,7 +20,7 @@ import (
 // All three correlations are of the chosen method. As in vegan, x is permuted,
 // so r_xy and r_xz change and r_yz does not. It is an error if z correlates
 // perfectly with x or y. It takes twice the time of Test.
-func TestPartial(ctx context.Context, x, y, z mat.Matrix, opts Options) (_ Result, err error) {
+func TestPartial(ctx context.Context, x, y, z mat.Matrix, opts Options) (outcome Result, err error) {
 	defer fault.Prefix("mantel", &err)
 	ctx, t, m, err := prepare(ctx, []string{"x", "y", "z"}, []mat.Matrix{x, y, z}, opts)
 	if err != nil {

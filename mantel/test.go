@@ -23,7 +23,7 @@ import (
 // place, and Pearson's test then needs 4n² bytes; Spearman's needs about 20n²
 // and Kendall's 30n². Other matrices are first copied through their At method,
 // which may be called concurrently.
-func Test(ctx context.Context, x, y mat.Matrix, opts Options) (_ Result, err error) {
+func Test(ctx context.Context, x, y mat.Matrix, opts Options) (result Result, err error) {
 	defer fault.Prefix("mantel", &err)
 	return only(testMatrices(ctx, []string{"x", "y"}, []mat.Matrix{x, y}, opts))
 }
@@ -32,7 +32,7 @@ func Test(ctx context.Context, x, y mat.Matrix, opts Options) (_ Result, err err
 // …, (1,2), …. Each matrix is prepared once and all are held in memory
 // together. Each pair gets the result that Test gives it; the p-values are not
 // corrected for their number.
-func TestAll(ctx context.Context, matrices []mat.Matrix, opts Options) (_ []Pair, err error) {
+func TestAll(ctx context.Context, matrices []mat.Matrix, opts Options) (pairs []Pair, err error) {
 	defer fault.Prefix("mantel", &err)
 	return testMatrices(ctx, indexedNames(len(matrices)), matrices, opts)
 }

@@ -40,7 +40,7 @@ type Comparison struct {
 // on the same item, and a difference is positive where a is the better. The
 // test is the same in every mode, and does not take opts.Micro. Time is that of
 // 2·Resamples passes over the scores.
-func (s *Scorer) Compare(ctx context.Context, a, b []Scores, opts BootstrapOptions) (_ []Comparison, err error) {
+func (s *Scorer) Compare(ctx context.Context, a, b []Scores, opts BootstrapOptions) (results []Comparison, err error) {
 	defer fault.Prefix("rouge", &err)
 	s = s.orDefault()
 	switch {

@@ -36,7 +36,7 @@ func (p *Pair) size() int {
 // counts them: some tens of seconds. For two texts of equal length, that is
 // beyond a million words for [L] and about 140,000 for [W]. The error wraps
 // [ErrTooLarge]; [Scorer.Score] has no such limit.
-func (s *Scorer) ScoreAll(ctx context.Context, pairs []Pair) (_ []Scores, err error) {
+func (s *Scorer) ScoreAll(ctx context.Context, pairs []Pair) (scores []Scores, err error) {
 	defer fault.Prefix("rouge", &err)
 	s = s.orDefault()
 	const scoreBytes = 64

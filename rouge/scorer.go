@@ -27,7 +27,7 @@ type Scorer struct {
 }
 
 // New returns a Scorer, or an error naming the option that is wrong.
-func New(opts Options) (_ *Scorer, err error) {
+func New(opts Options) (scorer *Scorer, err error) {
 	defer fault.Prefix("rouge", &err)
 	language, err := opts.resolve()
 	if err != nil {

@@ -58,7 +58,7 @@ type term struct {
 // unless the text has nothing else. An empty language is detected, as for
 // [Options.Language]. Time and memory are linear in the text, which the
 // document shares.
-func NewDocument(ctx context.Context, text, language string) (_ *Document, err error) {
+func NewDocument(ctx context.Context, text, language string) (doc *Document, err error) {
 	defer fault.Prefix(packageName, &err)
 	return prepare(ctx, language, func(w *workspace, d *Document) error { return w.readTexts(d, []string{text}) })
 }
@@ -66,7 +66,7 @@ func NewDocument(ctx context.Context, text, language string) (_ *Document, err e
 // FromSentences prepares a text that the caller has cut into sentences.
 // Sentence i of the document is sentences[i], with the offsets 0 and its
 // length. A blank one keeps its place and is never chosen.
-func FromSentences(ctx context.Context, sentences []string, language string) (_ *Document, err error) {
+func FromSentences(ctx context.Context, sentences []string, language string) (doc *Document, err error) {
 	defer fault.Prefix(packageName, &err)
 	return prepare(ctx, language, func(w *workspace, d *Document) error { return w.readSentences(d, sentences) })
 }
@@ -98,7 +98,7 @@ func (d *Document) Language() string { return d.language.Code() }
 
 // Matrix returns a new matrix of how often each stem occurs in each sentence.
 // Stop words are left out, and the columns are in order of first appearance.
-func (d *Document) Matrix() (_ *vsm.Matrix, err error) {
+func (d *Document) Matrix() (matrix *vsm.Matrix, err error) {
 	defer fault.Prefix(packageName, &err)
 	if d == nil {
 		return nil, errNilDocument

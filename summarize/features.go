@@ -69,7 +69,7 @@ func allFeatures() []Feature {
 // Features returns a matrix with a row for each sentence and a column for each
 // [Feature]. Each column is scaled to run from 0 to 1, or is 0 if it is
 // constant. A document with no sentences gives the empty matrix.
-func (d *Document) Features(ctx context.Context) (_ *mat.Dense, err error) {
+func (d *Document) Features(ctx context.Context) (features *mat.Dense, err error) {
 	defer fault.Prefix(packageName, &err)
 	if d == nil {
 		return nil, errNilDocument

@@ -89,7 +89,7 @@ func checkFeatures(what string, features []Feature) error {
 //
 // Time is linear in the texts. A regression keeps 100 bytes for each sentence;
 // a coverage model learns from an even sample of the n-grams, about 120 MB.
-func Fit(ctx context.Context, samples []Sample, opts FitOptions) (_ *Model, err error) {
+func Fit(ctx context.Context, samples []Sample, opts FitOptions) (model *Model, err error) {
 	defer fault.Prefix(packageName, &err)
 	t, err := newTraining(samples, &opts)
 	if err != nil {

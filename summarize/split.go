@@ -63,7 +63,7 @@ func (k *Kind) UnmarshalText(name []byte) error { return kindNames.Unmarshal(k, 
 //
 // An empty language is detected, as for [Options.Language]. Invalid UTF-8 is an
 // error. Time is linear in the text.
-func Split(ctx context.Context, text, language string) (_ []Sentence, err error) {
+func Split(ctx context.Context, text, language string) (sentences []Sentence, err error) {
 	defer fault.Prefix(packageName, &err)
 	return split(ctx, text, language)
 }

@@ -40,7 +40,7 @@ func (m *Model) learner() Learner {
 
 // LoadModel reads what [Model.Save] wrote, and no more. A damaged file is an
 // error.
-func LoadModel(r io.Reader) (_ *Model, err error) {
+func LoadModel(r io.Reader) (model *Model, err error) {
 	defer fault.Prefix(packageName, &err)
 	m := new(Model)
 	err = store.Load(r, store.SummarizeModel, func(r *store.Reader) {

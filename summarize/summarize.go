@@ -23,7 +23,7 @@ func Text(ctx context.Context, text string, opts Options) (Summary, error) {
 // Together makes one summary of several texts in one language, such as reports
 // of the same event. [Sentence.Source] says which text a sentence is from. If
 // no language is given, that of the longest text is taken.
-func Together(ctx context.Context, texts []string, opts Options) (_ Summary, err error) {
+func Together(ctx context.Context, texts []string, opts Options) (summary Summary, err error) {
 	defer fault.Prefix(packageName, &err)
 	language, err := opts.check()
 	if err != nil {
@@ -76,7 +76,7 @@ func (w *workspace) hasRepeats(d *Document, summary Summary) bool {
 
 // Summarize is [Text] for a prepared document. Options.Language must be empty
 // or that of the document.
-func (d *Document) Summarize(ctx context.Context, opts Options) (_ Summary, err error) {
+func (d *Document) Summarize(ctx context.Context, opts Options) (summary Summary, err error) {
 	defer fault.Prefix(packageName, &err)
 	language, err := opts.check()
 	switch {
@@ -96,7 +96,7 @@ var errNilDocument = errors.New("the document is nil")
 
 // TextAll summarises every text on its own, in parallel. The results are those of
 // [Text], in order; an error names the first text that fails.
-func TextAll(ctx context.Context, texts []string, opts Options) (_ []Summary, err error) {
+func TextAll(ctx context.Context, texts []string, opts Options) (results []Summary, err error) {
 	defer fault.Prefix(packageName, &err)
 	language, err := opts.check()
 	if err != nil {

@@ -52,7 +52,7 @@ const leastConfidence = 0.6
 //
 // In d dimensions, it takes 2d operations for each source and target, and
 // memory for a copy of the targets, or of both if they have repeats.
-func Align(ctx context.Context, sources, targets *Vectors, opts AlignOptions) (_ []Pair, err error) {
+func Align(ctx context.Context, sources, targets *Vectors, opts AlignOptions) (results []Pair, err error) {
 	defer fault.Prefix("translate", &err)
 	if err := cmp.Or(checkCount("AlignOptions.Workers", opts.Workers), checkComparable(sources, targets)); err != nil {
 		return nil, err

@@ -46,7 +46,7 @@ type System struct {
 // Row i of each system translates row i of sources. A source with no known
 // term has no position and is left out; such a translation scores 0. Time is
 // linear in the vectors.
-func Compare(ctx context.Context, sources *Vectors, systems map[string]*Vectors, opts CompareOptions) (_ []System, err error) {
+func Compare(ctx context.Context, sources *Vectors, systems map[string]*Vectors, opts CompareOptions) (result []System, err error) {
 	defer fault.Prefix("translate", &err)
 	names := slices.Sorted(maps.Keys(systems))
 	err = cmp.Or(checkCount("CompareOptions.Drifting", opts.Drifting), checkCount("CompareOptions.Workers", opts.Workers),

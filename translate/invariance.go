@@ -119,7 +119,7 @@ type Failure struct {
 // A split takes at most 2n²N operations and 16nN bytes for each language. With
 // the paper's narrow vocabulary it takes far less, whatever N is. Up to 1 GiB
 // more is used where that saves time.
-func Test(ctx context.Context, source, target *vsm.Matrix, opts TestOptions) (_ Result, err error) {
+func Test(ctx context.Context, source, target *vsm.Matrix, opts TestOptions) (result Result, err error) {
 	defer fault.Prefix("translate", &err)
 	e, err := testMatrices(parallel.Limit(ctx, opts.Workers), []string{"source", "target"}, []*vsm.Matrix{source, target}, opts)
 	if err != nil {

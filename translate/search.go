@@ -39,7 +39,7 @@ func NewIndex(candidates *Vectors) *Index {
 //
 // The search is exact. It takes 2d operations for each query and candidate in d
 // dimensions, and a few megabytes besides the result.
-func (x *Index) Search(ctx context.Context, queries *Vectors, k int) (_ [][]vsm.Match, err error) {
+func (x *Index) Search(ctx context.Context, queries *Vectors, k int) (found [][]vsm.Match, err error) {
 	defer fault.Prefix("translate", &err)
 	switch {
 	case x == nil || x.candidates == nil && x.err == nil:

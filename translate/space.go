@@ -49,7 +49,7 @@ var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpac
 //
 // With d dimensions (see [Options]), each language takes d³ operations and 12d²
 // bytes, of which the space keeps 4d². All else is linear in the texts.
-func Fit(ctx context.Context, reference map[string][]string, opts Options) (_ *Space, err error) {
+func Fit(ctx context.Context, reference map[string][]string, opts Options) (space *Space, err error) {
 	defer fault.Prefix("translate", &err)
 	if err := opts.check(); err != nil {
 		return nil, err
@@ -182,7 +182,7 @@ func (s *Space) Languages() []string {
 // term is zero, and matches nothing.
 //
 // With d dimensions, each text takes 2d bytes and about 2d² operations.
-func (s *Space) Transform(ctx context.Context, texts []string, language string) (_ *Vectors, err error) {
+func (s *Space) Transform(ctx context.Context, texts []string, language string) (vectors *Vectors, err error) {
 	defer fault.Prefix("translate", &err)
 	if s == nil || s.sides == nil {
 		return nil, errNoSpace

@@ -34,7 +34,7 @@ func (s *Space) Save(w io.Writer) (err error) {
 // LoadSpace reads a space that [Space.Save] wrote. A file that is cut short,
 // altered or of a newer version is an error. The file does not hold the d×d
 // matrix of each language, so loading repeats the d³ operations of [Fit].
-func LoadSpace(r io.Reader) (_ *Space, err error) {
+func LoadSpace(r io.Reader) (space *Space, err error) {
 	defer fault.Prefix("translate", &err)
 	var s Space
 	var saved []savedSide

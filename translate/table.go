@@ -31,7 +31,7 @@ type Direction struct {
 // they may name two representations of one language.
 //
 // The pairs share their splits and most of their work.
-func TestAll(ctx context.Context, docs map[string]*vsm.Matrix, opts TestOptions) (_ []Direction, err error) {
+func TestAll(ctx context.Context, docs map[string]*vsm.Matrix, opts TestOptions) (directions []Direction, err error) {
 	defer fault.Prefix("translate", &err)
 	ctx = parallel.Limit(ctx, opts.Workers)
 	names := slices.Sorted(maps.Keys(docs))
@@ -55,7 +55,7 @@ func TestAll(ctx context.Context, docs map[string]*vsm.Matrix, opts TestOptions)
 // compared with the targets by plain cosine, as [Index.Search] does, without
 // the corrections of [Align]. The Mantel test is on the method's weighted
 // 4-grams in the whole corpus. Each split takes about half the time of a Fit.
-func TestRidge(ctx context.Context, texts map[string][]string, opts TestOptions) (_ []Direction, err error) {
+func TestRidge(ctx context.Context, texts map[string][]string, opts TestOptions) (directions []Direction, err error) {
 	defer fault.Prefix("translate", &err)
 	ctx = parallel.Limit(ctx, opts.Workers)
 	codes, corpora, err := alignedTexts(texts)

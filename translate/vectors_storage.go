@@ -37,7 +37,7 @@ func (v *Vectors) Save(w io.Writer) (err error) {
 // LoadVectors reads what [Vectors.Save] wrote. The space must be theirs, or a
 // loaded copy of it. A file that is cut short, altered or of a newer version is
 // an error.
-func LoadVectors(r io.Reader, space *Space) (_ *Vectors, err error) {
+func LoadVectors(r io.Reader, space *Space) (vectors *Vectors, err error) {
 	defer fault.Prefix("translate", &err)
 	if space == nil || space.sides == nil {
 		return nil, errNoSpace

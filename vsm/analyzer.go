@@ -24,7 +24,7 @@ func Languages() []string {
 
 // Terms returns the terms that the options find in a text, in order and before
 // any limit on the vocabulary.
-func Terms(ctx context.Context, text string, opts Options) (_ []string, err error) {
+func Terms(ctx context.Context, text string, opts Options) (found []string, err error) {
 	defer fault.Prefix("vsm", &err)
 	a, err := newAnalyzer(opts)
 	if err != nil {

@@ -22,7 +22,7 @@ import (
 //
 // The matrices must have the same vocabulary. The result takes 8 bytes a pair:
 // where only the best pairs matter, an [Index] finds them without it.
-func Cosine(ctx context.Context, a, b *Matrix) (_ *mat.Dense, err error) {
+func Cosine(ctx context.Context, a, b *Matrix) (similarities *mat.Dense, err error) {
 	defer fault.Prefix("vsm", &err)
 	if err := sameSpace(a, b); err != nil {
 		return nil, err

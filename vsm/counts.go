@@ -27,7 +27,7 @@ type Counts struct {
 var errNoCounts = errors.New("the Counts is not from NewCounts or LoadCounts")
 
 // NewCounts returns a Counts with no documents.
-func NewCounts(opts Options) (_ *Counts, err error) {
+func NewCounts(opts Options) (counts *Counts, err error) {
 	defer fault.Prefix("vsm", &err)
 	a, err := newAnalyzer(opts)
 	if err != nil {

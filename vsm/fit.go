@@ -47,7 +47,7 @@ func fit(ctx context.Context, docs documents, opts Options) (_ *Model, _ *Matrix
 
 // Fit returns what the function [Fit] would for the documents counted so far.
 // More may be added afterwards; the model and the matrix do not change.
-func (c *Counts) Fit(ctx context.Context) (_ *Model, _ *Matrix, err error) {
+func (c *Counts) Fit(ctx context.Context) (model *Model, matrix *Matrix, err error) {
 	defer fault.Prefix("vsm", &err)
 	if err := c.check(); err != nil {
 		return nil, nil, err

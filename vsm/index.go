@@ -99,7 +99,7 @@ func NewIndex(docs *Matrix) *Index { return &Index{docs: docs} }
 //
 // The queries must have the documents' vocabulary. A query takes time in
 // proportion to the documents that hold its terms.
-func (x *Index) Search(ctx context.Context, queries *Matrix, k int) (_ [][]Match, err error) {
+func (x *Index) Search(ctx context.Context, queries *Matrix, k int) (matches [][]Match, err error) {
 	defer fault.Prefix("vsm", &err)
 	if err := x.check(queries); err != nil {
 		return nil, err
@@ -109,7 +109,7 @@ func (x *Index) Search(ctx context.Context, queries *Matrix, k int) (_ [][]Match
 
 // Neighbors returns each document's k best matches among the others, as
 // [Index.Search] would, with no matrix of all pairs.
-func (x *Index) Neighbors(ctx context.Context, k int) (_ [][]Match, err error) {
+func (x *Index) Neighbors(ctx context.Context, k int) (matches [][]Match, err error) {
 	defer fault.Prefix("vsm", &err)
 	if x == nil {
 		return nil, errNoIndex
@@ -166,7 +166,7 @@ func (x *Index) search(ctx context.Context, queries kernel.Sparse, k int, skipOw
 // Explain returns the k terms that add most to the score of a document for one
 // row of queries, greatest first. The weights of all the terms that they share
 // sum to the score.
-func (x *Index) Explain(queries *Matrix, query, document, k int) (_ []Term, err error) {
+func (x *Index) Explain(queries *Matrix, query, document, k int) (terms []Term, err error) {
 	defer fault.Prefix("vsm", &err)
 	if err := x.check(queries); err != nil {
 		return nil, err

@@ -63,7 +63,7 @@ func (m *Matrix) appendCells(text []byte, lo, hi int) []byte {
 //
 // An error gives the line. So that a short file cannot claim much memory, it
 // may have at most 2²⁴ more rows or columns than values.
-func ReadMatrixMarket(r io.Reader, vocabulary *Vocabulary) (_ *Matrix, err error) {
+func ReadMatrixMarket(r io.Reader, vocabulary *Vocabulary) (matrix *Matrix, err error) {
 	defer fault.Prefix("vsm", &err)
 	lines := bufio.NewReaderSize(r, chunkBytes)
 	head, line, err := readMarketHead(lines)

@@ -41,7 +41,7 @@ var _ mat.Matrix = (*Matrix)(nil)
 // storage, which must not change afterwards. Otherwise it is a sorted copy with
 // repeated cells summed. An index out of range or a value that is not finite is
 // an error.
-func FromCSR(csr *sparse.CSR, vocabulary *Vocabulary) (_ *Matrix, err error) {
+func FromCSR(csr *sparse.CSR, vocabulary *Vocabulary) (matrix *Matrix, err error) {
 	defer fault.Prefix("vsm", &err)
 	if csr == nil {
 		return nil, errors.New("the CSR is nil")

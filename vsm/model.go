@@ -95,7 +95,7 @@ func (m *Model) transform(ctx context.Context, docs documents) (_ *Matrix, err e
 
 // Encode returns, for each text, the columns of its known terms in the order
 // of the text, with repeats.
-func (m *Model) Encode(ctx context.Context, texts []string) (_ [][]int, err error) {
+func (m *Model) Encode(ctx context.Context, texts []string) (sequences [][]int, err error) {
 	defer fault.Prefix("vsm", &err)
 	c, t, columns, err := m.read(ctx, documents{texts: texts}, true)
 	if err != nil {

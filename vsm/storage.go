@@ -38,7 +38,7 @@ func LoadModel(r io.Reader) (*Model, error) { return LoadModelWith(r, nil) }
 
 // LoadModelWith is [LoadModel] for a model that was fitted with the given
 // tokenizer.
-func LoadModelWith(r io.Reader, tokenizer Tokenizer) (_ *Model, err error) {
+func LoadModelWith(r io.Reader, tokenizer Tokenizer) (model *Model, err error) {
 	defer fault.Prefix("vsm", &err)
 	m := new(Model)
 	err = store.Load(r, store.VSMModel, func(r *store.Reader) {
@@ -143,7 +143,7 @@ func (m *Matrix) Save(w io.Writer) (err error) {
 
 // LoadMatrix reads what [Matrix.Save] wrote, and no further. A file that is cut
 // short, altered or of a newer format is an error.
-func LoadMatrix(r io.Reader) (_ *Matrix, err error) {
+func LoadMatrix(r io.Reader) (matrix *Matrix, err error) {
 	defer fault.Prefix("vsm", &err)
 	m := new(Matrix)
 	err = store.Load(r, store.VSMMatrix, func(r *store.Reader) {
@@ -193,7 +193,7 @@ func LoadCounts(r io.Reader) (*Counts, error) { return LoadCountsWith(r, nil) }
 
 // LoadCountsWith is [LoadCounts] for counts that were made with the given
 // tokenizer.
-func LoadCountsWith(r io.Reader, tokenizer Tokenizer) (_ *Counts, err error) {
+func LoadCountsWith(r io.Reader, tokenizer Tokenizer) (counts *Counts, err error) {
 	defer fault.Prefix("vsm", &err)
 	c := new(Counts)
 	err = store.Load(r, store.VSMCounts, func(r *store.Reader) {
