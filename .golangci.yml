@@ -14,6 +14,11 @@ linters:
     - unparam
     - usetesting
     - wastedassign
+  exclusions:
+    rules:
+      # Generators read like assembly only with avo's names unqualified.
+      - text: dot-imports
+        source: mmcloughlin/avo
   settings:
     errcheck:
       exclude-functions:
