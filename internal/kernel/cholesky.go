@@ -43,48 +43,16 @@ func Factorize[T Float](ctx context.Context, a Matrix[T]) (*Cholesky[T], error) 
 	for i := range floors {
 		floors[i] = T(4*math.Sqrt(float64(i))*epsilon) * a.Row(i)[i]
 	}
-	c := newCholesky(a)
+	c := &Cholesky[T]{a, NewMatrix[T](a.Rows, min(leaf, a.Rows))}
 	if err := c.factorize(ctx, 0, a.Rows, floors); err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-// FromFactor returns the factorisation whose L is the lower triangle of l,
-// which it keeps. It solves exactly as the one that l came from.
-func FromFactor[T Float](l Matrix[T]) (*Cholesky[T], error) {
-	if err := l.check(l.Rows, l.Rows); err != nil {
-		return nil, err
-	}
-	c := newCholesky(l)
-	for i := range l.Rows {
-		// A NaN or an infinity anywhere in the row shows in its squared length.
-		row := l.Row(i)[:i+1]
-		if !(row[i] > 0 && Dot(row, row) < T(math.Inf(1))) {
-			return nil, fmt.Errorf("%w: row %d of its factor is invalid", ErrNotPositiveDefinite, i)
-		}
-		c.invertRow(i)
-	}
-	return c, nil
-}
-
-func newCholesky[T Float](l Matrix[T]) *Cholesky[T] {
-	return &Cholesky[T]{l, NewMatrix[T](l.Rows, min(leaf, l.Rows))}
-}
-
 // Solve overwrites b with b·A⁻¹: each row x becomes A⁻¹x.
 func (c *Cholesky[T]) Solve(ctx context.Context, b Matrix[T]) error {
 	return c.byRows(ctx, b, 0, c.L.Rows, c.forward, c.backward)
-}
-
-// SolveL overwrites b with b·L⁻ᵀ: each row x becomes L⁻¹x.
-func (c *Cholesky[T]) SolveL(ctx context.Context, b Matrix[T]) error {
-	return c.byRows(ctx, b, 0, c.L.Rows, c.forward)
-}
-
-// SolveLT overwrites b with b·L⁻¹: each row x becomes L⁻ᵀx.
-func (c *Cholesky[T]) SolveLT(ctx context.Context, b Matrix[T]) error {
-	return c.byRows(ctx, b, 0, c.L.Rows, c.backward)
 }
 
 // Inverse overwrites dst, which must not be L, with A⁻¹, in 2n³/3 operations.

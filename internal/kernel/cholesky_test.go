@@ -45,16 +45,9 @@ func testCholesky[T Float](t *testing.T) {
 		near(t, "L·Lᵀ", naiveMul(l, transposed(l)), a, 0, limit)
 
 		b := randomMatrix[T](r, 13, n)
-		x, y, z := Convert[T](b), Convert[T](b), Convert[T](b)
-		testkit.OK(t, errors.Join(c.Solve(ctx, x), c.SolveL(ctx, y), c.SolveLT(ctx, z)))
+		x := Convert[T](b)
+		testkit.OK(t, c.Solve(ctx, x))
 		near(t, "Solve", naiveMul(x, a), b, 0, limit)
-		near(t, "SolveL", naiveMul(y, transposed(l)), b, 0, limit)
-		near(t, "SolveLT", naiveMul(z, l), b, 0, limit)
-
-		rebuilt, err := FromFactor(l)
-		testkit.OK(t, err)
-		testkit.OK(t, rebuilt.Solve(ctx, b))
-		near(t, "FromFactor", b, x, 0, 0)
 
 		inverse := randomMatrix[T](r, n, n)
 		testkit.OK(t, c.Inverse(ctx, inverse))
@@ -99,11 +92,4 @@ func TestNotPositiveDefinite(t *testing.T) {
 			testkit.Fails(t, err, "pivot 70 is")
 		}
 	})
-}
-
-func TestInvalidFactor(t *testing.T) {
-	for _, row := range [][2]float64{{1, 0}, {1, -1}, {math.NaN(), 1}, {math.Inf(-1), 1}, {0, math.Inf(1)}} {
-		_, err := FromFactor(Dense{2, 2, 2, []float64{1, 0, row[0], row[1]}})
-		testkit.Fails(t, err, "row 1 of its factor is invalid")
-	}
 }

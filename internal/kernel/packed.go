@@ -17,18 +17,8 @@ type Packed[T Float] struct {
 	panels Matrix[T]
 }
 
-// Pack prepares b for products a·b.
-func Pack[T Float](ctx context.Context, b Matrix[T]) (*Packed[T], error) {
-	return packAll(ctx, b, false)
-}
-
-// PackT prepares b for products a·bᵀ.
-func PackT[T Float](ctx context.Context, b Matrix[T]) (*Packed[T], error) {
-	return packAll(ctx, b, true)
-}
-
 // Mul overwrites dst with the product of a and the packed matrix, exactly as
-// [Mul] or [MulT] would. It runs at full speed from about 100 rows of a. From
+// [Mul] would. It runs at full speed from about 100 rows of a. From
 // inside a parallel loop, pass it parallel.Limit(ctx, 1).
 func (p *Packed[T]) Mul(ctx context.Context, dst, a Matrix[T]) error {
 	if err := cmp.Or(a.check(a.Rows, p.rows), dst.check(a.Rows, p.cols)); err != nil {
@@ -46,11 +36,12 @@ func newPacked[T Float](rows, cols int) (*Packed[T], error) {
 	return &Packed[T]{rows, cols, NewMatrix[T](padded/width, rows*width)}, nil
 }
 
-func packAll[T Float](ctx context.Context, b Matrix[T], transposed bool) (*Packed[T], error) {
+// Pack prepares b for products a·b.
+func Pack[T Float](ctx context.Context, b Matrix[T]) (*Packed[T], error) {
 	if err := b.check(b.Rows, b.Cols); err != nil {
 		return nil, err
 	}
-	p, err := newPacked[T](b.dims(transposed))
+	p, err := newPacked[T](b.Rows, b.Cols)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +50,7 @@ func packAll[T Float](ctx context.Context, b Matrix[T], transposed bool) (*Packe
 	err = parallel.For(share(ctx, b.Rows, b.Cols, elementCost), down*ceilDiv(p.cols, side), func(step int) error {
 		top, left := step%down*side, step/down*side
 		bottom, right := min(top+side, p.rows), min(left+side, p.cols)
-		pack(p.block(top, bottom, left, right), b, transposed, top, bottom, left, right)
+		pack(p.block(top, bottom, left, right), b, false, top, bottom, left, right)
 		return nil
 	})
 	if err != nil {

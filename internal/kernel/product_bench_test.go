@@ -51,7 +51,7 @@ func benchmarkProduct[T Float](b *testing.B) {
 	ctx := b.Context()
 	for _, n := range []int{3, 100, 500, 2000} {
 		x, dst, cube := Convert[T](randomMatrix[T](seeded(), n, n)), NewMatrix[T](n, n), int64(n)*int64(n)*int64(n)
-		packed, err := PackT(ctx, x)
+		packed, err := Pack(ctx, x)
 		testkit.OK(b, err)
 		for name, form := range map[string]Form{"ab": 0, "abT": TransposeB, "aTb": TransposeA} {
 			measure(b, fmt.Sprint(n, "/", name), 2*cube, func() error { return Product(ctx, dst, x, x, form) })

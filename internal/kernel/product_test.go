@@ -145,12 +145,9 @@ func testProductsRoundAlike[T Float](t *testing.T) {
 
 	packed, err := Pack(ctx, transposed(a))
 	testkit.OK(t, err)
-	packedT, err := PackT(ctx, a)
-	testkit.OK(t, err)
 	for name, mul := range map[string]func(dst, rows Matrix[T]) error{
-		"Mul":   func(dst, rows Matrix[T]) error { return Mul(ctx, dst, rows, transposed(a)) },
-		"Pack":  func(dst, rows Matrix[T]) error { return packed.Mul(ctx, dst, rows) },
-		"PackT": func(dst, rows Matrix[T]) error { return packedT.Mul(ctx, dst, rows) },
+		"Mul":  func(dst, rows Matrix[T]) error { return Mul(ctx, dst, rows, transposed(a)) },
+		"Pack": func(dst, rows Matrix[T]) error { return packed.Mul(ctx, dst, rows) },
 	} {
 		for _, span := range [][2]int{{0, n}, {100, 101}, {5, 16}, {9, 9}} {
 			got := randomMatrix[T](r, span[1]-span[0], n)
