@@ -99,9 +99,7 @@ func (p *Profiles) arrange(ctx context.Context, passages [][]int) (*occurrences,
 	if total > math.MaxInt32 {
 		return nil, fmt.Errorf("%w: %d terms in the texts, where the most is %d", ErrTooLarge, total, math.MaxInt32)
 	}
-	for i := 1; i < len(o.starts); i++ {
-		o.starts[i] += o.starts[i-1]
-	}
+	kernel.Accumulate(o.starts)
 
 	o.cells, o.spans = make([]int32, 0, total), make([]span, total)
 	for n, passage := range passages {
@@ -156,9 +154,7 @@ func (o *occurrences) count(ctx context.Context) (kernel.Sparse, error) {
 	if err != nil {
 		return kernel.Sparse{}, err
 	}
-	for i := range rows.Rows {
-		rows.Ptr[i+1] += rows.Ptr[i]
-	}
+	kernel.Accumulate(rows.Ptr)
 	rows.Allocate()
 	return rows, parallel.For(ctx, len(idx), func(b int) error {
 		copy(rows.Idx[rows.Ptr[b*blockSize]:], idx[b])

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/lexspace/lexspace/internal/enum"
+	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/memory"
-	"github.com/lexspace/lexspace/internal/parallel"
 )
 
 // ErrTooLarge is wrapped by the error for work that would not fit in memory.
@@ -92,5 +92,5 @@ func (o Options) check() error {
 		return fmt.Errorf("Options.ContextTerms is %d, want 0 or more", o.ContextTerms)
 	}
 	return cmp.Or(contextNames.Check("Options.Context", o.Context), scalingNames.Check("Options.Scaling", o.Scaling),
-		parallel.CheckWorkers(o.Workers))
+		fault.NotNegative("Options.Workers", o.Workers))
 }

@@ -96,9 +96,7 @@ func (p *Profiles) mix(ctx context.Context, plain, units kernel.Sparse, alphas [
 	if err != nil {
 		return nil, err
 	}
-	for i := range shape.Rows {
-		shape.Ptr[i+1] += shape.Ptr[i]
-	}
+	kernel.Accumulate(shape.Ptr)
 	shape.Allocate()
 	mixed := []kernel.Sparse{shape}
 	for range alphas[1:] {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/lexspace/lexspace/internal/enum"
+	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/memory"
-	"github.com/lexspace/lexspace/internal/parallel"
 )
 
 // ErrTooLarge is wrapped by the error for work that would not fit in memory.
@@ -132,7 +132,7 @@ func (o *Options) check() error {
 	return cmp.Or(
 		methodNames.Check("Options.Method", o.Method),
 		alternativeNames.Check("Options.Alternative", o.Alternative),
-		parallel.CheckWorkers(o.Workers),
+		fault.NotNegative("Options.Workers", o.Workers),
 	)
 }
 

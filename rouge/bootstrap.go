@@ -37,7 +37,7 @@ func (o BootstrapOptions) check() error {
 	if !(o.Confidence >= 0 && o.Confidence < 1) {
 		return fmt.Errorf("BootstrapOptions.Confidence is %v, want a share between 0 and 1, such as 0.95", o.Confidence)
 	}
-	return notNegative("BootstrapOptions.Resamples", o.Resamples)
+	return fault.NotNegative("BootstrapOptions.Resamples", o.Resamples)
 }
 
 // Interval is an estimate with its confidence interval.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/enum"
-	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/text"
 )
 
@@ -75,8 +75,8 @@ func (o *Options) resolve() (*text.Language, error) {
 	}
 	err = cmp.Or(
 		modeNames.Check("Options.Mode", o.Mode), combineNames.Check("Options.Combine", o.Combine),
-		notNegative("Options.Words", o.Words), notNegative("Options.Bytes", o.Bytes),
-		parallel.CheckWorkers(o.Workers), checkMetrics(o.Metrics))
+		fault.NotNegative("Options.Words", o.Words), fault.NotNegative("Options.Bytes", o.Bytes),
+		fault.NotNegative("Options.Workers", o.Workers), checkMetrics(o.Metrics))
 	switch {
 	case err != nil:
 		return nil, err
@@ -100,13 +100,6 @@ func (o *Options) resolve() (*text.Language, error) {
 	}
 	o.Combine = cmp.Or(o.Combine, BestF)
 	return language, nil
-}
-
-func notNegative(name string, n int) error {
-	if n < 0 {
-		return fmt.Errorf("%s is %d, want 0 or more", name, n)
-	}
-	return nil
 }
 
 func checkMetrics(metrics []Metric) error {

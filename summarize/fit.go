@@ -62,7 +62,7 @@ func (o *FitOptions) check() (*text.Language, error) {
 	case len(o.Features) > 0 && o.Learner == CoverageModel:
 		return nil, errors.New("FitOptions.Features is set, but a coverage model does not use them")
 	case o.Workers < 0:
-		return nil, fmt.Errorf("Fit%w", parallel.CheckWorkers(o.Workers))
+		return nil, fault.NotNegative("FitOptions.Workers", o.Workers)
 	case o.Neurons == 0:
 		o.Neurons = defaultNeurons
 	}

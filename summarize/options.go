@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/text"
 )
 
@@ -76,7 +75,7 @@ func (o *Options) check() (*text.Language, error) {
 	if err := text.Check(o.Query); err != nil {
 		return nil, fault.At(err, "Options.Query")
 	}
-	if err := parallel.CheckWorkers(o.Workers); err != nil {
+	if err := fault.NotNegative("Options.Workers", o.Workers); err != nil {
 		return nil, err
 	}
 	return text.ParseLanguage(o.Language)

@@ -54,7 +54,7 @@ const leastConfidence = 0.6
 // memory for a copy of the targets, or of both if they have repeats.
 func Align(ctx context.Context, sources, targets *Vectors, opts AlignOptions) (results []Pair, err error) {
 	defer fault.Prefix("translate", &err)
-	if err := cmp.Or(checkCount("AlignOptions.Workers", opts.Workers), checkComparable(sources, targets)); err != nil {
+	if err := cmp.Or(fault.NotNegative("AlignOptions.Workers", opts.Workers), checkComparable(sources, targets)); err != nil {
 		return nil, err
 	}
 	ctx = parallel.Limit(ctx, cmp.Or(opts.Workers, sources.space.workers))

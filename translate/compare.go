@@ -49,7 +49,7 @@ type System struct {
 func Compare(ctx context.Context, sources *Vectors, systems map[string]*Vectors, opts CompareOptions) (result []System, err error) {
 	defer fault.Prefix("translate", &err)
 	names := slices.Sorted(maps.Keys(systems))
-	err = cmp.Or(checkCount("CompareOptions.Drifting", opts.Drifting), checkCount("CompareOptions.Workers", opts.Workers),
+	err = cmp.Or(fault.NotNegative("CompareOptions.Drifting", opts.Drifting), fault.NotNegative("CompareOptions.Workers", opts.Workers),
 		checkSystems(sources, names, systems))
 	if err != nil {
 		return nil, err

@@ -51,8 +51,8 @@ func (o TestOptions) check() error {
 	case o.NoPermutations && o.Permutations > 0:
 		return errors.New("TestOptions.NoPermutations cannot be combined with Permutations")
 	}
-	return cmp.Or(checkCount("TestOptions.Reference", o.Reference), checkCount("TestOptions.Splits", o.Splits),
-		checkCount("TestOptions.Permutations", o.Permutations), checkCount("TestOptions.Workers", o.Workers))
+	return cmp.Or(fault.NotNegative("TestOptions.Reference", o.Reference), fault.NotNegative("TestOptions.Splits", o.Splits),
+		fault.NotNegative("TestOptions.Permutations", o.Permutations), fault.NotNegative("TestOptions.Workers", o.Workers))
 }
 
 // Result is the outcome of the nearest translation test in one direction.

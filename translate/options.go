@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/lexspace/lexspace/internal/enum"
+	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/memory"
-	"github.com/lexspace/lexspace/internal/parallel"
 )
 
 // ErrTooLarge is wrapped by the error of work that would not fit in memory.
@@ -67,16 +67,8 @@ func (o Options) check() error {
 	if o.Dimensions < 0 || o.Dimensions > maxDimensions {
 		return fmt.Errorf("Options.Dimensions is %d, want 0 to %d", o.Dimensions, maxDimensions)
 	}
-	return cmp.Or(methodNames.Check("Options.Method", o.Method), parallel.CheckWorkers(o.Workers))
+	return cmp.Or(methodNames.Check("Options.Method", o.Method), fault.NotNegative("Options.Workers", o.Workers))
 }
 
 // dimensions returns the length of the vectors for n reference documents.
 func (o Options) dimensions(n int) int { return min(n, cmp.Or(o.Dimensions, defaultDimensions)) }
-
-// checkCount validates a field in which zero stands for the default.
-func checkCount(field string, n int) error {
-	if n < 0 {
-		return fmt.Errorf("%s is %d, want 0 or more", field, n)
-	}
-	return nil
-}

@@ -121,7 +121,7 @@ func (h *marketHead) compress(blocks [][]cell) (kernel.Sparse, error) {
 	}
 	rows := kernel.Sparse{Rows: h.rows, Cols: h.cols, Ptr: make([]int, h.rows+1)}
 	each(func(row, _ int32, _ float64) { rows.Ptr[row+1]++ })
-	accumulate(rows.Ptr)
+	kernel.Accumulate(rows.Ptr)
 	if err := allocate(&rows); err != nil {
 		return rows, err
 	}

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/memory"
-	"github.com/lexspace/lexspace/internal/parallel"
 )
 
 // ErrTooLarge is wrapped by the error for work that would not fit in memory.
@@ -93,9 +93,9 @@ func Paper(language string) Options {
 func (o Options) check() error {
 	err := cmp.Or(
 		o.WordGrams.check("Options.WordGrams"), o.CharGrams.check("Options.CharGrams"),
-		checkCount("Options.MinDF", o.MinDF), checkCount("Options.MaxDF", o.MaxDF), checkCount("Options.MaxTerms", o.MaxTerms),
+		fault.NotNegative("Options.MinDF", o.MinDF), fault.NotNegative("Options.MaxDF", o.MaxDF), fault.NotNegative("Options.MaxTerms", o.MaxTerms),
 		checkShare("Options.MinShare", o.MinShare), checkShare("Options.MaxShare", o.MaxShare),
-		o.Weighting.check(), parallel.CheckWorkers(o.Workers),
+		o.Weighting.check(), fault.NotNegative("Options.Workers", o.Workers),
 	)
 	switch {
 	case err != nil:
@@ -113,13 +113,6 @@ func (o Options) check() error {
 func (r Range) check(field string) error {
 	if r != (Range{}) && (r.Min < 1 || r.Max < r.Min || r.Max > maxGram) {
 		return fmt.Errorf("%s is %v, want 1 ≤ Min ≤ Max ≤ %d", field, r, maxGram)
-	}
-	return nil
-}
-
-func checkCount(field string, n int) error {
-	if n < 0 {
-		return fmt.Errorf("%s is %d, want 0 or more", field, n)
 	}
 	return nil
 }

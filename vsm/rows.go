@@ -45,7 +45,7 @@ func (m *Model) matrix(ctx context.Context, c *Counts, t *table, columns []int32
 	if err != nil {
 		return nil, err
 	}
-	accumulate(rows.Ptr)
+	kernel.Accumulate(rows.Ptr)
 	if err := allocate(&rows); err != nil {
 		return nil, err
 	}

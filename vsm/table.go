@@ -3,6 +3,7 @@ package vsm
 import (
 	"context"
 
+	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/text"
@@ -77,7 +78,7 @@ func (t *table) analyze(ctx context.Context, a *analyzer, words *text.Lexicon) e
 	if err != nil {
 		return err
 	}
-	accumulate(t.starts)
+	kernel.Accumulate(t.starts)
 	t.terms, t.grams = new(text.Lexicon), make([]uint32, 0, t.starts[words.Len()])
 	t.terms.Grow(words.Len())
 	for _, terms := range blocks {
@@ -89,13 +90,6 @@ func (t *table) analyze(ctx context.Context, a *analyzer, words *text.Lexicon) e
 		}
 	}
 	return nil
-}
-
-// accumulate turns sizes into offsets.
-func accumulate(sizes []int) {
-	for i := 1; i < len(sizes); i++ {
-		sizes[i] += sizes[i-1]
-	}
 }
 
 // flatten points each word straight at its one term.

@@ -45,3 +45,12 @@ func bare(err error) error {
 	}
 	return err
 }
+
+// NotNegative validates a count in which zero stands for the default. Field
+// names it, as in "Options.Workers".
+func NotNegative(field string, n int) error {
+	if n < 0 {
+		return fmt.Errorf("%s is %d, want 0 or more", field, n)
+	}
+	return nil
+}

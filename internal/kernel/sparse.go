@@ -45,6 +45,13 @@ func (s Sparse) RowDot(i int, x []float64) float64 {
 	return even + odd
 }
 
+// Accumulate turns sizes into offsets, in place.
+func Accumulate(sizes []int) {
+	for i := 1; i < len(sizes); i++ {
+		sizes[i] += sizes[i-1]
+	}
+}
+
 // Allocate makes room for the values that Ptr promises, and leaves them and
 // their columns arbitrary.
 func (s *Sparse) Allocate() {
@@ -82,9 +89,7 @@ func (s Sparse) Transpose() Sparse {
 	for _, j := range s.Idx[s.Ptr[0]:s.Ptr[s.Rows]] {
 		t.Ptr[j+2]++
 	}
-	for j := range s.Cols {
-		t.Ptr[j+2] += t.Ptr[j+1]
-	}
+	Accumulate(t.Ptr)
 	for i := range s.Rows {
 		idx, val := s.Row(i)
 		for k, j := range idx {

@@ -3,21 +3,12 @@ package parallel
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
 type workersKey struct{}
-
-// CheckWorkers validates the Workers field that every Options struct has.
-func CheckWorkers(workers int) error {
-	if workers < 0 {
-		return fmt.Errorf("Options.Workers is %d, want 0 or more", workers)
-	}
-	return nil
-}
 
 // Limit returns a context under which loops use at most the given number of
 // goroutines. Zero leaves the limit as it is, so an outer call's limit reaches
