@@ -8,10 +8,12 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/layout"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // span is the run of cells that one occurrence of a unit co-occurs with.
@@ -27,18 +29,18 @@ type occurrences struct {
 }
 
 // count returns how often each unit occurs with each context term.
-func (p *Profiles) count(ctx context.Context, texts []string) (kernel.Sparse, error) {
+func (p *Profiles) count(ctx context.Context, texts []string) (csr.Matrix, error) {
 	passages, err := p.passages(ctx, texts)
 	if err != nil {
-		return kernel.Sparse{}, err
+		return csr.Matrix{}, err
 	}
 	encoded, err := p.units.Encode(ctx, passages)
 	if err != nil {
-		return kernel.Sparse{}, err
+		return csr.Matrix{}, err
 	}
 	o, err := p.arrange(ctx, encoded)
 	if err != nil {
-		return kernel.Sparse{}, err
+		return csr.Matrix{}, err
 	}
 	return o.count(ctx)
 }
@@ -48,19 +50,19 @@ func (p *Profiles) passages(ctx context.Context, texts []string) ([]string, erro
 	if p.opts.Context != Sentence {
 		return texts, nil
 	}
-	language, err := text.ParseLanguage(p.model.Options().Language)
+	language, err := lang.Parse(p.model.Options().Language)
 	if err != nil {
 		return nil, err
 	}
 	const blockSize = 64
 	blocks := make([][]string, len(texts)/blockSize+1)
 	err = parallel.Blocks(ctx, len(texts), blockSize, func(lo, hi int) error {
-		var sentences []text.Sentence
+		var sentences []layout.Span
 		for i := lo; i < hi && ctx.Err() == nil; i++ {
-			if err := text.Check(texts[i]); err != nil {
+			if err := token.Check(texts[i]); err != nil {
 				return fmt.Errorf("document %d: %w", i, err)
 			}
-			sentences = text.AppendSentences(sentences[:0], texts[i], language)
+			sentences = layout.Append(ctx, sentences[:0], texts[i], language)
 			for _, s := range sentences {
 				blocks[lo/blockSize] = append(blocks[lo/blockSize], texts[i][s.Start:s.End])
 			}
@@ -99,7 +101,7 @@ func (p *Profiles) arrange(ctx context.Context, passages [][]int) (*occurrences,
 	if total > math.MaxInt32 {
 		return nil, fmt.Errorf("%w: %d terms in the texts, where the most is %d", ErrTooLarge, total, math.MaxInt32)
 	}
-	kernel.Accumulate(o.starts)
+	csr.Accumulate(o.starts)
 
 	o.cells, o.spans = make([]int32, 0, total), make([]span, total)
 	for n, passage := range passages {
@@ -129,9 +131,9 @@ type tally struct {
 	found  []int   // has room for every cell, and one more
 }
 
-func (o *occurrences) count(ctx context.Context) (kernel.Sparse, error) {
+func (o *occurrences) count(ctx context.Context) (csr.Matrix, error) {
 	const blockSize, pairBytes = 64, 2 * 16 // once in its block, once in the whole
-	rows := kernel.Sparse{Rows: len(o.cellOf), Cols: int(o.other), Ptr: make([]int, len(o.cellOf)+1)}
+	rows := csr.Matrix{Rows: len(o.cellOf), Cols: int(o.other), Ptr: make([]int, len(o.cellOf)+1)}
 	idx, val := make([][]int, rows.Rows/blockSize+1), make([][]float64, rows.Rows/blockSize+1)
 	var pairs atomic.Int64
 	err := parallel.BlocksWith(ctx, rows.Rows, blockSize, func() *tally {
@@ -149,13 +151,15 @@ func (o *occurrences) count(ctx context.Context) (kernel.Sparse, error) {
 			}
 			rows.Ptr[i+1] = len(found)
 		}
-		return memory.Check(pairBytes*float64(pairs.Add(int64(len(idx[b])))), "the co-occurrences of %d units with %d context terms", rows.Rows, rows.Cols)
+		return memory.Charge(ctx, pairBytes*float64(pairs.Add(int64(len(idx[b])))), "the co-occurrences of %d units with %d context terms", rows.Rows, rows.Cols)
 	})
 	if err != nil {
-		return kernel.Sparse{}, err
+		return csr.Matrix{}, err
 	}
-	kernel.Accumulate(rows.Ptr)
-	rows.Allocate()
+	csr.Accumulate(rows.Ptr)
+	if err := rows.Allocate(ctx); err != nil {
+		return csr.Matrix{}, err
+	}
 	return rows, parallel.For(ctx, len(idx), func(b int) error {
 		copy(rows.Idx[rows.Ptr[b*blockSize]:], idx[b])
 		copy(rows.Val[rows.Ptr[b*blockSize]:], val[b])

@@ -16,10 +16,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lexspace/lexspace/dsir"
+	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/layout"
 	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/store"
 	"github.com/lexspace/lexspace/internal/testkit"
-	"github.com/lexspace/lexspace/internal/text"
 	"github.com/lexspace/lexspace/vsm"
 )
 
@@ -74,11 +75,11 @@ func newNaive(t testkit.Fataler, texts []string, o vsm.Options, opts dsir.Option
 }
 
 func passages(t testkit.Fataler, texts []string, o vsm.Options, opts dsir.Options) (all [][]string) {
-	language, _ := text.ParseLanguage(o.Language)
+	language, _ := lang.Parse(o.Language)
 	for _, s := range texts {
-		sentences := []text.Sentence{{End: len(s)}}
+		sentences := []layout.Span{{End: len(s)}}
 		if opts.Context == dsir.Sentence {
-			sentences = text.AppendSentences(nil, s, language)
+			sentences = layout.Append(context.Background(), nil, s, language)
 		}
 		for _, sentence := range sentences {
 			terms, err := vsm.Terms(ctx, s[sentence.Start:sentence.End], o)

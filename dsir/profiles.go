@@ -8,8 +8,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 	"github.com/lexspace/lexspace/vsm"
@@ -19,17 +20,17 @@ import (
 // immutable and safe for concurrent use.
 type Profiles struct {
 	opts    Options
-	model   *vsm.Model    // gives αw and the columns
-	units   *vsm.Model    // gives the wᵢ; the same unless model limits its vocabulary
-	columns []int         // of the context terms in model, in order
-	counts  kernel.Sparse // units × context terms
+	model   *vsm.Model // gives αw and the columns
+	units   *vsm.Model // gives the wᵢ; the same unless model limits its vocabulary
+	columns []int      // of the context terms in model, in order
+	counts  csr.Matrix // units × context terms
 
 	// The profile of unit i is scales[i]·counts[i] − background, or zero if its
 	// scale is.
 	scales     []float64
 	background []float64
 	norms      []float64 // of the profiles
-	inverted   parallel.Lazy[kernel.Inverted]
+	inverted   parallel.Lazy[linalg.Inverted]
 }
 
 // Fit counts which terms occur together in texts, as the model finds them.
@@ -108,7 +109,7 @@ func (p *Profiles) scale() {
 
 	// A profile's squares are the background's, corrected where it has counts.
 	p.norms = make([]float64, p.counts.Rows)
-	base := kernel.Dot(p.background, p.background)
+	base := linalg.Dot(p.background, p.background)
 	for i := range p.norms {
 		square := base
 		terms, counts := p.counts.Row(i)

@@ -4,8 +4,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/store"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -53,7 +53,7 @@ func LoadProfilesWith(r io.Reader, tokenizer vsm.Tokenizer) (profiles *Profiles,
 		if p.units = p.model; r.Bool() {
 			p.units = readModel()
 		}
-		p.columns, p.counts = store.ReadSlice(r, r.Int), kernel.ReadSparse(r, r.Float)
+		p.columns, p.counts = store.ReadSlice(r, r.Int), csr.Read(r, r.Float)
 		r.Check(r.OK() && p.consistent(), "its profiles do not fit its model")
 	})
 	if err != nil {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 	"github.com/lexspace/lexspace/vsm"
@@ -37,7 +37,7 @@ func (p *Profiles) Neighbors(ctx context.Context, word string, k int) (terms []v
 	if err != nil {
 		return nil, err
 	}
-	cosines, shift := make([]float64, p.counts.Rows), kernel.Dot(p.background, profile)
+	cosines, shift := make([]float64, p.counts.Rows), linalg.Dot(p.background, profile)
 	err = parallel.Blocks(parallel.Limit(ctx, p.opts.Workers), len(cosines), 512, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			if norms := p.norms[unit] * p.norms[i]; i != unit && norms > 0 {
@@ -77,7 +77,7 @@ func (p *Profiles) profile(ctx context.Context, word string, k int) (int, []floa
 		profile[j] = counts[n] * p.scales[unit]
 	}
 	if len(terms) > 0 {
-		kernel.Axpy(-1, p.background, profile)
+		linalg.Axpy(-1, p.background, profile)
 	}
 	return unit, profile, nil
 }

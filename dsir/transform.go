@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/vsm"
@@ -58,7 +59,7 @@ func (p *Profiles) Sweep(ctx context.Context, texts []string, alphas []float64) 
 			return nil, err
 		}
 	}
-	mixed, err := p.mix(ctx, kernel.View(plain.CSR()), kernel.View(units.CSR()), hybrid)
+	mixed, err := p.mix(ctx, *csr.Of(plain), *csr.Of(units), hybrid)
 	if err != nil {
 		return nil, err
 	}
@@ -76,13 +77,13 @@ func (p *Profiles) Sweep(ctx context.Context, texts []string, alphas []float64) 
 
 // mix applies equation 2 to the documents' plain weights and those of their
 // units. The results share their row offsets and columns.
-func (p *Profiles) mix(ctx context.Context, plain, units kernel.Sparse, alphas []float64) ([]kernel.Sparse, error) {
-	shape := kernel.Sparse{Rows: plain.Rows, Cols: plain.Cols, Ptr: make([]int, plain.Rows+1)}
+func (p *Profiles) mix(ctx context.Context, plain, units csr.Matrix, alphas []float64) ([]csr.Matrix, error) {
+	shape := csr.Matrix{Rows: plain.Rows, Cols: plain.Cols, Ptr: make([]int, plain.Rows+1)}
 	size := (float64(plain.Rows)*float64(len(p.columns)) + float64(plain.Len())) * 8 * float64(1+len(alphas))
-	if err := memory.Check(size, "%d documents over %d context terms", plain.Rows, len(p.columns)); err != nil {
+	if err := memory.Charge(ctx, size, "%d documents over %d context terms", plain.Rows, len(p.columns)); err != nil {
 		return nil, err
 	}
-	inverted, err := p.inverted.Get(ctx, func() (*kernel.Inverted, error) { return kernel.Invert(ctx, p.counts.Transpose()) })
+	inverted, err := p.inverted.Get(ctx, func() (*linalg.Inverted, error) { return linalg.Invert(ctx, p.counts.Transpose()) })
 	if err != nil {
 		return nil, err
 	}
@@ -96,25 +97,27 @@ func (p *Profiles) mix(ctx context.Context, plain, units kernel.Sparse, alphas [
 	if err != nil {
 		return nil, err
 	}
-	kernel.Accumulate(shape.Ptr)
-	shape.Allocate()
-	mixed := []kernel.Sparse{shape}
+	csr.Accumulate(shape.Ptr)
+	if err := shape.Allocate(ctx); err != nil {
+		return nil, err
+	}
+	mixed := []csr.Matrix{shape}
 	for range alphas[1:] {
-		shape.Val = kernel.NewUnset[float64](1, shape.Len()).Data
+		shape.Val = linalg.NewMatrix[float64](1, shape.Len()).Data
 		mixed = append(mixed, shape)
 	}
 
 	serial := parallel.Limit(ctx, 1)
 	return mixed, parallel.BlocksWith(ctx, plain.Rows, blockSize,
-		func() kernel.Dense { return kernel.NewDense(min(blockSize, plain.Rows), len(p.columns)) },
-		func(sums kernel.Dense, lo, hi int) error {
+		func() linalg.Dense { return linalg.NewDense(min(blockSize, plain.Rows), len(p.columns)) },
+		func(sums linalg.Dense, lo, hi int) error {
 			scaled, totals := p.scaleWeights(units.Slice(lo, hi))
 			if err := inverted.Inner(serial, sums.Slice(0, hi-lo), scaled); err != nil {
 				return err
 			}
 			for i := lo; i < hi; i++ {
 				if own, _ := units.Row(i); len(own) > 0 {
-					kernel.Axpy(-totals[i-lo], p.background, sums.Row(i-lo))
+					linalg.Axpy(-totals[i-lo], p.background, sums.Row(i-lo))
 					p.writeRow(mixed, alphas, plain, i, sums.Row(i-lo))
 				} else {
 					p.writeRow(mixed, alphas, plain, i, nil)
@@ -126,7 +129,7 @@ func (p *Profiles) mix(ctx context.Context, plain, units kernel.Sparse, alphas [
 
 // rowLength counts the document's own terms and, if it has a unit, the context
 // terms.
-func (p *Profiles) rowLength(plain, units kernel.Sparse, i int) int {
+func (p *Profiles) rowLength(plain, units csr.Matrix, i int) int {
 	own, _ := plain.Row(i)
 	if units.Ptr[i] == units.Ptr[i+1] {
 		return len(own)
@@ -142,7 +145,7 @@ func (p *Profiles) rowLength(plain, units kernel.Sparse, i int) int {
 
 // scaleWeights returns wᵢ times the scale of unit i, so that a product with the
 // counts sums the profiles, and each row's Σwᵢ over the units that have one.
-func (p *Profiles) scaleWeights(units kernel.Sparse) (kernel.Sparse, []float64) {
+func (p *Profiles) scaleWeights(units csr.Matrix) (csr.Matrix, []float64) {
 	rows := make([]int, units.Rows)
 	for i := range rows {
 		rows[i] = i
@@ -162,7 +165,7 @@ func (p *Profiles) scaleWeights(units kernel.Sparse) (kernel.Sparse, []float64) 
 
 // writeRow merges the document's own terms with the sums of its profiles, which
 // are by context term, or nil.
-func (p *Profiles) writeRow(mixed []kernel.Sparse, alphas []float64, plain kernel.Sparse, i int, sums []float64) {
+func (p *Profiles) writeRow(mixed []csr.Matrix, alphas []float64, plain csr.Matrix, i int, sums []float64) {
 	own, weights := plain.Row(i)
 	contexts, start := p.columns[:len(sums)], mixed[0].Ptr[i]
 	for _, m := range mixed {
@@ -178,7 +181,7 @@ func (p *Profiles) writeRow(mixed []kernel.Sparse, alphas []float64, plain kerne
 		}
 		copy(mixed[0].Idx[start:], contexts[:n])
 		for m, alpha := range alphas {
-			kernel.Axpy(1-alpha, sums[:n], mixed[m].Val[start:])
+			linalg.Axpy(1-alpha, sums[:n], mixed[m].Val[start:])
 		}
 		if contexts, sums, start = contexts[n:], sums[n:], start+n; k == len(own) {
 			return

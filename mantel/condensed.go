@@ -6,13 +6,13 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 // Condensed is a symmetric matrix with a zero diagonal that stores each pair
 // once, as SciPy's pdist and R's dist do. It is a [mat.Symmetric], and the
 // tests read it in place.
-type Condensed struct{ cells kernel.Triangle }
+type Condensed struct{ cells permsum.Triangle }
 
 // NewCondensed returns the n×n matrix whose n(n-1)/2 pairs are in the order
 //
@@ -25,7 +25,7 @@ func NewCondensed(pairs []float64) (*Condensed, error) {
 		return nil, fmt.Errorf("mantel: %d values are no condensed matrix: %d objects have %d pairs and %d have %d",
 			len(pairs), n, fewer, n+1, fewer+n)
 	}
-	return &Condensed{kernel.Triangle{N: n, Data: pairs}}, nil
+	return &Condensed{permsum.Triangle{N: n, Data: pairs}}, nil
 }
 
 // Dims returns the number of objects, twice.

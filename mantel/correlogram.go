@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 const maxClasses = 10_000
@@ -113,14 +113,14 @@ func Correlogram(ctx context.Context, response, distance mat.Matrix, opts Correl
 	if ok, err := alike(ctx, m[1].halves, rounding{absolute: 1e-6 * m[1].magnitude()}); !ok || err != nil {
 		return nil, cmp.Or(err, errors.New("distance is not symmetric"))
 	}
-	if err := t.checkDense(len(inputs), copies(inputs)+1); err != nil {
+	if err := t.checkDense(ctx, len(inputs), copies(inputs)+1); err != nil {
 		return nil, err
 	}
 	if err := rankAll(ctx, m[:1], opts.Method); err != nil {
 		return nil, err
 	}
 
-	c := classifier{distance: m[1], member: kernel.NewTriangle(t.n)}
+	c := classifier{distance: m[1], member: permsum.NewTriangle(t.n)}
 	classes := c.divide(opts)
 	progress := parallel.NewProgress(opts.Progress, len(classes)*t.count)
 	for k := range classes {
@@ -144,8 +144,8 @@ func Correlogram(ctx context.Context, response, distance mat.Matrix, opts Correl
 // classifier finds the pairs of one class at a time.
 type classifier struct {
 	distance *matrix
-	member   kernel.Triangle // 1 for a pair in the class, 0 for another, NaN if missing
-	noise    float64         // how far above a computed edge a distance is still on it
+	member   permsum.Triangle // 1 for a pair in the class, 0 for another, NaN if missing
+	noise    float64          // how far above a computed edge a distance is still on it
 }
 
 // divide returns the classes, with only their edges set.
@@ -199,7 +199,7 @@ func one(condition bool) int {
 	return 0
 }
 
-func (t *tester) testClass(ctx context.Context, class *Class, response *matrix, member kernel.Triangle, progress *parallel.Progress) error {
+func (t *tester) testClass(ctx context.Context, class *Class, response *matrix, member permsum.Triangle, progress *parallel.Progress) error {
 	// Zeros and ones serve as their own ranks.
 	y, err := derivedMatrix(ctx, fmt.Sprintf("the class from %g to %g", class.Low, class.High), member)
 	if err != nil {

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/permsum"
 	"github.com/lexspace/lexspace/vsm"
 )
 
@@ -61,8 +63,8 @@ func testDocuments(ctx context.Context, names []string, inputs []*vsm.Matrix, op
 		return nil, err
 	}
 	// One square of products takes the room of two triangles.
-	tooLarge := t.checkDense(len(all), len(all)+2)
-	way, cost := cheapestFactoring(all, t.count)
+	tooLarge := t.checkDense(ctx, len(all), len(all)+2)
+	way, cost := cheapestFactoring(ctx, all, t.count)
 	if n > 7000 {
 		cost /= 2 // The matrices take a gigabyte, so they must be clearly faster.
 	}
@@ -81,7 +83,7 @@ func testDocuments(ctx context.Context, names []string, inputs []*vsm.Matrix, op
 // documents is a collection of unit or zero rows.
 type documents struct {
 	name string // of its matrix of cosines
-	rows kernel.Sparse
+	rows csr.Matrix
 	// sum is that of the cosines of all pairs.
 	sum float64
 	// productCost is roughly the nanoseconds that all the cosines take.
@@ -92,7 +94,7 @@ func readDocuments(ctx context.Context, names []string, inputs []*vsm.Matrix) ([
 	all := make([]documents, len(inputs))
 	return all, parallel.For(ctx, len(all), func(k int) error {
 		d := &all[k]
-		d.name, d.rows = "the cosine matrix of "+names[k], kernel.View(inputs[k].CSR()).Unit()
+		d.name, d.rows = "the cosine matrix of "+names[k], csr.Of(inputs[k]).Unit()
 		return d.sumColumns(ctx)
 	})
 }
@@ -137,12 +139,12 @@ func denseCost(all []documents, permutations int) (cost float64) {
 // testDense forms the matrices of cosines.
 func (t *tester) testDense(ctx context.Context, all []documents) (_ []Pair, err error) {
 	matrices := make([]*matrix, len(all))
-	square := kernel.NewDense(t.n, t.n)
+	square := linalg.NewDense(t.n, t.n)
 	for k, d := range all {
-		if err := kernel.InnerUpper(ctx, square, d.rows); err != nil {
+		if err := linalg.InnerUpper(ctx, square, d.rows); err != nil {
 			return nil, err
 		}
-		cosines := kernel.Triangle{N: t.n, Stride: t.n, Data: square.Data}
+		cosines := permsum.Triangle{N: t.n, Stride: t.n, Data: square.Data}
 		// The last may keep the square, and ranking makes its own copy.
 		if k < len(all)-1 && t.opts.Method == Pearson {
 			if cosines, err = condense(ctx, cosines); err != nil {
@@ -162,8 +164,8 @@ func (t *tester) testDense(ctx context.Context, all []documents) (_ []Pair, err 
 	return t.testAll(ctx, matrices)
 }
 
-func condense(ctx context.Context, t kernel.Triangle) (kernel.Triangle, error) {
-	c := kernel.NewTriangle(t.N)
+func condense(ctx context.Context, t permsum.Triangle) (permsum.Triangle, error) {
+	c := permsum.NewTriangle(t.N)
 	return c, forRows(ctx, t.N, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			copy(c.Row(i), t.Row(i))

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 // factoring is a way to find ‖X_πᵀY‖².
@@ -20,7 +22,7 @@ const (
 )
 
 // cost returns roughly the nanoseconds of one product of x and y.
-func (f factoring) cost(x, y kernel.Sparse) float64 {
+func (f factoring) cost(x, y csr.Matrix) float64 {
 	n := float64(x.Rows)
 	if f == denseFactors {
 		return n * float64(x.Cols) * (1 + denseTermCost*float64(y.Cols))
@@ -30,7 +32,7 @@ func (f factoring) cost(x, y kernel.Sparse) float64 {
 }
 
 // bytes returns the memory that a collection and its products need.
-func (f factoring) bytes(x kernel.Sparse) float64 {
+func (f factoring) bytes(x csr.Matrix) float64 {
 	if f == denseFactors {
 		return 8 * float64(x.Cols) * float64(x.Rows+x.Cols+denseRows)
 	}
@@ -38,7 +40,7 @@ func (f factoring) bytes(x kernel.Sparse) float64 {
 }
 
 // cheapestFactoring returns the faster way that fits, and its nanoseconds.
-func cheapestFactoring(all []documents, permutations int) (factoring, float64) {
+func cheapestFactoring(ctx context.Context, all []documents, permutations int) (factoring, float64) {
 	var costs [2]float64
 	var denseBytes float64
 	for i, x := range all {
@@ -50,7 +52,7 @@ func cheapestFactoring(all []documents, permutations int) (factoring, float64) {
 			}
 		}
 	}
-	if costs[denseFactors] < costs[sparseFactors] && memory.Fits(denseBytes) {
+	if costs[denseFactors] < costs[sparseFactors] && memory.Fits(ctx, denseBytes) {
 		return denseFactors, costs[denseFactors]
 	}
 	return sparseFactors, costs[sparseFactors]
@@ -59,8 +61,8 @@ func cheapestFactoring(all []documents, permutations int) (factoring, float64) {
 // factors is a matrix of cosines that is never formed.
 type factors struct {
 	documents
-	sparse *kernel.Factors // or, if that is nil:
-	dense  kernel.Dense
+	sparse *permsum.Factors // or, if that is nil:
+	dense  linalg.Dense
 	length []float64 // of each row: 1 or 0
 	norm   float64   // of the centred cosines of the pairs
 }
@@ -77,7 +79,7 @@ func (t *tester) testFactored(ctx context.Context, all []documents, way factorin
 			return nil, fmt.Errorf("%w: %d weights, and the limit is 2³¹", ErrTooLarge, d.rows.Len())
 		}
 	}
-	if err := memory.Check(bytes, "the test of %d documents", t.n); err != nil {
+	if err := memory.Charge(ctx, bytes, "the test of %d documents", t.n); err != nil {
 		return nil, err
 	}
 	prepared := make([]factors, len(all))
@@ -95,17 +97,17 @@ func (t *tester) testFactored(ctx context.Context, all []documents, way factorin
 func (f *factors) set(ctx context.Context, d documents, way factoring) (err error) {
 	f.documents = d
 	if way == sparseFactors {
-		f.sparse, err = kernel.NewFactors(ctx, d.rows)
+		f.sparse, err = permsum.NewFactors(ctx, d.rows)
 		return err
 	}
-	f.dense, f.length = kernel.NewDense(d.rows.Rows, d.rows.Cols), make([]float64, d.rows.Rows)
+	f.dense, f.length = linalg.NewDense(d.rows.Rows, d.rows.Cols), make([]float64, d.rows.Rows)
 	return parallel.Blocks(ctx, d.rows.Rows, 256, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			idx, val := d.rows.Row(i)
 			for k, j := range idx {
 				f.dense.Row(i)[j] = val[k]
 			}
-			f.length[i] = math.Round(kernel.Dot(val, val))
+			f.length[i] = math.Round(linalg.Dot(val, val))
 		}
 		return nil
 	})
@@ -131,11 +133,11 @@ const denseRows = 1024
 
 // products sets each sum to that of the products of the permuted cosines of f
 // with those of y, over the pairs.
-func (f *factors) products(ctx context.Context, sums []float64, y *factors, perms kernel.Permutations) error {
+func (f *factors) products(ctx context.Context, sums []float64, y *factors, perms permsum.Permutations) error {
 	if f.sparse != nil {
-		return kernel.FactoredSums(ctx, sums, f.sparse, y.sparse, perms)
+		return permsum.FactoredSums(ctx, sums, f.sparse, y.sparse, perms)
 	}
-	type scratch struct{ rows, product kernel.Dense }
+	type scratch struct{ rows, product linalg.Dense }
 	n, cols := f.dense.Rows, f.dense.Cols
 	// A small product is too short to share, so each worker takes its own.
 	outer, inner := ctx, parallel.Limit(ctx, 1)
@@ -144,22 +146,22 @@ func (f *factors) products(ctx context.Context, sums []float64, y *factors, perm
 	}
 	return parallel.ForWith(outer, len(sums),
 		func() scratch {
-			return scratch{kernel.NewDense(min(n, denseRows), cols), kernel.NewDense(cols, y.dense.Cols)}
+			return scratch{linalg.NewDense(min(n, denseRows), cols), linalg.NewDense(cols, y.dense.Cols)}
 		},
 		func(s scratch, k int) error {
 			order, _ := perms.At(k)
-			diagonal, form := 0.0, kernel.TransposeA
-			for lo := 0; lo < n; lo, form = lo+denseRows, form|kernel.Add {
+			diagonal, form := 0.0, linalg.TransposeA
+			for lo := 0; lo < n; lo, form = lo+denseRows, form|linalg.Add {
 				hi := min(n, lo+denseRows)
 				for i := lo; i < hi; i++ {
 					copy(s.rows.Row(i-lo), f.dense.Row(int(order[i])))
 					diagonal += f.length[order[i]] * y.length[i]
 				}
-				if err := kernel.Product(inner, s.product, s.rows.Slice(0, hi-lo), y.dense.Slice(lo, hi), form); err != nil {
+				if err := linalg.Product(inner, s.product, s.rows.Slice(0, hi-lo), y.dense.Slice(lo, hi), form); err != nil {
 					return err
 				}
 			}
-			sums[k] = (kernel.Dot(s.product.Data, s.product.Data) - diagonal) / 2
+			sums[k] = (linalg.Dot(s.product.Data, s.product.Data) - diagonal) / 2
 			return nil
 		})
 }
@@ -176,7 +178,7 @@ func (f factored) observed(ctx context.Context) (float64, error) {
 
 func (f factored) cost() float64 { return f.way.cost(f.x.rows, f.y.rows) }
 
-func (f factored) permuted(ctx context.Context, out []estimate, perms kernel.Permutations, _ bool) error {
+func (f factored) permuted(ctx context.Context, out []estimate, perms permsum.Permutations, _ bool) error {
 	sums := make([]float64, len(out))
 	err := f.x.products(ctx, sums, f.y, perms)
 	for k, sum := range sums {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 // incompletePearson is Pearson's correlation over the pairs that both matrices
@@ -17,7 +17,7 @@ func (p incompletePearson) observed(ctx context.Context) (float64, error) {
 
 func (p incompletePearson) cost() float64 { return 2 * float64(p.x.cells()) }
 
-func (p incompletePearson) permuted(ctx context.Context, out []estimate, perms kernel.Permutations, _ bool) error {
+func (p incompletePearson) permuted(ctx context.Context, out []estimate, perms permsum.Permutations, _ bool) error {
 	sums, err := sumPermuted(ctx, p.x, p.y, perms, p.rowMoments, moments.merge)
 	for k, m := range sums {
 		out[k] = estimate{r: m.xy / math.Sqrt(m.xx) / math.Sqrt(m.yy)}

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -332,7 +333,7 @@ func TestCancellation(t *testing.T) {
 
 func TestCallbackPanicReachesTheCaller(t *testing.T) {
 	defer func() {
-		if p := recover(); p != "cell" {
+		if p := fmt.Sprint(recover()); !strings.HasPrefix(p, "cell") {
 			t.Errorf("recovered %v", p)
 		}
 	}()

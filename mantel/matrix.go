@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 // matrix is a valid, non-constant square matrix without its diagonal.
@@ -14,7 +14,7 @@ type matrix struct {
 	n    int
 	// halves holds the upper triangle and, if the matrix is asymmetric, the
 	// transpose of the lower. They may be the caller's memory.
-	halves []kernel.Triangle
+	halves []permsum.Triangle
 	// The caller's values are those of the halves times 2^exponent.
 	exponent int
 	extent
@@ -22,13 +22,13 @@ type matrix struct {
 	norm float64 // of the centred cells on both sides of the diagonal
 
 	// Forms that are made when a statistic first needs them.
-	panels [2]*kernel.Panels // for each half
-	slabs  [2]*kernel.Slabs
+	panels [2]*permsum.Panels // for each half
+	slabs  [2]*permsum.Slabs
 	codes  []uint32
 }
 
 // half returns the upper triangle for side 0 and the lower for side 1.
-func (m *matrix) half(side int) kernel.Triangle { return m.halves[side%len(m.halves)] }
+func (m *matrix) half(side int) permsum.Triangle { return m.halves[side%len(m.halves)] }
 
 // cells returns the number of cells that m stores.
 func (m *matrix) cells() int { return len(m.halves) * (m.n * (m.n - 1) / 2) }
@@ -53,7 +53,7 @@ func (e extent) magnitude() float64 { return max(-e.low, e.high, 0) }
 // blank reports whether every cell is zero or missing.
 func (e extent) blank() bool { return e.magnitude() == 0 }
 
-func survey(ctx context.Context, t kernel.Triangle) (extent, error) {
+func survey(ctx context.Context, t permsum.Triangle) (extent, error) {
 	parts, err := mapRows(ctx, t.N, func(lo, hi int) extent {
 		e := emptyExtent()
 		for i := lo; i < hi; i++ {
@@ -84,7 +84,7 @@ func (e *extent) add(row []float64) {
 }
 
 // newMatrix validates the halves, whose extent is e, and finds their moments.
-func newMatrix(ctx context.Context, name string, halves []kernel.Triangle, e extent, skipMissing bool) (*matrix, error) {
+func newMatrix(ctx context.Context, name string, halves []permsum.Triangle, e extent, skipMissing bool) (*matrix, error) {
 	m := &matrix{name: name, n: halves[0].N, halves: halves, extent: e}
 	switch size := e.magnitude(); {
 	case math.IsInf(size, 0):
@@ -129,7 +129,7 @@ func (m *matrix) refuse(bad func(float64) bool) error {
 // overflow nor vanish.
 func (m *matrix) rescaled(ctx context.Context, size float64) (_ *matrix, err error) {
 	_, exponent := math.Frexp(size)
-	halves := make([]kernel.Triangle, len(m.halves))
+	halves := make([]permsum.Triangle, len(m.halves))
 	for side, half := range m.halves {
 		halves[side], err = copyTriangle(ctx, m.n, func(i, j int) float64 { return math.Ldexp(half.Row(i)[j-i-1], -exponent) })
 		if err != nil {
@@ -143,7 +143,7 @@ func (m *matrix) rescaled(ctx context.Context, size float64) (_ *matrix, err err
 }
 
 // derivedMatrix is newMatrix for cells computed from valid input.
-func derivedMatrix(ctx context.Context, name string, halves ...kernel.Triangle) (*matrix, error) {
+func derivedMatrix(ctx context.Context, name string, halves ...permsum.Triangle) (*matrix, error) {
 	all := emptyExtent()
 	for _, half := range halves {
 		e, err := survey(ctx, half)

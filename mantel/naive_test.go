@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -95,7 +95,7 @@ func symmetric(n int, draw func() float64) *mat.Dense {
 }
 
 func documentsOf(t testing.TB, n, cols int, row func() (columns []int), weight func() float64) *vsm.Matrix {
-	rows := kernel.Sparse{Rows: n, Cols: cols, Ptr: []int{0}}
+	rows := csr.Matrix{Rows: n, Cols: cols, Ptr: []int{0}}
 	for range n {
 		for _, j := range row() {
 			rows.Idx, rows.Val = append(rows.Idx, j), append(rows.Val, weight())

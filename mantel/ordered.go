@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 // A cell's code is the whole part of its average rank, which orders and ties
@@ -34,7 +34,7 @@ type cell struct{ i, j uint16 }
 
 func newOrdered(ctx context.Context, x, y *matrix, newWalker func(*ordered) walker) (statistic, error) {
 	o := &ordered{x: x, y: y, newWalker: newWalker}
-	if err := checkSquares(4+11*float64(sides(x, y)), x.n); err != nil {
+	if err := checkSquares(ctx, 4+11*float64(sides(x, y)), x.n); err != nil {
 		return nil, err
 	}
 	if err := x.encode(ctx); err != nil {
@@ -119,14 +119,14 @@ func (o *ordered) observed(ctx context.Context) (float64, error) {
 
 func (o *ordered) cost() float64 { return 20 * float64(len(o.cells)) }
 
-func (o *ordered) permuted(ctx context.Context, out []estimate, perms kernel.Permutations, _ bool) error {
+func (o *ordered) permuted(ctx context.Context, out []estimate, perms permsum.Permutations, _ bool) error {
 	type scratch struct {
 		partners []uint32
 		walk     walker
 	}
 	// The workers' scratch may take half of the memory.
 	workers := parallel.Workers(ctx, len(out))
-	for each := 4*float64(len(o.cells)) + 9*float64(o.x.cells()); workers > 1 && !memory.Fits(2*each*float64(workers)); {
+	for each := 4*float64(len(o.cells)) + 9*float64(o.x.cells()); workers > 1 && !memory.Fits(ctx, 2*each*float64(workers)); {
 		workers--
 	}
 	return parallel.BlocksWith(parallel.Limit(ctx, workers), len(out), 1+8192/len(o.cells),

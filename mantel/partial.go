@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 // TestPartial is [Test] for the correlation of x and y with z held constant
@@ -62,7 +62,7 @@ func (p partial) observed(context.Context) (float64, error) { return p.r, nil }
 
 func (p partial) cost() float64 { return p.xy.cost() + p.xz.cost() }
 
-func (p partial) permuted(ctx context.Context, out []estimate, perms kernel.Permutations, exact bool) error {
+func (p partial) permuted(ctx context.Context, out []estimate, perms permsum.Permutations, exact bool) error {
 	xz := make([]estimate, len(out))
 	if err := p.xy.permuted(ctx, out, perms, exact); err != nil {
 		return err

@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync/atomic"
 
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 // pearson is the correlation of two complete matrices, of values or of ranks.
@@ -25,7 +25,7 @@ func (p pearson) cost() float64 { return pairCost * float64(p.x.cells()) }
 // pairCost is the nanoseconds that a pair adds to a 16-bit sum.
 const pairCost = 0.1
 
-func (p pearson) permuted(ctx context.Context, out []estimate, perms kernel.Permutations, exact bool) error {
+func (p pearson) permuted(ctx context.Context, out []estimate, perms permsum.Permutations, exact bool) error {
 	if !exact && p.x.n >= roundingPays {
 		return p.rounded(ctx, out, perms)
 	}
@@ -39,36 +39,36 @@ func (p pearson) permuted(ctx context.Context, out []estimate, perms kernel.Perm
 }
 
 // rounded estimates the correlations from 16-bit sums.
-func (p pearson) rounded(ctx context.Context, out []estimate, perms kernel.Permutations) (err error) {
+func (p pearson) rounded(ctx context.Context, out []estimate, perms permsum.Permutations) (err error) {
 	x, y := p.x, p.y
 	sums := make([]atomic.Int64, len(out))
 	for side := range sides(x, y) {
 		panels, slabs := &x.panels[side%len(x.halves)], &y.slabs[side%len(y.halves)]
 		if *panels == nil {
-			if *panels, err = kernel.NewPanels(ctx, x.half(side), x.half(1-side), x.scaling()); err != nil {
+			if *panels, err = permsum.NewPanels(ctx, x.half(side), x.half(1-side), x.scaling()); err != nil {
 				return err
 			}
 		}
 		if *slabs == nil {
-			if *slabs, err = kernel.NewSlabs(ctx, y.half(side), y.scaling()); err != nil {
+			if *slabs, err = permsum.NewSlabs(ctx, y.half(side), y.scaling()); err != nil {
 				return err
 			}
 		}
-		if err := kernel.PermutedSums(ctx, sums, *panels, *slabs, perms); err != nil {
+		if err := permsum.PermutedSums(ctx, sums, *panels, *slabs, perms); err != nil {
 			return err
 		}
 	}
 	xNorm, yNorm := x.norm*x.scaling().Scale, y.norm*y.scaling().Scale
 	unit := 2 / float64(sides(x, y)) / (xNorm * yNorm)
-	slack := kernel.RoundingBound(x.n, xNorm, yNorm) / (xNorm * yNorm)
+	slack := permsum.RoundingBound(x.n, xNorm, yNorm) / (xNorm * yNorm)
 	for k := range out {
 		out[k] = estimate{float64(sums[k].Load()) * unit, slack}
 	}
 	return nil
 }
 
-func (m *matrix) scaling() kernel.Scaling {
-	return kernel.Scaling{Mean: m.mean, Scale: kernel.Levels / max(m.high-m.mean, m.mean-m.low)}
+func (m *matrix) scaling() permsum.Scaling {
+	return permsum.Scaling{Mean: m.mean, Scale: permsum.Levels / max(m.high-m.mean, m.mean-m.low)}
 }
 
 // gatheredDot returns Σ x[order[j]]·(y[j] - yMean).
@@ -91,7 +91,7 @@ func gatheredDot(x []float64, order []int32, y []float64, yMean float64) float64
 //
 // A band of rows of x stays in cache for many permutations, and the order of
 // the sums depends only on the number of objects.
-func sumPermuted[T any](ctx context.Context, x, y *matrix, perms kernel.Permutations,
+func sumPermuted[T any](ctx context.Context, x, y *matrix, perms permsum.Permutations,
 	term func(x []float64, order []int32, y []float64) T, add func(a, b T) T,
 ) ([]T, error) {
 	n, count := x.n, perms.Len()

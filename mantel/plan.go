@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 // plan says which permutations a test uses. Each depends only on its number,
@@ -83,7 +83,7 @@ func checkOrders(orders [][]int, n int) error {
 }
 
 // fill sets perms to the permutations numbered from first.
-func (p *plan) fill(ctx context.Context, perms kernel.Permutations, first int) error {
+func (p *plan) fill(ctx context.Context, perms permsum.Permutations, first int) error {
 	return parallel.Blocks(ctx, perms.Len(), 1+(16<<10)/p.n, func(lo, hi int) error {
 		for k := lo; k < hi; k++ {
 			perms.Set(k, func(order []int32) { p.arrange(order, first+k) })
@@ -121,7 +121,7 @@ func (s swap) apply(order []int32, back int) {
 // shuffle takes two draws from each random word.
 func (p *plan) shuffle(order []int32, k int) {
 	var source rand.PCG
-	source.Seed(kernel.Mix(p.seed), kernel.Mix(uint64(k)))
+	source.Seed(permsum.Mix(p.seed), permsum.Mix(uint64(k)))
 	if p.stratified {
 		var bits uint64
 		for i, s := range p.swaps {

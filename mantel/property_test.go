@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/permsum"
 	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 )
@@ -119,7 +119,7 @@ func TestRank(t *testing.T) {
 		func() float64 { return math.Float64frombits(random.Uint64() >> (2 + random.IntN(62))) })
 	for k, draw := range draws {
 		n := []int{3, 130, 400, 1030}[k%4]
-		halves := []kernel.Triangle{kernel.NewTriangle(n), kernel.NewTriangle(n)}[:1+one(k%3 == 1 && n < 1000)]
+		halves := []permsum.Triangle{permsum.NewTriangle(n), permsum.NewTriangle(n)}[:1+one(k%3 == 1 && n < 1000)]
 		var present, got []float64
 		for _, half := range halves {
 			for at := range half.Data {

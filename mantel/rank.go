@@ -6,8 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 // rank returns the halves with each value replaced by its rank among all of
@@ -15,10 +15,10 @@ import (
 //
 // It is a sample sort that needs no indexes: the values are dealt into buckets
 // that fit in cache, ranked there, and collected in the order they were dealt.
-func rank(ctx context.Context, halves []kernel.Triangle) ([]kernel.Triangle, error) {
+func rank(ctx context.Context, halves []permsum.Triangle) ([]permsum.Triangle, error) {
 	n := halves[0].N
 	pairs := n * (n - 1) / 2
-	if err := checkSquares(8.5*float64(len(halves)), n); err != nil {
+	if err := checkSquares(ctx, 8.5*float64(len(halves)), n); err != nil {
 		return nil, err
 	}
 	d := deal{halves: halves, buckets: make([]uint8, len(halves)*pairs)}
@@ -43,9 +43,9 @@ func rank(ctx context.Context, halves []kernel.Triangle) ([]kernel.Triangle, err
 	if err != nil {
 		return nil, err
 	}
-	ranks := make([]kernel.Triangle, len(halves))
+	ranks := make([]permsum.Triangle, len(halves))
 	for side := range ranks {
-		ranks[side] = kernel.NewTriangle(n)
+		ranks[side] = permsum.NewTriangle(n)
 	}
 	return ranks, d.walk(ctx, ranks, func(row []float64, buckets []uint8, next *cursors) {
 		for k, b := range buckets {
@@ -63,7 +63,7 @@ type cursors [missingBucket + 1]int
 
 // deal assigns the cells of a matrix to buckets of increasing values.
 type deal struct {
-	halves  []kernel.Triangle
+	halves  []permsum.Triangle
 	edges   [missingBucket + 1]uint64 // the least key of each bucket
 	buckets []uint8                   // of each cell
 	first   []cursors                 // where each step of a walk starts
@@ -86,7 +86,7 @@ func (d *deal) chooseEdges() {
 	used := min(missingBucket, 1+len(d.buckets)/2048)
 	sample := make([]uint64, 0, perBucket*used)
 	for k := range uint64(cap(sample)) {
-		i, j := int(kernel.Mix(2*k)%n), int(kernel.Mix(2*k+1)%n)
+		i, j := int(permsum.Mix(2*k)%n), int(permsum.Mix(2*k+1)%n)
 		if i == j {
 			continue
 		}
@@ -150,7 +150,7 @@ func (d *deal) classify(row []float64, buckets []uint8, sizes *cursors) {
 type rowVisitor func(row []float64, buckets []uint8, next *cursors)
 
 // walk visits each row with the places of its cells among the dealt values.
-func (d *deal) walk(ctx context.Context, halves []kernel.Triangle, visit rowVisitor) error {
+func (d *deal) walk(ctx context.Context, halves []permsum.Triangle, visit rowVisitor) error {
 	n := halves[0].N
 	return forRows(ctx, n, func(lo, hi int) {
 		next := d.first[lo/rowsPerStep(n)]
@@ -158,12 +158,12 @@ func (d *deal) walk(ctx context.Context, halves []kernel.Triangle, visit rowVisi
 	})
 }
 
-func (d *deal) rows(halves []kernel.Triangle, lo, hi int, next *cursors, visit rowVisitor) {
+func (d *deal) rows(halves []permsum.Triangle, lo, hi int, next *cursors, visit rowVisitor) {
 	for side, half := range halves {
 		buckets := d.buckets[side*(len(d.buckets)/2):]
 		for i := lo; i < hi; i++ {
 			row := half.Row(i)
-			visit(row, buckets[kernel.Triangle{N: half.N}.Start(i):][:len(row)], next)
+			visit(row, buckets[permsum.Triangle{N: half.N}.Start(i):][:len(row)], next)
 		}
 	}
 }

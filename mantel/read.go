@@ -10,9 +10,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/permsum"
 	"github.com/lexspace/lexspace/vsm"
 )
 
@@ -35,7 +35,7 @@ func squareSize(name string, m mat.Matrix) (int, error) {
 
 // checkDense refuses a test that holds count n×n matrices, of which some must
 // first be copied or computed, unless it fits in memory.
-func (t *tester) checkDense(count, copied int) error {
+func (t *tester) checkDense(ctx context.Context, count, copied int) error {
 	if t.n > maxObjects {
 		return fmt.Errorf("%w: %d objects, and the limit for a full matrix is %d", ErrTooLarge, t.n, maxObjects)
 	}
@@ -50,11 +50,11 @@ func (t *tester) checkDense(count, copied int) error {
 	if t.count > 0 && t.opts.Method != Kendall {
 		need += 4 * (count - 1)
 	}
-	return checkSquares(float64(need), t.n)
+	return checkSquares(ctx, float64(need), t.n)
 }
 
-func checkSquares(bytesPerCell float64, n int) error {
-	return memory.Check(bytesPerCell*float64(n)*float64(n), "the test of %d objects", n)
+func checkSquares(ctx context.Context, bytesPerCell float64, n int) error {
+	return memory.Charge(ctx, bytesPerCell*float64(n)*float64(n), "the test of %d objects", n)
 }
 
 // copies returns how many of the matrices cannot be read in place.
@@ -68,18 +68,18 @@ func copies(inputs []mat.Matrix) int {
 	return count
 }
 
-func upperInPlace(m mat.Matrix) (kernel.Triangle, bool) {
+func upperInPlace(m mat.Matrix) (permsum.Triangle, bool) {
 	switch m := m.(type) {
 	case *Condensed:
 		return m.cells, true
 	case *mat.SymDense:
 		raw := m.RawSymmetric()
-		return kernel.Triangle{N: raw.N, Stride: raw.Stride, Data: raw.Data}, true
+		return permsum.Triangle{N: raw.N, Stride: raw.Stride, Data: raw.Data}, true
 	case *mat.Dense:
 		raw := m.RawMatrix()
-		return kernel.Triangle{N: raw.Rows, Stride: raw.Stride, Data: raw.Data}, true
+		return permsum.Triangle{N: raw.Rows, Stride: raw.Stride, Data: raw.Data}, true
 	}
-	return kernel.Triangle{}, false
+	return permsum.Triangle{}, false
 }
 
 // readMatrix validates a caller's square matrix and finds its moments.
@@ -103,7 +103,7 @@ func readMatrix(ctx context.Context, name string, input mat.Matrix, skipMissing 
 		}
 	}
 	if symmetric {
-		return newMatrix(ctx, name, []kernel.Triangle{upper}, above, skipMissing)
+		return newMatrix(ctx, name, []permsum.Triangle{upper}, above, skipMissing)
 	}
 
 	lower, err := copyTriangle(ctx, n, func(i, j int) float64 { return input.At(j, i) })
@@ -111,10 +111,10 @@ func readMatrix(ctx context.Context, name string, input mat.Matrix, skipMissing 
 		return nil, err
 	}
 	if !inPlace {
-		if symmetric, err = alike(ctx, []kernel.Triangle{upper, lower}, noise); err != nil {
+		if symmetric, err = alike(ctx, []permsum.Triangle{upper, lower}, noise); err != nil {
 			return nil, err
 		} else if symmetric {
-			return newMatrix(ctx, name, []kernel.Triangle{upper}, above, skipMissing)
+			return newMatrix(ctx, name, []permsum.Triangle{upper}, above, skipMissing)
 		}
 	}
 	below, err := survey(ctx, lower)
@@ -124,14 +124,14 @@ func readMatrix(ctx context.Context, name string, input mat.Matrix, skipMissing 
 	if above.blank() != below.blank() {
 		return nil, fmt.Errorf("%s is filled in on one side of its diagonal only: mirror it, or use NewCondensed", name)
 	}
-	return newMatrix(ctx, name, []kernel.Triangle{upper, lower}, above.merge(below), skipMissing)
+	return newMatrix(ctx, name, []permsum.Triangle{upper, lower}, above.merge(below), skipMissing)
 }
 
-func copyTriangle(ctx context.Context, n int, at func(i, j int) float64) (kernel.Triangle, error) {
-	if err := checkSquares(4, n); err != nil {
-		return kernel.Triangle{}, err
+func copyTriangle(ctx context.Context, n int, at func(i, j int) float64) (permsum.Triangle, error) {
+	if err := checkSquares(ctx, 4, n); err != nil {
+		return permsum.Triangle{}, err
 	}
-	t := kernel.NewTriangle(n)
+	t := permsum.NewTriangle(n)
 	return t, forRows(ctx, n, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			row := t.Row(i)
@@ -173,7 +173,7 @@ func (r *rounding) near(a, b float64) bool {
 }
 
 // mirrored reports whether the square that holds t is symmetric.
-func mirrored(ctx context.Context, t kernel.Triangle, noise rounding) (bool, error) {
+func mirrored(ctx context.Context, t permsum.Triangle, noise rounding) (bool, error) {
 	const band = 16 // rows compared at once, so that a column is read by whole cache lines
 	var asymmetric atomic.Bool
 	err := forRows(ctx, t.N, func(lo, hi int) {
@@ -194,7 +194,7 @@ func mirrored(ctx context.Context, t kernel.Triangle, noise rounding) (bool, err
 }
 
 // alike reports whether the halves of a matrix are the same but for noise.
-func alike(ctx context.Context, halves []kernel.Triangle, noise rounding) (bool, error) {
+func alike(ctx context.Context, halves []permsum.Triangle, noise rounding) (bool, error) {
 	if len(halves) == 1 {
 		return true, nil
 	}

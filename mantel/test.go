@@ -69,7 +69,7 @@ func prepare(ctx context.Context, names []string, inputs []mat.Matrix, opts Opti
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	if err := t.checkDense(len(inputs), copies(inputs)); err != nil {
+	if err := t.checkDense(ctx, len(inputs), copies(inputs)); err != nil {
 		return nil, nil, nil, err
 	}
 	matrices := make([]*matrix, len(inputs))

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 // statistic is a correlation as a function of the order of the objects of x.
@@ -16,7 +16,7 @@ type statistic interface {
 	observed(ctx context.Context) (float64, error)
 	// permuted sets out[k] to the correlation under permutation k, or to NaN if
 	// there is none. Unless exact is set, it may leave some slack.
-	permuted(ctx context.Context, out []estimate, perms kernel.Permutations, exact bool) error
+	permuted(ctx context.Context, out []estimate, perms permsum.Permutations, exact bool) error
 	// cost returns roughly the nanoseconds that one core takes a permutation.
 	cost() float64
 }
@@ -37,8 +37,8 @@ func unpermuted(ctx context.Context, s statistic, n int, xName, yName string) (f
 	return out[0].r, nil
 }
 
-func identity(n int) kernel.Permutations {
-	p := kernel.NewPermutations(n, 1)
+func identity(n int) permsum.Permutations {
+	p := permsum.NewPermutations(n, 1)
 	p.Set(0, func([]int32) {})
 	return p
 }
@@ -69,7 +69,7 @@ func (t *tester) runAll(ctx context.Context, count int, between func(i, j int) (
 	if t.opts.KeepNull {
 		bytesEach += 8 * float64(t.count)
 	}
-	if err := memory.Check(tests*bytesEach, "the results of %.0f tests", tests); err != nil {
+	if err := memory.Charge(ctx, tests*bytesEach, "the results of %.0f tests", tests); err != nil {
 		return nil, err
 	}
 	pairs := make([]Pair, 0, int(tests))
@@ -98,13 +98,13 @@ func (t *tester) runAll(ctx context.Context, count int, between func(i, j int) (
 func (t *tester) run(ctx context.Context, s statistic, r float64, alternative Alternative, progress *parallel.Progress) (Result, error) {
 	c := tally{Result: Result{Method: t.opts.Method, Alternative: alternative, R: clamp(r), Exact: t.exact}}
 	if t.opts.KeepNull {
-		if err := memory.Check(8*float64(t.count), "the statistics of %d permutations", t.count); err != nil {
+		if err := memory.Charge(ctx, 8*float64(t.count), "the statistics of %d permutations", t.count); err != nil {
 			return Result{}, err
 		}
 		c.Null = make([]float64, 0, t.count)
 	}
 	size := t.roundSize(s)
-	perms, release := kernel.BorrowPermutations(t.n, size)
+	perms, release := permsum.BorrowPermutations(t.n, size)
 	defer release()
 	estimates, round := make([]estimate, size), size
 	if !t.exact && t.opts.StopAfter > 0 {
@@ -159,7 +159,7 @@ func (c *tally) margin(r float64) float64 {
 }
 
 // settle makes exact the estimates whose slack leaves their side in doubt.
-func (c *tally) settle(ctx context.Context, s statistic, estimates []estimate, perms kernel.Permutations) error {
+func (c *tally) settle(ctx context.Context, s statistic, estimates []estimate, perms permsum.Permutations) error {
 	var doubtful []int
 	for k, e := range estimates {
 		if e.slack > 0 && math.Abs(c.margin(e.r)) <= e.slack {
@@ -169,7 +169,7 @@ func (c *tally) settle(ctx context.Context, s statistic, estimates []estimate, p
 	if len(doubtful) == 0 {
 		return nil
 	}
-	again, exact := kernel.NewPermutations(perms.N, len(doubtful)), make([]estimate, len(doubtful))
+	again, exact := permsum.NewPermutations(perms.N, len(doubtful)), make([]estimate, len(doubtful))
 	for i, k := range doubtful {
 		order, _ := perms.At(k)
 		again.Set(i, func(dst []int32) { copy(dst, order) })

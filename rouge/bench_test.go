@@ -5,20 +5,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lexspace/lexspace/internal/input"
+	"github.com/lexspace/lexspace/internal/corpus"
 	"github.com/lexspace/lexspace/internal/testkit"
 )
 
 // realPairs sets passages of 45 words against the summaries of their articles, a
 // sentence a line, in random order.
-func realPairs(b *testing.B, corpus string) []Pair {
+func realPairs(b *testing.B, name string) []Pair {
 	type article struct {
 		Text       string
 		References []string
 	}
 	var pairs []Pair
 	for _, file := range []string{"train", "test"} {
-		articles, err := input.JSONLines[article](testkit.Data(b, "data/summaries/"+corpus+"/"+file+".jsonl.gz"), nil)
+		articles, err := corpus.JSONLines[article](testkit.Data(b, "data/summaries/"+name+"/"+file+".jsonl.gz"))
 		testkit.OK(b, err)
 		for _, a := range articles {
 			for words := strings.Fields(a.Text); len(words) >= 45; words = words[45:] {

@@ -40,7 +40,7 @@ func (s *Scorer) ScoreAll(ctx context.Context, pairs []Pair) (scores []Scores, e
 	defer fault.Prefix("rouge", &err)
 	s = s.orDefault()
 	const scoreBytes = 64
-	if err := memory.Check(float64(len(pairs))*float64(len(s.opts.Metrics))*scoreBytes, "the scores of %d pairs", len(pairs)); err != nil {
+	if err := memory.Charge(ctx, float64(len(pairs))*float64(len(s.opts.Metrics))*scoreBytes, "the scores of %d pairs", len(pairs)); err != nil {
 		return nil, err
 	}
 	ctx = parallel.Limit(ctx, s.opts.Workers)

@@ -3,6 +3,7 @@ package rouge
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -194,7 +195,7 @@ func TestTokenizerPanicReachesTheCaller(t *testing.T) {
 	} {
 		func() {
 			defer func() {
-				if got := recover(); got != "mine" {
+				if got := fmt.Sprint(recover()); !strings.HasPrefix(got, "mine") {
 					t.Errorf("recovered %v", got)
 				}
 			}()

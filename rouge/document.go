@@ -3,7 +3,8 @@ package rouge
 import (
 	"strings"
 
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/intern"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // sentenceBreak is the token between sentences.
@@ -61,7 +62,7 @@ func (d *document) split() bool { return len(d.ends) > 1 || len(d.uncut.ends) > 
 func (d *document) capacity() int { return cap(d.tokens) + cap(d.uncut.tokens) }
 
 // renumber makes d a copy of src, whose terms are numbered by another lexicon.
-func (d *document) renumber(src *document, from, to *text.Lexicon) {
+func (d *document) renumber(src *document, from, to *intern.Table) {
 	translate := func(dst, src *passage) {
 		dst.tokens, dst.ends = sized(dst.tokens, len(src.tokens)), append(dst.ends[:0], src.ends...)
 		for i, term := range src.tokens {
@@ -91,11 +92,11 @@ func (w *workspace) read(d *document, s string, byLine bool) {
 	if byLine && w.opts.Mode == Perl && w.opts.Bytes > 0 {
 		w.readLines(&d.uncut, perlUncut(s, w.opts.Bytes), true)
 	}
-	if !text.IsASCII(cut) {
+	if !token.IsASCII(cut) {
 		if w.opts.Tokenizer == nil && w.opts.Mode == RougeScore {
 			cut = pythonLower(cut)
 		}
-		d.dropped = dropped(cut, w.opts.Tokenizer == nil && w.scanner.ASCII)
+		d.dropped = dropped(cut, w.opts.Tokenizer == nil && w.dictionary.Scanner.ASCII)
 	}
 	const bytesPerWord = 6
 	d.tokens = sized(d.tokens, min(len(cut)/bytesPerWord, 1<<20))[:0]
@@ -122,9 +123,8 @@ func (w *workspace) readSentence(p *passage, s string) {
 	// A long text is read in pieces, so that it can be cancelled.
 	const pieceSize = 1 << 18
 	for s != "" && !w.interrupted(min(len(s), pieceSize)) {
-		end := text.NextBoundary(s, pieceSize)
-		w.scanner.Reset(s[:end])
-		p.tokens, s = w.dictionary.AppendTerms(p.tokens, &w.scanner), s[end:]
+		end := token.NextBoundary(s, pieceSize)
+		p.tokens, s = w.dictionary.AppendTerms(p.tokens, s[:end]), s[end:]
 	}
 	p.endSentence()
 }

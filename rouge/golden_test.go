@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lexspace/lexspace/internal/input"
+	"github.com/lexspace/lexspace/internal/corpus"
 	"github.com/lexspace/lexspace/internal/testkit"
 )
 
@@ -29,7 +29,7 @@ type goldenCase[S any] struct {
 }
 
 func goldenCases[S any](t testing.TB, name string) []goldenCase[S] {
-	cases, err := input.JSONLines[goldenCase[S]](golden(t, name), nil)
+	cases, err := corpus.JSONLines[goldenCase[S]](golden(t, name))
 	testkit.OK(t, err)
 	if len(cases) < 160 {
 		t.Fatalf("%s has only %d cases", name, len(cases))

@@ -8,7 +8,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/enum"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/lang"
 )
 
 // Options configures a [Scorer]. The zero value gives ROUGE-1, ROUGE-2 and
@@ -65,8 +65,8 @@ type Options struct {
 
 // resolve checks the options and fills in what zero stands for. It returns the
 // language, which is nil for English.
-func (o *Options) resolve() (*text.Language, error) {
-	language, err := text.ParseLanguage(o.Language)
+func (o *Options) resolve() (*lang.Language, error) {
+	language, err := lang.Parse(o.Language)
 	if err != nil {
 		return nil, fmt.Errorf("Options.Language: %w", err)
 	}

@@ -94,7 +94,7 @@ func generator(seed, stream uint64) *rand.PCG {
 // added in the order drawn.
 func (t table) resample(ctx context.Context, resamples int, start draws, progress *parallel.Progress) (table, error) {
 	const tripleBytes, chunk = 24, 1024
-	if err := memory.Check(float64(resamples)*float64(len(t)+1)*tripleBytes, "%d resamples", resamples); err != nil {
+	if err := memory.Charge(ctx, float64(resamples)*float64(len(t)+1)*tripleBytes, "%d resamples", resamples); err != nil {
 		return nil, err
 	}
 	n, sums := len(t[0]), newTable(len(t), resamples)

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lexspace/lexspace/internal/analysis"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/intern"
+	"github.com/lexspace/lexspace/internal/lang"
 )
 
 // Scorer measures candidates against references. It is immutable and safe for
@@ -15,8 +17,8 @@ import (
 // has the default options.
 type Scorer struct {
 	opts      Options        // resolved
-	language  *text.Language // nil for English
-	stop      map[string]bool
+	language  *lang.Language // nil for English
+	analyzer  *analysis.Analyzer
 	sentences bool // a metric goes line by line
 
 	// A pool is quickest for single pairs. But it hides a workspace from a
@@ -34,7 +36,7 @@ func New(opts Options) (scorer *Scorer, err error) {
 		return nil, err
 	}
 	s := &Scorer{opts: opts, language: language, idle: make(chan *workspace, runtime.GOMAXPROCS(0))}
-	s.stop, s.opts.StopWords = s.stopSet(opts.StopWords), nil
+	s.analyzer, s.opts.StopWords = newAnalyzer(&opts, language), nil
 	s.sentences = slices.ContainsFunc(opts.Metrics, s.bySentence)
 	return s, nil
 }
@@ -102,7 +104,7 @@ func (s *Scorer) Tokens(text string) []string {
 // has no references.
 type References struct {
 	scorer    *Scorer
-	terms     text.Lexicon
+	terms     intern.Table
 	documents []document // numbered by terms
 }
 

@@ -3,7 +3,6 @@ package rouge
 import (
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -25,12 +24,12 @@ func (s *Scorer) Signature() string {
 	tokens, stop, limit := "standard", "none", "none"
 	if o.Tokenizer != nil {
 		tokens = "custom"
-	} else if s.rules().Turkish {
+	} else if s.analyzer.Rules.Turkish {
 		tokens = "turkish"
 	}
-	if len(s.stop) > 0 {
-		hash := sha256.Sum256(fmt.Appendf(nil, "%+q", slices.Sorted(maps.Keys(s.stop))))
-		stop = fmt.Sprintf("%d-%x", len(s.stop), hash[:4])
+	if words := s.analyzer.StopWords.Words(); len(words) > 0 {
+		hash := sha256.Sum256(fmt.Appendf(nil, "%+q", slices.Sorted(slices.Values(words))))
+		stop = fmt.Sprintf("%d-%x", len(words), hash[:4])
 	}
 	if o.Words > 0 {
 		limit = fmt.Sprintf("%d-words", o.Words)

@@ -5,43 +5,45 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/analysis"
+	"github.com/lexspace/lexspace/internal/intern"
+	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
-func (s *Scorer) rules() text.Rules {
+// newAnalyzer returns the analyzer of checked options. The language is nil for
+// English.
+func newAnalyzer(opts *Options, language *lang.Language) *analysis.Analyzer {
 	// Apostrophes part words in every language, as they do in rouge-score.
-	return text.Rules{ASCII: s.opts.Mode != Unicode, Turkish: s.language.Rules().Turkish}
-}
-
-// stopSet holds the stop words as the scanner would give them.
-func (s *Scorer) stopSet(words []string) map[string]bool {
-	set := make(map[string]bool, len(words))
-	scanner := text.Scanner{Rules: s.rules()}
-	for _, word := range words {
-		if scanner.Reset(word); s.opts.Tokenizer == nil && scanner.Next() && scanner.End-scanner.Start == len(word) {
+	rules := token.Rules{ASCII: opts.Mode != Unicode, Turkish: language.Rules().Turkish}
+	settings := analysis.Settings{Rules: rules, StopWords: new(intern.Table)}
+	scanner := token.Scanner{Rules: rules}
+	for _, word := range opts.StopWords {
+		scanner.Reset(word)
+		if opts.Tokenizer == nil && scanner.Next() && scanner.End-scanner.Start == len(word) {
 			word = string(scanner.Bytes())
 		}
-		set[word] = true
+		settings.StopWords.Add(word)
 	}
-	return set
+	if opts.Stem {
+		settings.Stem = func(word string) string { return stem(word, opts, language) }
+	}
+	return analysis.New(settings)
 }
 
-// analyze returns the term of a word, and whether it is a stop word.
-func (w *workspace) analyze(word string) (term string, stop bool) {
+func stem(word string, opts *Options, language *lang.Language) string {
 	const longestUnstemmed = 3
 	switch {
-	case w.stop[word]:
-		return word, true
-	case !w.opts.Stem, !utf8.ValidString(word): // A caller's tokenizer may give anything.
-		return word, false
-	case w.language != nil:
-		return w.stemmer.Stem(w.language, word), false
+	case !utf8.ValidString(word): // A caller's tokenizer may give anything.
+		return word
+	case language != nil:
+		return language.Stem(word)
 	case utf8.RuneCountInString(word) <= longestUnstemmed:
-		return word, false
-	case w.opts.Mode == Perl:
-		return perlStem(word, !w.opts.NoExceptions), false
+		return word
+	case opts.Mode == Perl:
+		return perlStem(word, !opts.NoExceptions)
 	}
-	return nltkStem(word), false
+	return nltkStem(word)
 }
 
 // cut applies the length limit.
@@ -52,9 +54,9 @@ func (w *workspace) cut(s string) string {
 	case words > 0 && w.opts.Tokenizer != nil:
 		return firstFields(s, words)
 	case words > 0:
-		for w.scanner.Reset(s); w.scanner.Next(); {
+		for w.dictionary.Scanner.Reset(s); w.dictionary.Scanner.Next(); {
 			if words--; words == 0 {
-				return s[:w.scanner.End]
+				return s[:w.dictionary.Scanner.End]
 			}
 		}
 	case bytes > 0:
@@ -109,7 +111,7 @@ func dropped(s string, onlyASCII bool) int {
 	for i, r := range s {
 		switch {
 		case r < utf8.RuneSelf:
-		case r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)), onlyASCII && text.InWord(r):
+		case r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)), onlyASCII && token.InWord(r):
 			n++
 		}
 	}

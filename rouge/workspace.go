@@ -3,8 +3,8 @@ package rouge
 import (
 	"context"
 
+	"github.com/lexspace/lexspace/internal/analysis"
 	"github.com/lexspace/lexspace/internal/memory"
-	"github.com/lexspace/lexspace/internal/text"
 )
 
 // workspace is the memory that one goroutine scores in. Words are terms here:
@@ -12,9 +12,7 @@ import (
 // used again.
 type workspace struct {
 	*Scorer
-	scanner    text.Scanner
-	stemmer    text.Stemmer
-	dictionary text.Dictionary
+	dictionary *analysis.Dictionary
 
 	candidate  document
 	references []document
@@ -48,10 +46,7 @@ func (s *Scorer) workspace() *workspace {
 	if w, ok := s.workspaces.Get().(*workspace); ok {
 		return w
 	}
-	w := &workspace{Scorer: s}
-	w.scanner.Rules = s.rules()
-	w.dictionary.Analyze = w.analyze
-	return w
+	return &workspace{Scorer: s, dictionary: s.analyzer.NewDictionary()}
 }
 
 // batchWorkspace returns a workspace whose work ctx can cancel.
@@ -78,7 +73,7 @@ func (w *workspace) release() {
 		return
 	}
 	w.trim()
-	w.scanner.Reset("")
+	w.dictionary.Scanner.Reset("")
 	if w.ctx == nil {
 		w.workspaces.Put(w)
 		return

@@ -2,41 +2,36 @@ package summarize
 
 import (
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/lexspace/lexspace/internal/kernel"
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/analysis"
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/lang"
 )
 
 // dictionary turns the words of one language into terms.
 type dictionary struct {
-	text.Dictionary
-	scanner text.Scanner
+	*analysis.Dictionary
 	// local gives each key its number in the current document plus 1, or 0.
 	local []int32
 	keys  []uint32 // those in use
 }
 
 // dictionary returns that of a language, with no document's terms numbered.
-func (w *workspace) dictionary(l *text.Language) *dictionary {
+func (w *workspace) dictionary(l *lang.Language) *dictionary {
 	dict := w.dictionaries[l]
 	if dict == nil {
-		var stemmer text.Stemmer
-		dict = new(dictionary)
-		dict.scanner.Rules = l.Rules()
-		dict.Analyze = func(word string) (string, bool) {
-			bare := l.Bare(word)
-			return stemmer.Stem(l, bare), l.IsStopWord(word) || l.IsStopWord(bare)
-		}
+		settings := analysis.Settings{Rules: l.Rules(), Language: l, StopWords: l.StopWords(), Stem: l.Stem}
+		settings.Rules.SkipAddresses = true
+		dict = &dictionary{Dictionary: analysis.New(settings).NewDictionary()}
 		w.dictionaries[l] = dict
 	}
 	return dict
 }
 
 // key tells a stop word from a content word of the same stem: "be" and "beings".
-func key(e text.Entry) uint32 {
+func key(e analysis.Entry) uint32 {
 	return 2*e.Term + oneIf[uint32](e.Stop)
 }
 
@@ -63,9 +58,9 @@ func (dict *dictionary) finish() {
 		dict.local[k] = 0
 	}
 	dict.keys = dict.keys[:0]
-	dict.scanner.Reset("")
+	dict.Scanner.Reset("")
 	if dict.Trim(); dict.Terms.Len() == 0 {
-		dict.local, dict.keys, dict.scanner = nil, nil, text.Scanner{Rules: dict.scanner.Rules}
+		dict.local, dict.keys = nil, nil
 	}
 }
 
@@ -75,7 +70,7 @@ func (w *workspace) analyze(d *Document) error {
 	dict := w.dictionary(d.language)
 	defer dict.finish()
 	for i := range w.steps(d.Len()) {
-		l := &d.layouts[i]
+		l := &d.placements[i]
 		l.from = int32(len(d.tokens))
 		w.scan(d, dict, d.sentences[i].Text)
 		l.to = int32(len(d.tokens))
@@ -87,13 +82,10 @@ func (w *workspace) analyze(d *Document) error {
 
 // scan appends the tokens of a sentence.
 func (w *workspace) scan(d *Document, dict *dictionary, sentence string) {
-	s, tokens := &dict.scanner, d.tokens
-	first, hasAddress := len(tokens), strings.Contains(sentence, "://") || strings.Contains(sentence, "](")
+	s, tokens := &dict.Scanner, d.tokens
+	first := len(tokens)
 	for s.Reset(sentence); s.Next(); {
-		if hasAddress && skipAddress(s, sentence) {
-			continue
-		}
-		entry := dict.Lookup(s)
+		entry := dict.Lookup()
 		t := dict.find(key(entry))
 		if t < 0 {
 			t = int32(len(d.terms))
@@ -113,20 +105,6 @@ func (w *workspace) scan(d *Document, dict *dictionary, sentence string) {
 		}
 	}
 	d.tokens = tokens
-}
-
-// skipAddress moves the scanner past a URL, or the target of a Markdown link,
-// if its current word starts one. The parts of an address are not words.
-func skipAddress(s *text.Scanner, sentence string) bool {
-	if !strings.HasPrefix(sentence[s.End:], "://") && !strings.HasSuffix(strings.TrimRight(sentence[:s.Start], "./#"), "](") {
-		return false
-	}
-	length := strings.IndexFunc(sentence[s.End:], func(r rune) bool { return r <= ' ' || r == ')' || r >= utf8.RuneSelf })
-	if length < 0 {
-		length = len(sentence) - s.End
-	}
-	s.End += length
-	return true
 }
 
 func startsUpperRune(s string) bool {
@@ -157,13 +135,13 @@ func (w *workspace) count(d *Document) {
 		for k := start; k < end; k++ {
 			t := idx[k]
 			val[k] = float64(times[t])
-			d.layouts[i].length += times[t]
+			d.placements[i].length += times[t]
 			d.terms[t].spread++
 			times[t] = 0
 		}
 		ptr = append(ptr, end)
 	}
-	d.counts = kernel.Sparse{Rows: d.Len(), Cols: len(d.terms), Ptr: ptr, Idx: idx[:end], Val: val[:end]}
+	d.counts = csr.Matrix{Rows: d.Len(), Cols: len(d.terms), Ptr: ptr, Idx: idx[:end], Val: val[:end]}
 }
 
 // findRepeats links each sentence to the first with the same tokens.
@@ -187,7 +165,7 @@ func (w *workspace) findRepeats(d *Document) {
 		if !seen {
 			first, firsts[hash] = int32(i), int32(i)
 		}
-		d.layouts[i].original = first
+		d.placements[i].original = first
 	}
 }
 
@@ -197,12 +175,12 @@ func (w *workspace) lookUp(d *Document, texts []string) [][]int32 {
 	dict := w.dictionary(d.language)
 	defer dict.finish()
 	for t := range w.steps(len(d.terms)) {
-		dict.number(key(text.Entry{Term: dict.Terms.Add(d.terms[t].stem), Stop: d.terms[t].stop}))
+		dict.number(key(analysis.Entry{Term: dict.Terms.Add(d.terms[t].stem), Stop: d.terms[t].stop}))
 	}
 	tokens := make([][]int32, len(texts))
 	for i := range w.steps(len(texts)) {
-		for dict.scanner.Reset(texts[i]); dict.scanner.Next(); {
-			tokens[i] = append(tokens[i], dict.find(key(dict.Lookup(&dict.scanner))))
+		for dict.Scanner.Reset(texts[i]); dict.Scanner.Next(); {
+			tokens[i] = append(tokens[i], dict.find(key(dict.Lookup())))
 			if len(tokens[i])%stepsPerLook == 0 && w.ctx.Err() != nil {
 				break
 			}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lexspace/lexspace/internal/summaries"
+	"github.com/lexspace/lexspace/internal/corpus/summaries"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/summarize"
 )

@@ -43,7 +43,7 @@ func (w *workspace) choose(d *Document, r rating, opts *Options, truncate bool) 
 	room := opts.budget(d)
 	waiting := queue(w.items.take(d.Len())[:0])
 	for i := range w.steps(d.Len()) {
-		if words := int(d.layouts[i].words); words > 0 && (truncate || words <= room.words) {
+		if words := int(d.placements[i].words); words > 0 && (truncate || words <= room.words) {
 			waiting = append(waiting, topk.Item{Index: i, Score: r.value(i, room.words)})
 		}
 	}
@@ -53,7 +53,7 @@ func (w *workspace) choose(d *Document, r rating, opts *Options, truncate bool) 
 	taken := w.ints.take(d.Len()) // 1 for the original of each sentence chosen
 	for len(waiting) > 0 && room.sentences > 0 && room.words > 0 && w.ctx.Err() == nil {
 		best := &waiting[0]
-		l := &d.layouts[best.Index]
+		l := &d.placements[best.Index]
 		fits := int(l.words) <= room.words
 		if !fits && !truncate || taken[l.original] > 0 && !opts.KeepRepeats {
 			passedOver = passedOver || !fits && !truncate

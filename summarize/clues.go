@@ -107,7 +107,7 @@ func (w *workspace) evidence(d *Document, g *ngrams) *evidence {
 		if d.echo(i) {
 			continue
 		}
-		l := &d.layouts[i]
+		l := &d.placements[i]
 		for at := l.from; at < l.to; at++ {
 			e.grams[d.tokens[at]].note(d, int32(i), at-l.from, &traits[i])
 			if at < l.to-1 {
@@ -135,7 +135,7 @@ func (g *gram) note(d *Document, i, offset int32, t *trait) {
 	case g.last == i:
 		return
 	default:
-		if d.layouts[i].section != d.layouts[g.last].section {
+		if d.placements[i].section != d.placements[g.last].section {
 			g.sections++
 		}
 		g.offset = min(g.offset, offset)
@@ -145,7 +145,7 @@ func (g *gram) note(d *Document, i, offset int32, t *trait) {
 			g.styles[k] += t.styles[k]
 		}
 	}
-	if d.layouts[i].before < openingWords {
+	if d.placements[i].before < openingWords {
 		g.opening++
 	}
 	g.last = i
@@ -170,7 +170,7 @@ func (e *evidence) clues(x *[clueCount]float32, k int) {
 	g := &e.grams[k]
 	x[clueOne], x[clueTextWords], x[clueSectionSize] = 1, e.textWords, e.sectionSize
 	x[clueSpread], x[clueSections], x[clueOpening] = e.log(g.spread), e.log(g.sections), e.log(1+g.opening)
-	x[clueEarliness], x[clueFirst], x[clueOffset] = g.logEarliness(), e.log(1+e.d.layouts[g.first].place), e.log(1+g.offset)
+	x[clueEarliness], x[clueFirst], x[clueOffset] = g.logEarliness(), e.log(1+e.d.placements[g.first].place), e.log(1+g.offset)
 	x[clueFirstShare], x[clueLastShare] = float32(g.first)/float32(e.d.Len()), float32(g.last)/float32(e.d.Len())
 	x[clueERBS], x[clueCentrality] = g.erbs, g.centrality
 
@@ -202,7 +202,7 @@ func (w *workspace) sentenceTraits(d *Document) []trait {
 	}
 	best, used := slices.Max(scores), w.ints.take(len(d.terms))
 	for i := range w.steps(d.Len()) {
-		l, s, t := &d.layouts[i], d.sentences[i].Text, &traits[i]
+		l, s, t := &d.placements[i], d.sentences[i].Text, &traits[i]
 		t.earliness = 1 / float32(1+l.place)
 		t.lnEarliness = -float32(ln.of(min(1+l.place, int32(len(ln)))))
 		t.erbs, t.centrality = float32(max(scores[i]-best, lowestScore)), float32(centralities[i])

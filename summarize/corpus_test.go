@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lexspace/lexspace/internal/summaries"
+	"github.com/lexspace/lexspace/internal/corpus/summaries"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/rouge"
 	"github.com/lexspace/lexspace/summarize"
@@ -24,7 +24,7 @@ func corpus(t testing.TB, name, part string) []summarize.Sample {
 }
 
 // bestOfSumy is the best ROUGE-1 and the best ROUGE-2 of sumy 0.11's methods on
-// each test file, as internal/bench/peers/sumy_rouge.py prints them.
+// each test file, as internal/tools/bench/peers/sumy_rouge.py prints them.
 var bestOfSumy = map[string]f1{"cnn": {26.98, 8.29}, "orangesum": {29.07, 8.02}, "scisumm": {38.60, 11.40}, "klexikon": {34.95, 5.34}}
 
 // f1 is ROUGE-1 and ROUGE-2, in percent.

@@ -43,8 +43,8 @@ type coverage struct {
 
 func (w *workspace) newCoverage(d *Document, opts *Options) *coverage {
 	longest := int32(0)
-	for i := range d.layouts {
-		longest = max(longest, d.layouts[i].to-d.layouts[i].from)
+	for i := range d.placements {
+		longest = max(longest, d.placements[i].to-d.placements[i].from)
 	}
 	grams := w.ngrams(d)
 	c := &coverage{
@@ -67,7 +67,7 @@ func (c *coverage) expect(k int, chance float64) {
 }
 
 func (c *coverage) value(i, words int) float64 {
-	l := &c.d.layouts[i]
+	l := &c.d.placements[i]
 	from, to := int(l.from), int(l.to)
 	if words < int(l.words) {
 		to = from + int(int64(to-from)*int64(words)/int64(l.words))
@@ -100,7 +100,7 @@ func (c *coverage) freshness(pairs []int32) float64 {
 }
 
 func (c *coverage) take(i int) {
-	from, to := int(c.d.layouts[i].from), int(c.d.layouts[i].to)
+	from, to := int(c.d.placements[i].from), int(c.d.placements[i].to)
 	c.cover(from, to)
 	for at := from; at < to-1 && c.said != nil; at++ {
 		c.said[c.grams.pairs[at]] = 1

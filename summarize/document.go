@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/vsm"
 )
 
@@ -14,16 +14,16 @@ import (
 // use, and their terms. Prepare one to summarise a text in several ways. It is
 // immutable and safe for concurrent use. The zero value has no sentences.
 type Document struct {
-	language  *text.Language
-	sentences []Sentence
-	layouts   []layout
+	language   *lang.Language
+	sentences  []Sentence
+	placements []placement
 	// tokens numbers each word's term, stop words included.
 	tokens []int32
 	// terms are in order of first appearance.
 	terms []term
 	// counts has a row for each sentence and a column for each term. Those of
 	// the stop words are empty, and a row's are not sorted.
-	counts kernel.Sparse
+	counts csr.Matrix
 	// words is the length of all sentences, as a budget counts it.
 	words int
 	// sections counts those of all its texts.
@@ -32,8 +32,8 @@ type Document struct {
 	titles []string
 }
 
-// layout is where a sentence stands and how long it is.
-type layout struct {
+// placement is where a sentence stands and how long it is.
+type placement struct {
 	from, to int32 // its tokens
 	length   int32 // tokens other than stop words
 	words    int32 // as a budget counts them
@@ -72,7 +72,7 @@ func FromSentences(ctx context.Context, sentences []string, language string) (do
 }
 
 func prepare(ctx context.Context, language string, read func(*workspace, *Document) error) (*Document, error) {
-	l, err := text.ParseLanguage(language)
+	l, err := lang.Parse(language)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func (d *Document) Matrix() (matrix *vsm.Matrix, err error) {
 			columns[t], stems = len(stems), append(stems, term.stem)
 		}
 	}
-	counts := kernel.Sparse{Rows: d.Len(), Cols: len(stems), Ptr: make([]int, d.Len()+1), Val: slices.Clone(d.counts.Val)}
+	counts := csr.Matrix{Rows: d.Len(), Cols: len(stems), Ptr: make([]int, d.Len()+1), Val: slices.Clone(d.counts.Val)}
 	copy(counts.Ptr, d.counts.Ptr)
 	for _, t := range d.counts.Idx {
 		counts.Idx = append(counts.Idx, columns[t])
@@ -123,11 +123,11 @@ func (d *Document) Matrix() (matrix *vsm.Matrix, err error) {
 	return vsm.FromCSR(counts.Transpose().Transpose().CSR(), vocabulary)
 }
 
-func (d *Document) tokensOf(i int) []int32 { return d.tokens[d.layouts[i].from:d.layouts[i].to] }
+func (d *Document) tokensOf(i int) []int32 { return d.tokens[d.placements[i].from:d.placements[i].to] }
 
 // echo reports whether sentence i repeats an earlier one of the same text, as
 // a running header or an advertisement does.
 func (d *Document) echo(i int) bool {
-	original := int(d.layouts[i].original)
+	original := int(d.placements[i].original)
 	return original != i && d.sentences[original].Source == d.sentences[i].Source
 }

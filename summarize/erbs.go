@@ -95,7 +95,7 @@ func (w *workspace) entropies(d *Document) []float64 {
 		for _, c := range counts {
 			sum += c * ln.of(int32(c))
 		}
-		if n := d.layouts[i].length; len(counts) > 1 {
+		if n := d.placements[i].length; len(counts) > 1 {
 			entropies[i] = ln.of(n) - sum/float64(n)
 		}
 	}
@@ -115,7 +115,7 @@ func (w *workspace) relevances(d *Document, direction Direction) []float64 {
 				passed[t]++
 			}
 		}
-		relevances[i] = float64(overlap) / float64(max(1, d.layouts[i].length))
+		relevances[i] = float64(overlap) / float64(max(1, d.placements[i].length))
 	}
 	return relevances
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/enum"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/topk"
 )
 
@@ -76,7 +76,7 @@ func (d *Document) Features(ctx context.Context) (features *mat.Dense, err error
 	}
 	w := newWorkspace(ctx)
 	defer w.release()
-	x := kernel.NewDense(d.Len(), featureCount)
+	x := linalg.NewDense(d.Len(), featureCount)
 	w.features(x, d, allFeatures())
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -85,7 +85,7 @@ func (d *Document) Features(ctx context.Context) (features *mat.Dense, err error
 }
 
 // features fills the columns of x, which is all zeros, with the given features.
-func (w *workspace) features(x kernel.Dense, d *Document, features []Feature) {
+func (w *workspace) features(x linalg.Dense, d *Document, features []Feature) {
 	if len(d.counts.Val) == 0 {
 		return
 	}
@@ -157,7 +157,7 @@ func (w *workspace) termWorth(d *Document, f Feature) []float64 {
 func (w *workspace) positions(d *Document) []float64 {
 	positions := w.floats.take(d.Len())
 	for i := range positions {
-		positions[i] = 1 / float64(1+d.layouts[i].place)
+		positions[i] = 1 / float64(1+d.placements[i].place)
 	}
 	return positions
 }
@@ -185,7 +185,7 @@ func (w *workspace) keyBigrams(d *Document) []float64 {
 		isKey[g.pairs[item.Index]] = 1
 	}
 	for i := range w.steps(d.Len()) {
-		for at := content.layouts[i].from; at < content.layouts[i].to-1; at++ {
+		for at := content.placements[i].from; at < content.placements[i].to-1; at++ {
 			column[i] += isKey[g.pairs[at]]
 		}
 	}
@@ -195,15 +195,15 @@ func (w *workspace) keyBigrams(d *Document) []float64 {
 // withoutStopWords returns a view of d whose tokens are only those of content words.
 func (w *workspace) withoutStopWords(d *Document) *Document {
 	content := *d
-	content.tokens, content.layouts = w.ints.take(len(d.tokens))[:0], make([]layout, d.Len())
+	content.tokens, content.placements = w.ints.take(len(d.tokens))[:0], make([]placement, d.Len())
 	for i := range w.steps(d.Len()) {
-		content.layouts[i].from = int32(len(content.tokens))
+		content.placements[i].from = int32(len(content.tokens))
 		for _, t := range d.tokensOf(i) {
 			if !d.terms[t].stop {
 				content.tokens = append(content.tokens, t)
 			}
 		}
-		content.layouts[i].to = int32(len(content.tokens))
+		content.placements[i].to = int32(len(content.tokens))
 	}
 	return &content
 }

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/internal/text"
 )
 
 // Sample is a text to learn from.
@@ -47,7 +47,7 @@ type FitOptions struct {
 const defaultNeurons, maxNeurons = 50, 500
 
 // check validates the options, fills in the defaults and parses the language.
-func (o *FitOptions) check() (*text.Language, error) {
+func (o *FitOptions) check() (*lang.Language, error) {
 	if err := learnerNames.Check("FitOptions.Learner", o.Learner); err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (o *FitOptions) check() (*text.Language, error) {
 	if o.Features = slices.Sorted(slices.Values(o.Features)); len(o.Features) == 0 {
 		o.Features = allFeatures()
 	}
-	return text.ParseLanguage(o.Language)
+	return lang.Parse(o.Language)
 }
 
 func checkFeatures(what string, features []Feature) error {
@@ -91,7 +91,7 @@ func checkFeatures(what string, features []Feature) error {
 // a coverage model learns from an even sample of the n-grams, about 120 MB.
 func Fit(ctx context.Context, samples []Sample, opts FitOptions) (model *Model, err error) {
 	defer fault.Prefix(packageName, &err)
-	t, err := newTraining(samples, &opts)
+	t, err := newTraining(ctx, samples, &opts)
 	if err != nil {
 		return nil, err
 	}
@@ -114,11 +114,11 @@ var errNothingToLearn = errors.New("no reference has anything in common with its
 type training struct {
 	samples  []Sample
 	weights  []float64 // the greatest is 1
-	language *text.Language
+	language *lang.Language
 	opts     *FitOptions
 }
 
-func newTraining(samples []Sample, opts *FitOptions) (*training, error) {
+func newTraining(ctx context.Context, samples []Sample, opts *FitOptions) (*training, error) {
 	language, err := opts.check()
 	if err != nil {
 		return nil, err
@@ -142,7 +142,7 @@ func newTraining(samples []Sample, opts *FitOptions) (*training, error) {
 		t.weights[i] /= greatest
 	}
 	const keptPerByte = 4 // with sentences as short as 25 bytes
-	return t, memory.Check(keptPerByte*size, "learning from %d samples", len(samples))
+	return t, memory.Charge(ctx, keptPerByte*size, "learning from %d samples", len(samples))
 }
 
 // read prepares each sample and passes it to learn, in parallel.

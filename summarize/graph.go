@@ -188,6 +188,6 @@ func (w *workspace) hits(d *Document) []float64 {
 // perLength sets y to x over the lengths of the sentences.
 func (d *Document) perLength(y, x []float64) {
 	for i := range y {
-		y[i] = x[i] / float64(max(1, d.layouts[i].length))
+		y[i] = x[i] / float64(max(1, d.placements[i].length))
 	}
 }

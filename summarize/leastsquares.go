@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -28,12 +28,12 @@ func leastSquares(ctx context.Context, n, width int, observe observer) ([]float6
 
 // moments returns Σ weight·z·zᵀ, where z is x followed by y. The order of the
 // sums does not depend on the number of workers.
-func moments(ctx context.Context, n, width int, observe observer) (kernel.Dense, error) {
+func moments(ctx context.Context, n, width int, observe observer) (linalg.Dense, error) {
 	const parts, block = 8, 256
-	var sums [parts]kernel.Dense
+	var sums [parts]linalg.Dense
 	err := parallel.For(ctx, parts, func(part int) error {
-		sums[part] = kernel.NewDense(width+1, width+1)
-		z, columns, product := make([]float64, width+1), kernel.NewDense(width+1, block), kernel.NewDense(width+1, width+1)
+		sums[part] = linalg.NewDense(width+1, width+1)
+		z, columns, product := make([]float64, width+1), linalg.NewDense(width+1, block), linalg.NewDense(width+1, width+1)
 		for from := part * block; from < n; from += parts * block {
 			clear(columns.Data)
 			for k := range min(block, n-from) {
@@ -44,7 +44,7 @@ func moments(ctx context.Context, n, width int, observe observer) (kernel.Dense,
 					columns.Data[j*block+k] = scale * v
 				}
 			}
-			if err := kernel.Gram(parallel.Limit(ctx, 1), product, columns); err != nil {
+			if err := linalg.Gram(parallel.Limit(ctx, 1), product, columns); err != nil {
 				return err
 			}
 			floats.Add(sums[part].Data, product.Data)
@@ -52,7 +52,7 @@ func moments(ctx context.Context, n, width int, observe observer) (kernel.Dense,
 		return nil
 	})
 	if err != nil {
-		return kernel.Dense{}, err
+		return linalg.Dense{}, err
 	}
 	for _, sum := range sums[1:] {
 		floats.Add(sums[0].Data, sum.Data)
@@ -61,7 +61,7 @@ func moments(ctx context.Context, n, width int, observe observer) (kernel.Dense,
 }
 
 // solve returns (XᵀX + ridge·I)⁺·Xᵀy, given the moments of X and y.
-func solve(sums kernel.Dense, ridge float64) ([]float64, error) {
+func solve(sums linalg.Dense, ridge float64) ([]float64, error) {
 	width := sums.Rows - 1
 	var eigen mat.EigenSym
 	if !eigen.Factorize(mat.NewSymDense(width+1, sums.Data).SliceSym(0, width), true) {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
@@ -25,8 +25,8 @@ type network struct {
 	weights [(clueCount + 1) * units]float32
 }
 
-func (n *network) hidden() kernel.Matrix[float32] {
-	return kernel.Matrix[float32]{Rows: clueCount, Cols: units, Stride: units, Data: n.weights[:clueCount*units]}
+func (n *network) hidden() linalg.Matrix[float32] {
+	return linalg.Matrix[float32]{Rows: clueCount, Cols: units, Stride: units, Data: n.weights[:clueCount*units]}
 }
 
 func (n *network) output() *[units]float32 { return (*[units]float32)(n.weights[clueCount*units:]) }
@@ -46,15 +46,15 @@ func (b *batch) cluesOf(k int) *[clueCount]float32 {
 func (b *batch) hiddenOf(k int) *[units]float32 { return (*[units]float32)(b.hidden[k*units:]) }
 
 // matrices returns the first rows of the clues and of the hidden units.
-func (b *batch) matrices(rows int) (x, h kernel.Matrix[float32]) {
-	return kernel.Matrix[float32]{Rows: rows, Cols: clueCount, Stride: clueCount, Data: b.clues[:]},
-		kernel.Matrix[float32]{Rows: rows, Cols: units, Stride: units, Data: b.hidden[:]}
+func (b *batch) matrices(rows int) (x, h linalg.Matrix[float32]) {
+	return linalg.Matrix[float32]{Rows: rows, Cols: clueCount, Stride: clueCount, Data: b.clues[:]},
+		linalg.Matrix[float32]{Rows: rows, Cols: units, Stride: units, Data: b.hidden[:]}
 }
 
 // forward sets the hidden units of the first rows of b.
 func (n *network) forward(ctx context.Context, b *batch, rows int) error {
 	x, h := b.matrices(rows)
-	return kernel.Mul(ctx, h, x, n.hidden())
+	return linalg.Mul(ctx, h, x, n.hidden())
 }
 
 // chance returns the network's output for the hidden units h.
@@ -76,8 +76,8 @@ func rectify(x float32) float32 {
 func (n *network) rate(w *workspace, d *Document, opts *Options) (rating, error) {
 	c := w.newCoverage(d, opts)
 	const bytesPerGram = 120
-	if need := float64(c.grams.len()) * bytesPerGram; !memory.Fits(need) {
-		return nil, memory.Check(need, "rating %d words and pairs of words", c.grams.len())
+	if need := float64(c.grams.len()) * bytesPerGram; !memory.Fits(w.ctx, need) {
+		return nil, memory.Charge(w.ctx, need, "rating %d words and pairs of words", c.grams.len())
 	}
 	c.weights, c.said = w.standalone(d), w.ints.take(c.grams.len())
 	e, ctx := w.evidence(d, c.grams), parallel.Limit(w.ctx, 1)

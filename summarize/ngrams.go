@@ -24,7 +24,7 @@ func (w *workspace) ngrams(d *Document) *ngrams {
 	// term. Links count from 1.
 	heads := w.ints.take(terms)
 	for i := range w.steps(d.Len()) {
-		if l := &d.layouts[i]; l.to > l.from {
+		if l := &d.placements[i]; l.to > l.from {
 			for at := l.from; at < l.to-1; at++ {
 				g.pairs[at], heads[d.tokens[at]] = heads[d.tokens[at]], at+1
 			}

@@ -4,7 +4,8 @@ import (
 	"fmt"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 const (
@@ -55,7 +56,7 @@ type Options struct {
 }
 
 // check validates the options, fills in the defaults and parses the language.
-func (o *Options) check() (*text.Language, error) {
+func (o *Options) check() (*lang.Language, error) {
 	switch {
 	case o.Sentences < 0:
 		return nil, fmt.Errorf("Options.Sentences is %d, want 0 or more", o.Sentences)
@@ -72,13 +73,13 @@ func (o *Options) check() (*text.Language, error) {
 	if err := checkScorer(o.Scorer); err != nil {
 		return nil, fault.At(err, "Options.Scorer")
 	}
-	if err := text.Check(o.Query); err != nil {
+	if err := token.Check(o.Query); err != nil {
 		return nil, fault.At(err, "Options.Query")
 	}
 	if err := fault.NotNegative("Options.Workers", o.Workers); err != nil {
 		return nil, err
 	}
-	return text.ParseLanguage(o.Language)
+	return lang.Parse(o.Language)
 }
 
 // budget is the room left in a summary.

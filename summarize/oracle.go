@@ -22,7 +22,7 @@ func checkReferences(references []string) error {
 	if !slices.ContainsFunc(references, func(s string) bool { n, _ := firstWords(s, 1); return n > 0 }) {
 		return errors.New("there is no reference summary")
 	}
-	return checkInput(references, "reference", 0)
+	return checkInput(context.Background(), references, "reference", 0)
 }
 
 func (o oracle) rate(w *workspace, d *Document, opts *Options) (rating, error) {

@@ -4,14 +4,14 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // phrases is a tree of words, in which a phrase ends at a nil branch.
 type phrases map[string]phrases
 
 // opens reports whether the scanner's next words are one of the phrases.
-func (p phrases) opens(s *text.Scanner) bool {
+func (p phrases) opens(s *token.Scanner) bool {
 	for p != nil && s.Next() {
 		rest, ok := p[string(s.Bytes())]
 		if !ok || rest == nil {

@@ -2,13 +2,16 @@ package summarize
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/layout"
 	"github.com/lexspace/lexspace/internal/memory"
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // ErrTooLarge is wrapped by the error for a text of more than 1 GiB, or work
@@ -25,16 +28,16 @@ const (
 
 // checkInput refuses texts that are too long or not UTF-8. Unit is what an
 // error calls one of several.
-func checkInput(texts []string, unit string, sentences int) error {
+func checkInput(ctx context.Context, texts []string, unit string, sentences int) error {
 	var size float64
 	for _, s := range texts {
 		size += float64(len(s))
 	}
-	if err := checkSize(size, sentences); err != nil {
+	if err := checkSize(ctx, size, sentences); err != nil {
 		return err
 	}
 	for i, s := range texts {
-		if err := text.Check(s); err != nil && len(texts) > 1 {
+		if err := token.Check(s); err != nil && len(texts) > 1 {
 			return fault.At(err, "%s %d", unit, i)
 		} else if err != nil {
 			return err
@@ -43,15 +46,15 @@ func checkInput(texts []string, unit string, sentences int) error {
 	return nil
 }
 
-func checkSize(bytes float64, sentences int) error {
+func checkSize(ctx context.Context, bytes float64, sentences int) error {
 	need := bytes*memoryPerByte + float64(sentences)*memoryPerSentence
 	switch {
 	case bytes > maxBytes:
 		return fmt.Errorf("%w: the text has %.0f bytes and the limit is 1 GiB", ErrTooLarge, bytes)
-	case memory.Fits(need):
+	case memory.Fits(ctx, need):
 		return nil
 	}
-	return memory.Check(need, "summarising %.0f bytes of text", bytes)
+	return memory.Charge(ctx, need, "summarising %.0f bytes of text", bytes)
 }
 
 // readTexts fills d from one or more texts.
@@ -65,23 +68,23 @@ func (w *workspace) readTexts(d *Document, texts []string) error {
 // splitTexts gives d its sentences but no terms. The texts take turns, so that
 // to a scorer every opening sentence is near the start.
 func (w *workspace) splitTexts(d *Document, texts []string) error {
-	if err := checkInput(texts, "text", 0); err != nil {
+	if err := checkInput(w.ctx, texts, "text", 0); err != nil {
 		return err
 	}
 	if d.language == nil && len(texts) > 0 {
-		d.language = text.Detect(slices.MaxFunc(texts, func(a, b string) int { return cmp.Compare(len(a), len(b)) }))
+		d.language = lang.Detect(slices.MaxFunc(texts, func(a, b string) int { return cmp.Compare(len(a), len(b)) }))
 	}
-	d.sentences, d.layouts, d.titles, d.sections, d.words = d.sentences[:0], d.layouts[:0], nil, 0, 0
+	d.sentences, d.placements, d.titles, d.sections, d.words = d.sentences[:0], d.placements[:0], nil, 0, 0
 	size := 0
 	for source := range w.steps(len(texts)) {
 		s := texts[source]
 		size += len(s)
-		w.spans = text.AppendSentencesContext(w.ctx, w.spans[:0], s, d.language)
-		if err := checkSize(float64(size), d.Len()+len(w.spans)); err != nil {
+		w.spans = layout.Append(w.ctx, w.spans[:0], s, d.language)
+		if err := checkSize(w.ctx, float64(size), d.Len()+len(w.spans)); err != nil {
 			return err
 		}
 		if source == 0 {
-			d.sentences, d.layouts = emptied(d.sentences, len(w.spans)), emptied(d.layouts, len(w.spans))
+			d.sentences, d.placements = emptied(d.sentences, len(w.spans)), emptied(d.placements, len(w.spans))
 		}
 		w.addText(d, s, source)
 	}
@@ -93,12 +96,12 @@ func (w *workspace) splitTexts(d *Document, texts []string) error {
 
 // readSentences fills d from a caller's own sentences.
 func (w *workspace) readSentences(d *Document, sentences []string) error {
-	if err := checkInput(sentences, "sentence", len(sentences)); err != nil {
+	if err := checkInput(w.ctx, sentences, "sentence", len(sentences)); err != nil {
 		return err
 	}
 	const sampleBytes = 16 << 10
 	var sample strings.Builder
-	next := layout{inLastSection: true}
+	next := placement{inLastSection: true}
 	d.sections = 1
 	for i := range w.steps(len(sentences)) {
 		s := sentences[i]
@@ -109,15 +112,15 @@ func (w *workspace) readSentences(d *Document, sentences []string) error {
 		d.add(Sentence{Text: s, End: len(s)}, &next)
 	}
 	if d.language == nil {
-		d.language = text.Detect(sample.String())
+		d.language = lang.Detect(sample.String())
 	}
 	return w.analyze(d)
 }
 
 // add appends a sentence at the place next, and moves next past it.
-func (d *Document) add(s Sentence, next *layout) {
+func (d *Document) add(s Sentence, next *placement) {
 	next.words = int32(CountWords(s.Text))
-	d.sentences, d.layouts = append(d.sentences, s), append(d.layouts, *next)
+	d.sentences, d.placements = append(d.sentences, s), append(d.placements, *next)
 	d.words += int(next.words)
 	next.place++
 	next.before += next.words
@@ -130,27 +133,27 @@ func (w *workspace) addText(d *Document, s string, source int) {
 	const fewestHeadings = 3
 	if trimmed := strings.TrimSpace(s); len(w.spans) == 0 && trimmed != "" {
 		start := strings.Index(s, trimmed)
-		w.spans = append(w.spans, text.Sentence{Start: start, End: start + len(trimmed), Kind: text.Markup})
+		w.spans = append(w.spans, layout.Span{Start: start, End: start + len(trimmed), Kind: layout.Markup})
 	}
 	headings, hasRunningText := 0, false
 	for i, span := range w.spans {
 		if isRunningText(span) {
 			hasRunningText = true
-			headings += oneIf[int](i > 0 && w.spans[i-1].Kind == text.Heading)
+			headings += oneIf[int](i > 0 && w.spans[i-1].Kind == layout.Heading)
 		}
 	}
 	if hasRunningText {
 		opening := w.spans[:slices.IndexFunc(w.spans, isRunningText)]
-		if i := slices.IndexFunc(opening, func(span text.Sentence) bool { return span.Kind == text.Heading }); i >= 0 {
+		if i := slices.IndexFunc(opening, func(span layout.Span) bool { return span.Kind == layout.Heading }); i >= 0 {
 			d.titles = append(d.titles, s[opening[i].Start:opening[i].End])
 		}
 	}
-	var next layout
+	var next placement
 	start, end, afterHeading := d.Len(), 0, false
 	for i := range w.steps(len(w.spans)) {
 		span := w.spans[i]
 		if hasRunningText && !isRunningText(span) {
-			afterHeading = afterHeading || span.Kind == text.Heading
+			afterHeading = afterHeading || span.Kind == layout.Heading
 			continue
 		}
 		next.opensSection = next.place > 0 && (afterHeading || headings < fewestHeadings && hasBlankLine(s[end:span.Start]))
@@ -162,15 +165,17 @@ func (w *workspace) addText(d *Document, s string, source int) {
 		d.add(sentence, &next)
 		end, afterHeading = span.End, false
 	}
-	for i := d.Len() - 1; i >= start && d.layouts[i].section == next.section; i-- {
-		d.layouts[i].inLastSection = true
+	for i := d.Len() - 1; i >= start && d.placements[i].section == next.section; i-- {
+		d.placements[i].inLastSection = true
 	}
 	if d.Len() > start {
 		d.sections += int(next.section) + 1
 	}
 }
 
-func isRunningText(span text.Sentence) bool { return span.Kind == text.Prose || span.Kind == text.Item }
+func isRunningText(span layout.Span) bool {
+	return span.Kind == layout.Prose || span.Kind == layout.Item
+}
 
 // hasBlankLine reports whether the gap between two sentences ends a paragraph.
 // One line end does not, since the text may be wrapped.
@@ -181,16 +186,16 @@ func hasBlankLine(gap string) bool {
 // interleave orders the sentences by their places in their own texts.
 func (d *Document) interleave() {
 	starts := make([]int, d.Len()+1)
-	for _, l := range d.layouts {
+	for _, l := range d.placements {
 		starts[l.place+1]++
 	}
 	for place := range d.Len() {
 		starts[place+1] += starts[place]
 	}
-	sentences, layouts := make([]Sentence, d.Len()), make([]layout, d.Len())
-	for i, l := range d.layouts {
-		sentences[starts[l.place]], layouts[starts[l.place]] = d.sentences[i], l
+	sentences, placements := make([]Sentence, d.Len()), make([]placement, d.Len())
+	for i, l := range d.placements {
+		sentences[starts[l.place]], placements[starts[l.place]] = d.sentences[i], l
 		starts[l.place]++
 	}
-	d.sentences, d.layouts = sentences, layouts
+	d.sentences, d.placements = sentences, placements
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/token"
 	"github.com/lexspace/lexspace/rouge"
 )
 
@@ -331,11 +331,11 @@ func TestFirstWordsEqualsFields(t *testing.T) {
 		var starts []int
 		inWord, hasUnspaced := false, false
 		for i, r := range s {
-			if !unicode.IsSpace(r) && (!inWord || hasUnspaced && text.IsUnspaced(r)) {
+			if !unicode.IsSpace(r) && (!inWord || hasUnspaced && token.IsUnspaced(r)) {
 				starts = append(starts, i)
 			}
 			inWord = !unicode.IsSpace(r)
-			hasUnspaced = inWord && (hasUnspaced || text.IsUnspaced(r))
+			hasUnspaced = inWord && (hasUnspaced || token.IsUnspaced(r))
 		}
 		if got := CountWords(s); got != len(starts) || !strings.ContainsAny(s, "猫ね") && got != len(strings.Fields(s)) {
 			t.Fatalf("%d words, want %d", got, len(starts))

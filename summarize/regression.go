@@ -9,14 +9,14 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 )
 
 // regression is the paper's linear model or, if it has neurons, its ELM.
 type regression struct {
 	features []Feature
 	// neurons has a row for each: its bias, then a weight for each feature.
-	neurons kernel.Dense
+	neurons linalg.Dense
 	// beta weights the neurons, or else a constant and the features.
 	beta []float64
 }
@@ -24,7 +24,7 @@ type regression struct {
 func newRegression(opts *FitOptions) *regression {
 	r := &regression{features: opts.Features, beta: make([]float64, 1+len(opts.Features))}
 	if opts.Learner == ELM {
-		r.neurons, r.beta = kernel.NewDense(opts.Neurons, 1+len(opts.Features)), make([]float64, opts.Neurons)
+		r.neurons, r.beta = linalg.NewDense(opts.Neurons, 1+len(opts.Features)), make([]float64, opts.Neurons)
 		// Every feature is drawn for, so that models of one seed differ only in
 		// the features that they leave out.
 		random := rand.New(rand.NewPCG(opts.Seed, 0))
@@ -60,7 +60,7 @@ func sigmoid(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
 
 func (r *regression) rate(w *workspace, d *Document) rating {
 	n, width := d.Len(), len(r.features)
-	x := kernel.Dense{Rows: n, Cols: width, Stride: width, Data: w.floats.take(n * width)}
+	x := linalg.Dense{Rows: n, Cols: width, Stride: width, Data: w.floats.take(n * width)}
 	w.features(x, d, r.features)
 	scores, h := w.floats.take(n), w.floats.take(len(r.beta))
 	for i := range w.steps(n) {
@@ -72,7 +72,7 @@ func (r *regression) rate(w *workspace, d *Document) rating {
 
 // lesson is what a regression learns from one text.
 type lesson struct {
-	features kernel.Dense
+	features linalg.Dense
 	targets  []float64
 }
 
@@ -80,7 +80,7 @@ func fitRegression(ctx context.Context, t *training) (*regression, error) {
 	r := newRegression(t.opts)
 	lessons := make([]lesson, len(t.samples))
 	err := t.read(ctx, func(w *workspace, d *Document, i int) {
-		lessons[i] = lesson{kernel.NewDense(d.Len(), len(r.features)), w.precisions(d, t.samples[i].References)}
+		lessons[i] = lesson{linalg.NewDense(d.Len(), len(r.features)), w.precisions(d, t.samples[i].References)}
 		w.features(lessons[i].features, d, r.features)
 	})
 	if err != nil {
@@ -111,7 +111,7 @@ func (w *workspace) precisions(d *Document, references []string) []float64 {
 	used := w.ints.take(g.len())
 	for _, counts := range w.inReferences(d, g, references) {
 		for i := range w.steps(d.Len()) {
-			l := &d.layouts[i]
+			l := &d.placements[i]
 			pairs, matches := g.pairs[l.from:max(l.from, l.to-1)], 0
 			for _, pair := range pairs {
 				if used[pair]++; used[pair] <= counts[pair] {

@@ -5,7 +5,8 @@ import (
 
 	"github.com/lexspace/lexspace/internal/enum"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/layout"
 )
 
 // Sentence is a span of a text.
@@ -69,19 +70,19 @@ func Split(ctx context.Context, text, language string) (sentences []Sentence, er
 }
 
 func split(ctx context.Context, s, language string) ([]Sentence, error) {
-	l, err := text.ParseLanguage(language)
+	l, err := lang.Parse(language)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkInput([]string{s}, "text", 0); err != nil {
+	if err := checkInput(ctx, []string{s}, "text", 0); err != nil {
 		return nil, err
 	}
 	if l == nil {
-		l = text.Detect(s)
+		l = lang.Detect(s)
 	}
 	w := newWorkspace(ctx)
 	defer w.release()
-	w.spans = text.AppendSentencesContext(ctx, w.spans[:0], s, l)
+	w.spans = layout.Append(ctx, w.spans[:0], s, l)
 	sentences := make([]Sentence, len(w.spans))
 	for i := range w.steps(len(sentences)) {
 		sentences[i] = sentenceAt(s, w.spans[i])
@@ -93,8 +94,8 @@ func split(ctx context.Context, s, language string) ([]Sentence, error) {
 }
 
 // kinds has the Kind for each of the splitter's.
-var kinds = [...]Kind{text.Prose: Prose, text.Item: Item, text.Heading: Heading, text.Byline: Byline, text.Code: Code, text.Table: Table, text.Markup: Markup}
+var kinds = [...]Kind{layout.Prose: Prose, layout.Item: Item, layout.Heading: Heading, layout.Byline: Byline, layout.Code: Code, layout.Table: Table, layout.Markup: Markup}
 
-func sentenceAt(s string, span text.Sentence) Sentence {
+func sentenceAt(s string, span layout.Span) Sentence {
 	return Sentence{Text: s[span.Start:span.End], Start: span.Start, End: span.End, Kind: kinds[span.Kind]}
 }

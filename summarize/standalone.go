@@ -20,10 +20,10 @@ const (
 func (w *workspace) standalone(d *Document) []float64 {
 	const fewestTokens = 5
 	weights, dependent, courteous := w.floats.take(d.Len()), dependentOpeners()[d.Language()], courtesies()[d.Language()]
-	scanner := &w.dictionary(d.language).scanner
+	scanner := &w.dictionary(d.language).Scanner
 	defer scanner.Reset("")
 	for i := range w.steps(d.Len()) {
-		s, l := d.sentences[i].Text, &d.layouts[i]
+		s, l := d.sentences[i].Text, &d.placements[i]
 		weights[i] = 1
 		if scanner.Reset(s); l.place > 0 && dependent.opens(scanner) {
 			weights[i] *= dependentDiscount
@@ -38,10 +38,10 @@ func (w *workspace) standalone(d *Document) []float64 {
 	}
 	echoes := w.ints.take(d.Len())
 	for i := range w.steps(d.Len()) {
-		echoes[d.layouts[i].original] += oneIf[int32](d.echo(i))
+		echoes[d.placements[i].original] += oneIf[int32](d.echo(i))
 	}
 	for i := range w.steps(d.Len()) {
-		if echoes[d.layouts[i].original] > 1 {
+		if echoes[d.placements[i].original] > 1 {
 			weights[i] *= noticeDiscount
 		}
 	}

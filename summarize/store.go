@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/store"
 )
 
@@ -75,7 +75,7 @@ func readRegression(r *store.Reader, learner Learner) *regression {
 	fits := learner == Linear && len(beta) == width || rows > 0 && rows <= maxNeurons
 	r.Check(fits && len(features) > 0 && len(neurons) == rows*width,
 		"%d coefficients and %d hidden weights for %d features", len(beta), len(neurons), len(features))
-	return &regression{features, kernel.Dense{Rows: rows, Cols: width, Stride: width, Data: neurons}, beta}
+	return &regression{features, linalg.Dense{Rows: rows, Cols: width, Stride: width, Data: neurons}, beta}
 }
 
 // readCoefficients refuses numbers so large that a score could overflow.

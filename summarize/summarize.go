@@ -7,8 +7,8 @@ import (
 	"iter"
 
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/internal/text"
 )
 
 // Text summarises a text, which may be plain or Markdown. Only a blank text
@@ -32,7 +32,7 @@ func Together(ctx context.Context, texts []string, opts Options) (summary Summar
 	return summarizeTexts(ctx, texts, language, &opts)
 }
 
-func summarizeTexts(ctx context.Context, texts []string, language *text.Language, opts *Options) (Summary, error) {
+func summarizeTexts(ctx context.Context, texts []string, language *lang.Language, opts *Options) (Summary, error) {
 	w := newWorkspace(ctx)
 	defer w.release()
 	d := &w.document
@@ -61,12 +61,12 @@ func summarizeTexts(ctx context.Context, texts []string, language *text.Language
 func (w *workspace) hasRepeats(d *Document, summary Summary) bool {
 	chosen := &Document{language: d.language}
 	for _, c := range summary.Sentences {
-		chosen.add(d.sentences[c.Index], new(layout))
+		chosen.add(d.sentences[c.Index], new(placement))
 	}
 	if w.analyze(chosen) != nil {
 		return true
 	}
-	for i, l := range chosen.layouts {
+	for i, l := range chosen.placements {
 		if int(l.original) != i {
 			return true
 		}

@@ -248,7 +248,7 @@ func TestCallersScorer(t *testing.T) {
 	}
 
 	defer func() {
-		if p := recover(); p != "broken" {
+		if p := fmt.Sprint(recover()); !strings.HasPrefix(p, "broken") {
 			t.Errorf("recovered %v", p)
 		}
 	}()

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // Summary is the sentences chosen from a text.
@@ -62,7 +62,7 @@ func unwrap(b *strings.Builder, sentence string) {
 		}
 		last, _ := utf8.DecodeLastRuneInString(previous)
 		first, _ := utf8.DecodeRuneInString(line)
-		if previous != "" && (!text.IsUnspaced(last) || !text.IsUnspaced(first)) {
+		if previous != "" && (!token.IsUnspaced(last) || !token.IsUnspaced(first)) {
 			b.WriteByte(' ')
 		}
 		b.WriteString(line)

@@ -51,12 +51,12 @@ func (w *workspace) textRank(d *Document) []float64 {
 // classes take c²/2 terms to make, the table is no larger than the text.
 func (w *workspace) lengthClasses(d *Document) (classOf []int32, closeness [][]float64) {
 	longest := int32(0)
-	for _, l := range d.layouts {
+	for _, l := range d.placements {
 		longest = max(longest, l.length)
 	}
 	numbers, classOf := w.ints.take(int(longest)+1), w.ints.take(d.Len())
 	logs, ln := w.floats.take(d.Len())[:0], logarithms()
-	for i, l := range d.layouts {
+	for i, l := range d.placements {
 		if numbers[l.length] == 0 {
 			logs = append(logs, ln.of(l.length))
 			numbers[l.length] = int32(len(logs))

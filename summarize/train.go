@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -135,7 +135,7 @@ func (n *network) differentiate(ctx context.Context, gradient *network, b *batch
 		}
 	}
 	x, dh := b.matrices(batchSize)
-	return kernel.Product(ctx, gradient.hidden(), x, dh, kernel.TransposeA)
+	return linalg.Product(ctx, gradient.hidden(), x, dh, linalg.TransposeA)
 }
 
 // standardize gives each clue but the constant a mean of 0 and a variance of up

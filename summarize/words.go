@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // CountWords counts the words of s as a budget does. They are what white space
@@ -42,7 +42,7 @@ func firstWords(s string, limit int) (n, next int) {
 			switch r, size = utf8.DecodeRuneInString(s[i:]); {
 			case unicode.IsSpace(r):
 				space = 1
-			case text.IsUnspaced(r):
+			case token.IsUnspaced(r):
 				if unspacedAt == n {
 					afterSpace = 1
 				}

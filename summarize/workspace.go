@@ -6,7 +6,8 @@ import (
 	"math"
 	"sync"
 
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/layout"
 	"github.com/lexspace/lexspace/internal/topk"
 )
 
@@ -15,8 +16,8 @@ import (
 type workspace struct {
 	ctx context.Context
 
-	dictionaries map[*text.Language]*dictionary
-	spans        []text.Sentence
+	dictionaries map[*lang.Language]*dictionary
+	spans        []layout.Span
 	hashes       map[uint64]int32
 	document     Document // for a text that no caller gets to see
 
@@ -30,7 +31,7 @@ type workspace struct {
 }
 
 var workspaces = sync.Pool{New: func() any {
-	return &workspace{dictionaries: map[*text.Language]*dictionary{}, hashes: map[uint64]int32{}}
+	return &workspace{dictionaries: map[*lang.Language]*dictionary{}, hashes: map[uint64]int32{}}
 }}
 
 func newWorkspace(ctx context.Context) *workspace {

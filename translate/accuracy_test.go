@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/lexspace/lexspace/internal/input"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -33,8 +33,15 @@ func eachCorpus(t *testing.T, test func(t *testing.T, texts map[string][]string)
 }
 
 func readCorpus(t testing.TB, name string, languages ...string) map[string][]string {
-	_, texts, err := input.Corpus(t.Context(), testkit.Data(t, "data/parallel/"+name), languages...)
+	dir := testkit.Data(t, "data/parallel/"+name)
+	paths, err := filepath.Glob(filepath.Join(dir, "??.txt.gz"))
 	testkit.OK(t, err)
+	texts := map[string][]string{}
+	for _, path := range paths {
+		if code := filepath.Base(path)[:2]; languages == nil || slices.Contains(languages, code) {
+			texts[code] = testkit.Lines(t, path)
+		}
+	}
 	return texts
 }
 

@@ -5,23 +5,24 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
 // basis is the reference set of one language: R = rows·W, where the diagonal
 // matrix W holds the weights of the terms.
 type basis struct {
-	rows    kernel.Sparse // values are exact in float32, as they are saved
+	rows    csr.Matrix // values are exact in float32, as they are saved
 	weights []float64
 	// index holds R·W, so that a document need not be weighted to meet it.
-	index *kernel.Inverted32
+	index *linalg.Inverted32
 }
 
 // rarity returns √ln((N+1)/df) for each term of N documents, and 0 for a term
 // that none has. The root halves the misses: the ridge solution discounts
 // common terms too, and a full idf on top of that leaves only the rare ones.
-func rarity(docs kernel.Sparse) []float64 {
+func rarity(docs csr.Matrix) []float64 {
 	weights := make([]float64, docs.Cols)
 	for _, j := range docs.Idx[docs.Ptr[0]:docs.Ptr[docs.Rows]] {
 		weights[j]++
@@ -37,7 +38,7 @@ func rarity(docs kernel.Sparse) []float64 {
 // fitBasis makes a basis of d rows from d documents or more. Each row is the
 // sum of a run of documents. The sums are aligned as the documents are, and
 // unlike a sample of the documents they keep all the vocabulary.
-func fitBasis(ctx context.Context, docs kernel.Sparse, weights []float64, d int) (*basis, error) {
+func fitBasis(ctx context.Context, docs csr.Matrix, weights []float64, d int) (*basis, error) {
 	idx, val := make([][]int, d), make([][]float64, d)
 	start := func(i int) int { return int(int64(i) * int64(docs.Rows) / int64(d)) }
 	newSum := func() *rowSum { return &rowSum{weights, make([]float64, docs.Cols), make([]uint64, docs.Cols/64+1)} }
@@ -48,7 +49,7 @@ func fitBasis(ctx context.Context, docs kernel.Sparse, weights []float64, d int)
 	if err != nil {
 		return nil, err
 	}
-	rows := kernel.Sparse{Rows: d, Cols: docs.Cols, Ptr: make([]int, d+1)}
+	rows := csr.Matrix{Rows: d, Cols: docs.Cols, Ptr: make([]int, d+1)}
 	for i := range d {
 		rows.Ptr[i+1] = rows.Ptr[i] + len(idx[i])
 	}
@@ -77,7 +78,7 @@ type rowSum struct {
 
 // of returns a multiple of the sum of the rows, each scaled to a weighted length
 // of 1.
-func (s *rowSum) of(rows kernel.Sparse) (idx []int, val []float64) {
+func (s *rowSum) of(rows csr.Matrix) (idx []int, val []float64) {
 	if rows.Rows == 1 {
 		return rows.Row(0)
 	}
@@ -124,28 +125,28 @@ func inverseRoot(squares float64) float64 {
 	return 1 / math.Sqrt(squares)
 }
 
-func newBasis(ctx context.Context, rows kernel.Sparse, weights []float64) (*basis, error) {
+func newBasis(ctx context.Context, rows csr.Matrix, weights []float64) (*basis, error) {
 	squares := make([]float64, len(weights))
 	for j, w := range weights {
 		squares[j] = w * w
 	}
-	index, err := kernel.Invert32(ctx, rows, squares)
+	index, err := linalg.Invert32(ctx, rows, squares)
 	return &basis{rows, weights, index}, err
 }
 
 // consumer takes a block of rows, numbered from first, while that is in the
 // cache. It may overwrite the block, and spare, which has the same shape.
-type consumer func(ctx context.Context, first int, block, spare kernel.Matrix[float32]) error
+type consumer func(ctx context.Context, first int, block, spare linalg.Matrix[float32]) error
 
 // similarities hands Rx to use, for each document x.
-func (b *basis) similarities(ctx context.Context, docs kernel.Sparse, use consumer) error {
+func (b *basis) similarities(ctx context.Context, docs csr.Matrix, use consumer) error {
 	const most = 384
 	steps := (docs.Rows + most - 1) / most
 	workers := parallel.Workers(ctx, steps)
 	size := max(1, 1+(docs.Rows-1)/max(1, (steps+workers-1)/workers*workers)) // equal shares
-	newScratch := func() kernel.Matrix[float32] { return kernel.NewMatrix[float32](2*size, b.rows.Rows) }
+	newScratch := func() linalg.Matrix[float32] { return linalg.NewMatrix[float32](2*size, b.rows.Rows) }
 	each := within(ctx, steps)
-	return parallel.BlocksWith(ctx, docs.Rows, size, newScratch, func(scratch kernel.Matrix[float32], lo, hi int) error {
+	return parallel.BlocksWith(ctx, docs.Rows, size, newScratch, func(scratch linalg.Matrix[float32], lo, hi int) error {
 		n := hi - lo
 		if err := b.index.Inner(each, scratch.Slice(0, n), docs.Slice(lo, hi)); err != nil {
 			return err
@@ -162,10 +163,10 @@ func within(ctx context.Context, n int) context.Context {
 
 // factorize returns the Cholesky factor of RRᵀ + I. The eigenvalues lie between
 // 1 and the number of rows plus 1, so float32 is precise enough.
-func (b *basis) factorize(ctx context.Context) (*kernel.Cholesky[float32], error) {
+func (b *basis) factorize(ctx context.Context) (*linalg.Cholesky[float32], error) {
 	const size = 128
 	d := b.rows.Rows
-	gram, each := kernel.NewMatrix[float32](d, d), within(ctx, d/size)
+	gram, each := linalg.NewMatrix[float32](d, d), within(ctx, d/size)
 	err := parallel.Blocks(ctx, d, size, func(from, to int) error {
 		lo, hi := d-to, d-from // Only the lower triangle counts, and its long rows go first.
 		if err := b.index.Inner(each, gram.Slice(lo, hi).Columns(0, hi), b.rows.Slice(lo, hi)); err != nil {
@@ -179,5 +180,5 @@ func (b *basis) factorize(ctx context.Context) (*kernel.Cholesky[float32], error
 	if err != nil {
 		return nil, err
 	}
-	return kernel.Factorize(ctx, gram)
+	return linalg.Factorize(ctx, gram)
 }

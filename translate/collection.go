@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
@@ -20,7 +20,7 @@ const (
 type collection struct {
 	// rows holds each distinct vector that is not zero. If those are too few to
 	// show how close a stranger comes, samples of the reference set follow.
-	rows kernel.Fixed
+	rows linalg.Fixed
 	// copies lists the caller's documents that have each distinct vector.
 	copies [][]int
 	// nearest lists the rows of the other side nearest to each row, best first.
@@ -38,10 +38,10 @@ func newCollection(ctx context.Context, v *Vectors) (*collection, error) {
 	if len(copies) == max(v.rows.Rows, samples.Rows) {
 		return &collection{rows: v.rows, copies: copies}, nil
 	}
-	if err := memory.Check(2*float64(n)*float64(v.rows.Cols), "a copy of %d vectors", n); err != nil {
+	if err := memory.Charge(ctx, 2*float64(n)*float64(v.rows.Cols), "a copy of %d vectors", n); err != nil {
 		return nil, err
 	}
-	rows := kernel.NewFixed(n, v.rows.Cols)
+	rows := linalg.NewFixed(n, v.rows.Cols)
 	return &collection{rows: rows, copies: copies}, parallel.Blocks(ctx, n, 256, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			if i < len(copies) {
@@ -56,9 +56,9 @@ func newCollection(ctx context.Context, v *Vectors) (*collection, error) {
 
 // groupCopies returns the indexes of each set of equal rows that are not zero.
 // As each other's rivals, they would all seem doubtful.
-func groupCopies(ctx context.Context, m kernel.Fixed) ([][]int, error) {
+func groupCopies(ctx context.Context, m linalg.Fixed) ([][]int, error) {
 	// Equal rows have equal products with the probe, and others seldom do.
-	probe, wave := kernel.NewFixed(1, m.Cols), make([]float32, m.Cols)
+	probe, wave := linalg.NewFixed(1, m.Cols), make([]float32, m.Cols)
 	for j := range wave {
 		wave[j] = float32(math.Sin(float64(j + 1)))
 	}

@@ -4,7 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
@@ -16,10 +17,12 @@ const (
 	spareBytes = 1 << 30
 )
 
-func canSpare(bytes float64) bool { return bytes <= spareBytes && memory.Fits(2*bytes) }
+func canSpare(ctx context.Context, bytes float64) bool {
+	return bytes <= spareBytes && memory.Fits(ctx, 2*bytes)
+}
 
 // run records every split of the paper's test on documents of unit length.
-func (e *experiment) run(ctx context.Context, docs []kernel.Sparse) error {
+func (e *experiment) run(ctx context.Context, docs []csr.Matrix) error {
 	all := make([]int, len(e.draws))
 	for s := range all {
 		all[s] = s
@@ -38,21 +41,21 @@ func (e *experiment) run(ctx context.Context, docs []kernel.Sparse) error {
 
 // runDirect records splits by the definition: it forms the similarity vectors.
 // Splits that overlap enough take them from one matrix of cosines.
-func (e *experiment) runDirect(ctx context.Context, docs []kernel.Sparse, splits []int) error {
+func (e *experiment) runDirect(ctx context.Context, docs []csr.Matrix, splits []int) error {
 	each := float64(e.n) * float64(e.reference)
-	if err := memory.Check(8*(2*each*float64(e.languages)+float64(e.n)*float64(e.n)),
+	if err := memory.Charge(ctx, 8*(2*each*float64(e.languages)+float64(e.n)*float64(e.n)),
 		"the similarities of %d test and %d reference documents in %d languages", e.n, e.reference, e.languages); err != nil {
 		return err
 	}
 	tests, _ := e.union(splits, e.testOf)
 	references, _ := e.union(splits, e.referenceOf)
 	together, size := float64(len(tests))*float64(len(references)), 1
-	if together < each*float64(len(splits)) && canSpare(8*together*float64(e.languages)) {
+	if together < each*float64(len(splits)) && canSpare(ctx, 8*together*float64(e.languages)) {
 		size = len(splits)
 	}
-	products, vectors := kernel.NewDense(e.n, e.n), make([]kernel.Dense, e.languages)
+	products, vectors := linalg.NewDense(e.n, e.n), make([]linalg.Dense, e.languages)
 	for a := range vectors {
-		vectors[a] = kernel.NewDense(e.n, e.reference)
+		vectors[a] = linalg.NewDense(e.n, e.reference)
 	}
 	for group := range slices.Chunk(splits, size) {
 		fill, err := e.vectorSource(ctx, docs, group)
@@ -75,22 +78,22 @@ func (e *experiment) runDirect(ctx context.Context, docs []kernel.Sparse, splits
 
 // vectorSource returns a function that overwrites dst with the similarity
 // vectors of a language in one of the splits.
-func (e *experiment) vectorSource(ctx context.Context, docs []kernel.Sparse, splits []int) (func(dst kernel.Dense, language, split int) error, error) {
+func (e *experiment) vectorSource(ctx context.Context, docs []csr.Matrix, splits []int) (func(dst linalg.Dense, language, split int) error, error) {
 	if len(splits) == 1 {
-		return func(dst kernel.Dense, a, s int) error {
-			return kernel.Inner(ctx, dst, docs[a].Select(e.testOf(s)), docs[a].Select(e.referenceOf(s)))
+		return func(dst linalg.Dense, a, s int) error {
+			return linalg.Inner(ctx, dst, docs[a].Select(e.testOf(s)), docs[a].Select(e.referenceOf(s)))
 		}, nil
 	}
 	tests, row := e.union(splits, e.testOf)
 	references, column := e.union(splits, e.referenceOf)
-	cosines := make([]kernel.Dense, len(docs))
+	cosines := make([]linalg.Dense, len(docs))
 	for a, x := range docs {
-		cosines[a] = kernel.NewDense(len(tests), len(references))
-		if err := kernel.Inner(ctx, cosines[a], selectRows(x, tests), selectRows(x, references)); err != nil {
+		cosines[a] = linalg.NewDense(len(tests), len(references))
+		if err := linalg.Inner(ctx, cosines[a], selectRows(x, tests), selectRows(x, references)); err != nil {
 			return nil, err
 		}
 	}
-	return func(dst kernel.Dense, a, s int) error {
+	return func(dst linalg.Dense, a, s int) error {
 		reference := e.referenceOf(s)
 		return parallel.Blocks(ctx, e.n, 64, func(lo, hi int) error {
 			for k, i := range e.testOf(s)[lo:hi] {

@@ -8,7 +8,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
@@ -41,7 +42,7 @@ func newExperiment(ctx context.Context, languages, corpus int, opts TestOptions)
 	}
 	splits, pairs := cmp.Or(opts.Splits, 30), languages*(languages-1)/2
 	perSplit := float64(2*pairs+1)*(8*float64(e.n)+128) + 8*float64(opts.Reference)
-	if err := memory.Check(float64(splits)*perSplit, "the results of %d splits", splits); err != nil {
+	if err := memory.Charge(ctx, float64(splits)*perSplit, "the results of %d splits", splits); err != nil {
 		return nil, err
 	}
 	p0, t := cmp.Or(opts.P0, 0.9), math.Sqrt2*math.Erfcinv(2*cmp.Or(opts.Level, 0.025))
@@ -105,9 +106,9 @@ func (e *experiment) union(splits []int, role func(split int) []int) (documents,
 	return documents, place
 }
 
-// selectRows is [kernel.Sparse.Select] for rising rows, without a copy if those
+// selectRows is [csr.Matrix.Select] for rising rows, without a copy if those
 // are all.
-func selectRows(x kernel.Sparse, rows []int) kernel.Sparse {
+func selectRows(x csr.Matrix, rows []int) csr.Matrix {
 	if len(rows) == x.Rows {
 		return x
 	}
@@ -116,13 +117,13 @@ func selectRows(x kernel.Sparse, rows []int) kernel.Sparse {
 
 // compareAll records a split from the similarity vectors of its test documents
 // in each language. It overwrites products, which is n×n.
-func compareAll[T kernel.Float](ctx context.Context, e *experiment, split int, vectors []kernel.Matrix[T], products kernel.Matrix[T]) error {
+func compareAll[T linalg.Float](ctx context.Context, e *experiment, split int, vectors []linalg.Matrix[T], products linalg.Matrix[T]) error {
 	scales := make([][]float64, len(vectors))
 	for a, v := range vectors {
 		scales[a] = make([]float64, e.n)
 		err := parallel.Blocks(ctx, e.n, 128, func(lo, hi int) error {
 			for i := lo; i < hi; i++ {
-				scales[a][i] = inverseRoot(float64(kernel.Dot(v.Row(i), v.Row(i))))
+				scales[a][i] = inverseRoot(float64(linalg.Dot(v.Row(i), v.Row(i))))
 			}
 			return nil
 		})
@@ -130,7 +131,7 @@ func compareAll[T kernel.Float](ctx context.Context, e *experiment, split int, v
 			return err
 		}
 		for b := range a {
-			if err := kernel.MulT(ctx, products, v, vectors[b]); err != nil {
+			if err := linalg.MulT(ctx, products, v, vectors[b]); err != nil {
 				return err
 			}
 			if e.f[a][b][split], e.f[b][a][split], err = proportions(ctx, products, scales[a], scales[b]); err != nil {
@@ -144,7 +145,7 @@ func compareAll[T kernel.Float](ctx context.Context, e *experiment, split int, v
 
 // tie returns the difference below which two cosines are equal. It is above
 // their rounding error, so that the way they were computed decides nothing.
-func tie[T kernel.Float]() float64 {
+func tie[T linalg.Float]() float64 {
 	if T(1)+T(1e-9) == 1 {
 		return 1e-6
 	}
@@ -154,7 +155,7 @@ func tie[T kernel.Float]() float64 {
 // proportions returns f_i in both directions, given that the cosine of document
 // i of one language and k of the other is products[i,k]·rowScale[i]·colScale[k].
 // A scale of 0 marks a zero vector.
-func proportions[T kernel.Float](ctx context.Context, products kernel.Matrix[T], rowScale, colScale []float64) (byRow, byCol []float64, err error) {
+func proportions[T linalg.Float](ctx context.Context, products linalg.Matrix[T], rowScale, colScale []float64) (byRow, byCol []float64, err error) {
 	n := products.Rows
 	bar := make([]float64, n) // what a rival of translation i must reach
 	for i := range bar {
@@ -179,7 +180,7 @@ func proportions[T kernel.Float](ctx context.Context, products kernel.Matrix[T],
 
 // countRivals returns how many cosines of a row reach the row's bar, and adds 1
 // to the count of each column whose bar its cosine reaches.
-func countRivals[T kernel.Float](row []T, scale, bar float64, colScale, colBar, colCount []float64) (count float64) {
+func countRivals[T linalg.Float](row []T, scale, bar float64, colScale, colBar, colCount []float64) (count float64) {
 	colScale, colBar, colCount = colScale[:len(row)], colBar[:len(row)], colCount[:len(row)]
 	for k, product := range row {
 		c := float64(product) * (scale * colScale[k])

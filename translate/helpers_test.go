@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -109,7 +109,7 @@ func pickAll(texts map[string][]string, rows []int) map[string][]string {
 }
 
 func fromRows(t testkit.Fataler, rows [][]float64) *vsm.Matrix {
-	s := kernel.Sparse{Rows: len(rows), Cols: len(rows[0]), Ptr: []int{0}}
+	s := csr.Matrix{Rows: len(rows), Cols: len(rows[0]), Ptr: []int{0}}
 	for _, row := range rows {
 		for j, v := range row {
 			if v != 0 {

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -143,9 +143,9 @@ func testMatrices(ctx context.Context, names []string, matrices []*vsm.Matrix, o
 	if err != nil {
 		return nil, err
 	}
-	docs := make([]kernel.Sparse, len(matrices))
+	docs := make([]csr.Matrix, len(matrices))
 	err = parallel.For(ctx, len(docs), func(a int) error {
-		docs[a] = kernel.View(matrices[a].CSR()).Unit()
+		docs[a] = csr.Of(matrices[a]).Unit()
 		return nil
 	})
 	if err != nil {

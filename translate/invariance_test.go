@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/mantel"
@@ -75,18 +75,18 @@ func TestBothMethodsEqualNaive(t *testing.T) {
 		corpus := rapid.IntRange(3, 30).Draw(t, "corpus")
 		value := rapid.SampledFrom([]float64{0, 0, 0, 0, 0, 0, 1, 2, 0.3, -1})
 		var rows [2][][]float64
-		var docs []kernel.Sparse
+		var docs []csr.Matrix
 		for a := range rows {
 			terms := rapid.IntRange(1, 12).Draw(t, "terms")
 			rows[a] = rapid.SliceOfN(rapid.SliceOfN(value, terms, terms), corpus, corpus).Draw(t, "rows")
 			rows[a] = withoutCancellation(rows[a])
-			docs = append(docs, kernel.View(fromRows(t, rows[a]).CSR()).Unit())
+			docs = append(docs, csr.View(fromRows(t, rows[a]).CSR()).Unit())
 		}
 		opts := TestOptions{Documents: rapid.IntRange(2, corpus-1).Draw(t, "n"), Splits: 4, Seed: rapid.Uint64().Draw(t, "seed")}
 		opts.Reference = rapid.IntRange(0, corpus-opts.Documents).Draw(t, "reference")
 		e, err := newExperiment(t.Context(), 2, corpus, opts)
 		testkit.OK(t, err)
-		methods := []func(context.Context, []kernel.Sparse, []int) error{e.runDirect}
+		methods := []func(context.Context, []csr.Matrix, []int) error{e.runDirect}
 		if opts.Reference == 0 {
 			methods = append(methods, e.runInTermSpace)
 		}

@@ -9,13 +9,13 @@ import (
 
 	"golang.org/x/text/language"
 
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/lang"
 )
 
 // languageCode returns the one name of a language that may have no stemmer:
 // "en" for "english", and "zh" for "zh-CN".
 func languageCode(name string) (string, error) {
-	if l, _ := text.ParseLanguage(name); l != nil {
+	if l, _ := lang.Parse(name); l != nil {
 		return l.Code(), nil
 	}
 	prefix, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(name), "_", "-"), "-")

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
@@ -53,7 +53,7 @@ func (x *Index) Search(ctx context.Context, queries *Vectors, k int) (found [][]
 		return nil, err
 	}
 	n, k := queries.rows.Rows, min(k, x.candidates.rows)
-	if err := memory.Check(40*float64(n)*float64(k), "%d matches for each of %d queries", k, n); err != nil {
+	if err := memory.Charge(ctx, 40*float64(n)*float64(k), "%d matches for each of %d queries", k, n); err != nil {
 		return nil, err
 	}
 	ctx = parallel.Limit(ctx, queries.space.workers)
@@ -87,16 +87,16 @@ const (
 // packedRows are vectors prepared for products, blockColumns at a time.
 type packedRows struct {
 	rows   int
-	blocks []*kernel.PackedFixed
+	blocks []*linalg.PackedFixed
 }
 
-func packRows(ctx context.Context, m kernel.Fixed) (*packedRows, error) {
-	if err := memory.Check(2*float64(m.Rows)*float64(m.Cols), "an index of %d vectors", m.Rows); err != nil {
+func packRows(ctx context.Context, m linalg.Fixed) (*packedRows, error) {
+	if err := memory.Charge(ctx, 2*float64(m.Rows)*float64(m.Cols), "an index of %d vectors", m.Rows); err != nil {
 		return nil, err
 	}
 	p := &packedRows{rows: m.Rows}
 	for lo := 0; lo < m.Rows; lo += blockColumns {
-		block, err := kernel.PackFixed(ctx, m.Slice(lo, min(lo+blockColumns, m.Rows)))
+		block, err := linalg.PackFixed(ctx, m.Slice(lo, min(lo+blockColumns, m.Rows)))
 		if err != nil {
 			return nil, err
 		}
@@ -115,8 +115,8 @@ func newHeaps(n, k int) []topk.Heap {
 
 // scan offers each positive cosine of a query and a packed row to the query's
 // heap in byQuery and, unless byRow is nil, to the row's heap there.
-func (p *packedRows) scan(ctx context.Context, queries kernel.Fixed, byQuery, byRow []topk.Heap, progress *parallel.Progress) error {
-	buffer := kernel.NewMatrix[float32](min(blockRows, queries.Rows), min(blockColumns, p.rows))
+func (p *packedRows) scan(ctx context.Context, queries linalg.Fixed, byQuery, byRow []topk.Heap, progress *parallel.Progress) error {
+	buffer := linalg.NewMatrix[float32](min(blockRows, queries.Rows), min(blockColumns, p.rows))
 	for top := 0; top < queries.Rows; top += blockRows {
 		some := queries.Slice(top, min(top+blockRows, queries.Rows))
 		for b, block := range p.blocks {
@@ -147,7 +147,7 @@ func floor(h *topk.Heap) float32 {
 }
 
 // offerRows pushes row i of cosines, numbered from first, to heaps[i].
-func offerRows(ctx context.Context, cosines kernel.Matrix[float32], first int, heaps []topk.Heap) error {
+func offerRows(ctx context.Context, cosines linalg.Matrix[float32], first int, heaps []topk.Heap) error {
 	return parallel.Blocks(ctx, cosines.Rows, 64, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			least := floor(&heaps[i])
@@ -163,7 +163,7 @@ func offerRows(ctx context.Context, cosines kernel.Matrix[float32], first int, h
 }
 
 // offerColumns pushes column j of cosines, numbered from first, to heaps[j].
-func offerColumns(ctx context.Context, cosines kernel.Matrix[float32], first int, heaps []topk.Heap) error {
+func offerColumns(ctx context.Context, cosines linalg.Matrix[float32], first int, heaps []topk.Heap) error {
 	return parallel.Blocks(ctx, cosines.Cols, 512, func(lo, hi int) error {
 		least := make([]float32, hi-lo)
 		for j := range least {

@@ -8,11 +8,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/internal/text"
 	"github.com/lexspace/lexspace/vsm"
 )
 
@@ -33,8 +34,8 @@ type Space struct {
 type side struct {
 	model   *vsm.Model
 	basis   *basis
-	inverse *kernel.Packed[float32] // (RRᵀ + I)⁻¹, or nil for the Paper method
-	samples kernel.Fixed            // see placeSamples
+	inverse *linalg.Packed[float32] // (RRᵀ + I)⁻¹, or nil for the Paper method
+	samples linalg.Fixed            // see placeSamples
 }
 
 var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpace")
@@ -59,7 +60,7 @@ func Fit(ctx context.Context, reference map[string][]string, opts Options) (spac
 		return nil, err
 	}
 	s := &Space{method: opts.Method, dimensions: opts.dimensions(len(texts[0])), workers: opts.Workers, codes: codes, sides: make([]*side, len(codes))}
-	if err := s.checkMemory(len(codes)); err != nil {
+	if err := s.checkMemory(ctx, len(codes)); err != nil {
 		return nil, err
 	}
 	ctx = parallel.Limit(ctx, opts.Workers)
@@ -73,12 +74,12 @@ func Fit(ctx context.Context, reference map[string][]string, opts Options) (spac
 	return s, nil
 }
 
-func (s *Space) checkMemory(languages int) error {
+func (s *Space) checkMemory(ctx context.Context, languages int) error {
 	if s.method == Paper {
 		return nil
 	}
 	d := float64(s.dimensions)
-	return memory.Check(4*d*d*float64(languages+2), "%d languages in %d dimensions", languages, s.dimensions)
+	return memory.Charge(ctx, 4*d*d*float64(languages+2), "%d languages in %d dimensions", languages, s.dimensions)
 }
 
 func (s *Space) fitSide(ctx context.Context, code string, texts []string) (*side, error) {
@@ -86,7 +87,7 @@ func (s *Space) fitSide(ctx context.Context, code string, texts []string) (*side
 	if err != nil {
 		return nil, err
 	}
-	rows := kernel.View(docs.CSR())
+	rows := *csr.Of(docs)
 	weights := slices.Repeat([]float64{1}, rows.Cols) // The paper's model has weighted its terms already.
 	if s.method == Ridge {
 		weights = rarity(rows)
@@ -101,7 +102,7 @@ func (s *Space) fitSide(ctx context.Context, code string, texts []string) (*side
 // fitTerms cuts texts into the terms that the method compares.
 func fitTerms(ctx context.Context, method Method, code string, texts []string) (*vsm.Model, *vsm.Matrix, error) {
 	if method == Paper {
-		stemmed, _ := text.ParseLanguage(code) // With no stemmer, the words stay as they are.
+		stemmed, _ := lang.Parse(code) // With no stemmer, the words stay as they are.
 		return vsm.Fit(ctx, texts, vsm.Paper(stemmed.Code()))
 	}
 	return vsm.Fit(ctx, texts, vsm.Options{
@@ -118,11 +119,11 @@ func (s *Space) newSide(ctx context.Context, model *vsm.Model, b *basis) (*side,
 		if err != nil {
 			return nil, err
 		}
-		inverse := kernel.NewMatrix[float32](s.dimensions, s.dimensions)
+		inverse := linalg.NewMatrix[float32](s.dimensions, s.dimensions)
 		if err := factor.Inverse(ctx, inverse); err != nil {
 			return nil, err
 		}
-		if l.inverse, err = kernel.Pack(ctx, inverse); err != nil {
+		if l.inverse, err = linalg.Pack(ctx, inverse); err != nil {
 			return nil, err
 		}
 	}
@@ -131,10 +132,10 @@ func (s *Space) newSide(ctx context.Context, model *vsm.Model, b *basis) (*side,
 
 // place returns the unit vector of each row of terms. Unless omit is nil, the
 // vector of row i leaves out dimension omit[i].
-func (l *side) place(ctx context.Context, docs kernel.Sparse, omit []int) (kernel.Fixed, error) {
+func (l *side) place(ctx context.Context, docs csr.Matrix, omit []int) (linalg.Fixed, error) {
 	const roundingError = 1e-4
-	out := kernel.NewFixed(docs.Rows, l.basis.rows.Rows)
-	return out, l.basis.similarities(ctx, docs, func(ctx context.Context, first int, block, spare kernel.Matrix[float32]) error {
+	out := linalg.NewFixed(docs.Rows, l.basis.rows.Rows)
+	return out, l.basis.similarities(ctx, docs, func(ctx context.Context, first int, block, spare linalg.Matrix[float32]) error {
 		if l.inverse != nil {
 			if err := l.inverse.Mul(ctx, spare, block); err != nil {
 				return err
@@ -144,11 +145,11 @@ func (l *side) place(ctx context.Context, docs kernel.Sparse, omit []int) (kerne
 		for i := range block.Rows {
 			v := block.Row(i)
 			if omit != nil {
-				if v[omit[first+i]] = 0; kernel.Dot(v, v) < roundingError*roundingError {
+				if v[omit[first+i]] = 0; linalg.Dot(v, v) < roundingError*roundingError {
 					continue
 				}
 			}
-			out.SetRow(first+i, v, float32(inverseRoot(float64(kernel.Dot(v, v)))))
+			out.SetRow(first+i, v, float32(inverseRoot(float64(linalg.Dot(v, v)))))
 		}
 		return nil
 	})
@@ -192,7 +193,7 @@ func (s *Space) Transform(ctx context.Context, texts []string, language string) 
 	if !ok {
 		return nil, fmt.Errorf("unknown language %q: the space has %s", language, strings.Join(s.codes, ", "))
 	}
-	if err := memory.Check(2*float64(len(texts))*float64(s.dimensions), "the vectors of %d texts", len(texts)); err != nil {
+	if err := memory.Charge(ctx, 2*float64(len(texts))*float64(s.dimensions), "the vectors of %d texts", len(texts)); err != nil {
 		return nil, err
 	}
 	ctx = parallel.Limit(ctx, s.workers)
@@ -200,7 +201,7 @@ func (s *Space) Transform(ctx context.Context, texts []string, language string) 
 	if err != nil {
 		return nil, err
 	}
-	rows, err := s.sides[i].place(ctx, kernel.View(docs.CSR()), nil)
+	rows, err := s.sides[i].place(ctx, *csr.Of(docs), nil)
 	if err != nil {
 		return nil, err
 	}

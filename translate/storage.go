@@ -5,8 +5,8 @@ import (
 	"io"
 	"math"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/store"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -54,7 +54,7 @@ func LoadSpace(r io.Reader) (space *Space, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkMemory(len(saved)); err != nil {
+	if err := s.checkMemory(context.Background(), len(saved)); err != nil {
 		return nil, err
 	}
 	s.sides = make([]*side, len(saved))
@@ -74,7 +74,7 @@ func LoadSpace(r io.Reader) (space *Space, err error) {
 type savedSide struct {
 	model   *vsm.Model
 	weights []float64
-	rows    kernel.Sparse
+	rows    csr.Matrix
 }
 
 func readSide(r *store.Reader, dimensions int) (l savedSide) {
@@ -92,7 +92,7 @@ func readSide(r *store.Reader, dimensions int) (l savedSide) {
 			r.Check(false, "a term has the weight %g", w)
 		}
 	}
-	l.rows = kernel.ReadSparse(r, func() float64 { return float64(r.Float32()) })
+	l.rows = csr.Read(r, func() float64 { return float64(r.Float32()) })
 	r.Check(l.rows.Rows == dimensions && l.rows.Cols == len(l.weights), "its reference rows do not match its terms")
 	for i := 0; i < dimensions && r.OK(); i++ {
 		idx, val := l.rows.Row(i)

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/mantel"
@@ -67,13 +68,13 @@ func TestRidge(ctx context.Context, texts map[string][]string, opts TestOptions)
 	if err != nil {
 		return nil, err
 	}
-	counts, weighted := make([]kernel.Sparse, len(codes)), make([]*vsm.Matrix, len(codes))
+	counts, weighted := make([]csr.Matrix, len(codes)), make([]*vsm.Matrix, len(codes))
 	for a, code := range codes {
 		_, docs, err := fitTerms(ctx, Ridge, code, corpora[a])
 		if err != nil {
 			return nil, fault.At(err, "language %s", code)
 		}
-		counts[a] = kernel.View(docs.CSR())
+		counts[a] = *csr.Of(docs)
 		if weighted[a], err = vsm.FromCSR(scaleColumns(counts[a], rarity(counts[a])).CSR(), nil); err != nil {
 			return nil, err
 		}
@@ -87,15 +88,15 @@ func TestRidge(ctx context.Context, texts map[string][]string, opts TestOptions)
 // runRidge records every split from the 4-grams of each language. Those are
 // counted once: a term that no reference document has gets no weight, exactly
 // as if it were unknown.
-func (e *experiment) runRidge(ctx context.Context, counts []kernel.Sparse) error {
+func (e *experiment) runRidge(ctx context.Context, counts []csr.Matrix) error {
 	d := Options{}.dimensions(e.reference)
 	n := float64(e.n)
-	if err := memory.Check(4*n*(n+float64(d*e.languages)), "the cosines of %d test documents", e.n); err != nil {
+	if err := memory.Charge(ctx, 4*n*(n+float64(d*e.languages)), "the cosines of %d test documents", e.n); err != nil {
 		return err
 	}
-	products, vectors := kernel.NewMatrix[float32](e.n, e.n), make([]kernel.Matrix[float32], e.languages)
+	products, vectors := linalg.NewMatrix[float32](e.n, e.n), make([]linalg.Matrix[float32], e.languages)
 	for a := range vectors {
-		vectors[a] = kernel.NewMatrix[float32](e.n, d)
+		vectors[a] = linalg.NewMatrix[float32](e.n, d)
 	}
 	each := within(ctx, e.languages)
 	for s := range e.draws {
@@ -114,7 +115,7 @@ func (e *experiment) runRidge(ctx context.Context, counts []kernel.Sparse) error
 
 // placeOnce overwrites dst with the ridge vectors of docs. For a single batch,
 // solving costs less than the inverse that a [Space] keeps.
-func placeOnce(ctx context.Context, dst kernel.Matrix[float32], docs, reference kernel.Sparse) error {
+func placeOnce(ctx context.Context, dst linalg.Matrix[float32], docs, reference csr.Matrix) error {
 	b, err := fitBasis(ctx, reference, rarity(reference), dst.Cols)
 	if err != nil {
 		return err
@@ -123,7 +124,7 @@ func placeOnce(ctx context.Context, dst kernel.Matrix[float32], docs, reference 
 	if err != nil {
 		return err
 	}
-	return b.similarities(ctx, docs, func(ctx context.Context, first int, block, _ kernel.Matrix[float32]) error {
+	return b.similarities(ctx, docs, func(ctx context.Context, first int, block, _ linalg.Matrix[float32]) error {
 		rows := dst.Slice(first, first+block.Rows)
 		copy(rows.Data, block.Data[:block.Rows*block.Cols])
 		return factor.Solve(ctx, rows)
@@ -164,7 +165,7 @@ func (e *experiment) table(ctx context.Context, names []string, matrices []*vsm.
 }
 
 // scaleColumns returns x with each column multiplied by its factor.
-func scaleColumns(x kernel.Sparse, factors []float64) kernel.Sparse {
+func scaleColumns(x csr.Matrix, factors []float64) csr.Matrix {
 	scaled := make([]float64, len(x.Val))
 	for k, j := range x.Idx {
 		scaled[k] = x.Val[k] * factors[j]

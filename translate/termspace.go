@@ -5,7 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -21,7 +22,7 @@ import (
 
 // suitsTermSpace reports whether [experiment.runInTermSpace] can do a batch of
 // splits, and with less work than [experiment.runDirect].
-func (e *experiment) suitsTermSpace(docs []kernel.Sparse, splits int) bool {
+func (e *experiment) suitsTermSpace(docs []csr.Matrix, splits int) bool {
 	var terms, length float64 // the most columns, and the longest mean row
 	for _, x := range docs {
 		terms, length = max(terms, float64(x.Cols)), max(length, float64(x.Len())/float64(x.Rows))
@@ -33,7 +34,7 @@ func (e *experiment) suitsTermSpace(docs []kernel.Sparse, splits int) bool {
 	shared := elementCost*(corpus*length*length+terms*terms) + sparseCost*tested*length*terms
 	each := sparseCost*2*n*n*length + elementCost*n*terms
 	return e.n+e.reference == e.corpus && shared+batch*each < batch*n*n*float64(e.reference) &&
-		canSpare(8*(terms*(terms+tested+n)+batch*n*n))
+		canSpare(context.Background(), 8*(terms*(terms+tested+n)+batch*n*n))
 }
 
 // termSpace is the state of one batch of splits.
@@ -42,11 +43,11 @@ type termSpace struct {
 	splits []int
 	tested []int // the documents that some split tests
 	place  []int // of each document in tested
-	byTerm []kernel.Sparse
+	byTerm []csr.Matrix
 	parts  [][]testPart // by language and split
 
 	// These are for the language or the pair in hand.
-	among           []kernel.Dense // SSᵀ, by split
+	among           []linalg.Dense // SSᵀ, by split
 	cross, profiles []float64      // room for XᵀY and X·XᵀY
 	scratch         sync.Pool
 
@@ -55,19 +56,19 @@ type termSpace struct {
 
 // testPart is the test documents of one language in one split.
 type testPart struct {
-	rows, byTerm kernel.Sparse
+	rows, byTerm csr.Matrix
 	scale        []float64 // the inverse lengths of the similarity vectors
 }
 
 // runInTermSpace records splits whose reference documents are all the rest.
-func (e *experiment) runInTermSpace(ctx context.Context, docs []kernel.Sparse, splits []int) error {
+func (e *experiment) runInTermSpace(ctx context.Context, docs []csr.Matrix, splits []int) error {
 	t := &termSpace{experiment: e, splits: splits, imprecise: make([]bool, len(splits))}
 	t.tested, t.place = e.union(splits, e.testOf)
-	terms := slices.MaxFunc(docs, func(x, y kernel.Sparse) int { return x.Cols - y.Cols }).Cols
-	t.cross, t.profiles = kernel.NewDense(terms, terms).Data, kernel.NewDense(len(t.tested), terms).Data
-	t.scratch.New = func() any { return &[2]kernel.Dense{kernel.NewDense(terms, e.n), kernel.NewDense(e.n, e.n)} }
+	terms := slices.MaxFunc(docs, func(x, y csr.Matrix) int { return x.Cols - y.Cols }).Cols
+	t.cross, t.profiles = linalg.NewDense(terms, terms).Data, linalg.NewDense(len(t.tested), terms).Data
+	t.scratch.New = func() any { return &[2]linalg.Dense{linalg.NewDense(terms, e.n), linalg.NewDense(e.n, e.n)} }
 	for range splits {
-		t.among = append(t.among, kernel.NewDense(e.n, e.n))
+		t.among = append(t.among, linalg.NewDense(e.n, e.n))
 	}
 	for a, x := range docs {
 		tested := selectRows(x, t.tested)
@@ -96,18 +97,18 @@ func (e *experiment) runInTermSpace(ctx context.Context, docs []kernel.Sparse, s
 
 // profile returns X·XᵀY for the tested rows of X, in storage that the next call
 // overwrites.
-func (t *termSpace) profile(ctx context.Context, tested kernel.Sparse, a, b int) (kernel.Dense, error) {
+func (t *termSpace) profile(ctx context.Context, tested csr.Matrix, a, b int) (linalg.Dense, error) {
 	x, y := t.byTerm[a], t.byTerm[b]
-	cross := kernel.Dense{Rows: x.Rows, Cols: y.Rows, Stride: y.Rows, Data: t.cross}
-	if err := kernel.Inner(ctx, cross, x, y); err != nil {
-		return kernel.Dense{}, err
+	cross := linalg.Dense{Rows: x.Rows, Cols: y.Rows, Stride: y.Rows, Data: t.cross}
+	if err := linalg.Inner(ctx, cross, x, y); err != nil {
+		return linalg.Dense{}, err
 	}
-	profiles := kernel.Dense{Rows: tested.Rows, Cols: y.Rows, Stride: y.Rows, Data: t.profiles}
-	return profiles, kernel.MulSparse(ctx, profiles, tested, cross)
+	profiles := linalg.Dense{Rows: tested.Rows, Cols: y.Rows, Stride: y.Rows, Data: t.profiles}
+	return profiles, linalg.MulSparse(ctx, profiles, tested, cross)
 }
 
 // addLanguage prepares the next language, and makes it the one in hand.
-func (t *termSpace) addLanguage(ctx context.Context, x, tested kernel.Sparse) error {
+func (t *termSpace) addLanguage(ctx context.Context, x, tested csr.Matrix) error {
 	// The subtraction loses the digits of a vector that is this much shorter,
 	// squared, without the test documents than with them.
 	const leastShare = 1e-5
@@ -129,12 +130,12 @@ func (t *termSpace) addLanguage(ctx context.Context, x, tested kernel.Sparse) er
 		test := t.testOf(t.splits[k])
 		rows := x.Select(test)
 		parts[k] = testPart{rows, rows.Transpose(), make([]float64, t.n)}
-		if err := kernel.Inner(each, t.among[k], rows, rows); err != nil {
+		if err := linalg.Inner(each, t.among[k], rows, rows); err != nil {
 			return err
 		}
 		for i, document := range test {
 			all, cosines := squares[t.place[document]], t.among[k].Row(i)
-			rest := all - kernel.Dot(cosines, cosines)
+			rest := all - linalg.Dot(cosines, cosines)
 			parts[k].scale[i] = inverseRoot(rest)
 			t.imprecise[k] = t.imprecise[k] || rest < leastShare*all
 		}
@@ -143,22 +144,22 @@ func (t *termSpace) addLanguage(ctx context.Context, x, tested kernel.Sparse) er
 }
 
 // comparePair records the splits of language a, which is in hand, and b.
-func (t *termSpace) comparePair(ctx context.Context, tested kernel.Sparse, a, b int) error {
+func (t *termSpace) comparePair(ctx context.Context, tested csr.Matrix, a, b int) error {
 	profiles, err := t.profile(ctx, tested, a, b)
 	if err != nil {
 		return err
 	}
 	each := within(ctx, len(t.splits))
 	return parallel.For(ctx, len(t.splits), func(k int) (err error) {
-		scratch := t.scratch.Get().(*[2]kernel.Dense)
+		scratch := t.scratch.Get().(*[2]linalg.Dense)
 		defer t.scratch.Put(scratch)
 		s, target := t.splits[k], t.parts[b][k]
 		inTerms, products := scratch[0].Slice(0, profiles.Cols), scratch[1]
-		if err := kernel.MulSparse(each, inTerms, target.byTerm, t.among[k]); err != nil {
+		if err := linalg.MulSparse(each, inTerms, target.byTerm, t.among[k]); err != nil {
 			return err
 		}
 		t.subtractFrom(profiles, t.testOf(s), inTerms)
-		if err := kernel.MulSparse(each, products, target.rows, inTerms); err != nil {
+		if err := linalg.MulSparse(each, products, target.rows, inTerms); err != nil {
 			return err
 		}
 		t.f[b][a][s], t.f[a][b][s], err = proportions(each, products, target.scale, t.parts[a][k].scale)
@@ -169,7 +170,7 @@ func (t *termSpace) comparePair(ctx context.Context, tested kernel.Sparse, a, b 
 
 // subtractFrom replaces column i of m by the profile of document i less that
 // column. Eight columns at a time fill a cache line.
-func (t *termSpace) subtractFrom(profiles kernel.Dense, documents []int, m kernel.Dense) {
+func (t *termSpace) subtractFrom(profiles linalg.Dense, documents []int, m linalg.Dense) {
 	row := func(i int) []float64 { return profiles.Row(t.place[documents[i]]) }
 	i := 0
 	for ; i+8 <= len(documents); i += 8 {

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 )
 
 // Vectors are documents of one language in a [Space], one a row. A row has
@@ -18,7 +18,7 @@ import (
 type Vectors struct {
 	space *Space
 	side  *side
-	rows  kernel.Fixed
+	rows  linalg.Fixed
 }
 
 // Dims returns the numbers of documents and of dimensions.
@@ -34,13 +34,13 @@ func (v *Vectors) Dims() (documents, dimensions int) {
 func (v *Vectors) Row(i int) []float32 {
 	row := make([]float32, v.rows.Cols)
 	for j, x := range v.rows.Row(i) {
-		row[j] = float32(x) / kernel.FixedOne
+		row[j] = float32(x) / linalg.FixedOne
 	}
 	return row
 }
 
 // At returns dimension j of document i. It panics if either is out of range.
-func (v *Vectors) At(i, j int) float64 { return float64(v.rows.Row(i)[j]) / kernel.FixedOne }
+func (v *Vectors) At(i, j int) float64 { return float64(v.rows.Row(i)[j]) / linalg.FixedOne }
 
 // T returns the transpose, without copying.
 func (v *Vectors) T() mat.Matrix { return mat.Transpose{Matrix: v} }
@@ -65,4 +65,4 @@ func isZero(v []int16) bool {
 
 // cosine removes the rounding error that takes an inner product of unit
 // vectors past 1.
-func cosine[T kernel.Float](product T) float64 { return max(-1, min(float64(product), 1)) }
+func cosine[T linalg.Float](product T) float64 { return max(-1, min(float64(product), 1)) }

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/store"
 )
 
@@ -55,7 +55,7 @@ func LoadVectors(r io.Reader, space *Space) (vectors *Vectors, err error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &Vectors{space, space.sides[language], kernel.NewFixed(len(rows), space.dimensions)}
+	v := &Vectors{space, space.sides[language], linalg.NewFixed(len(rows), space.dimensions)}
 	for i, saved := range rows {
 		var squares int64
 		row := v.rows.Row(i)
@@ -64,7 +64,7 @@ func LoadVectors(r io.Reader, space *Space) (vectors *Vectors, err error) {
 			squares += int64(row[j]) * int64(row[j])
 		}
 		// A longer vector would overflow the integer products.
-		if length := math.Sqrt(float64(squares)) / kernel.FixedOne; length != 0 && math.Abs(length-1) > 0.01 {
+		if length := math.Sqrt(float64(squares)) / linalg.FixedOne; length != 0 && math.Abs(length-1) > 0.01 {
 			return nil, errors.New("the file is damaged: a vector is not of length 1")
 		}
 	}

@@ -4,22 +4,30 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"github.com/lexspace/lexspace/internal/analysis"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/intern"
+	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // Languages returns the codes of the languages that have a stemmer and a stop
 // list. Text in any other works with no [Options.Language].
 func Languages() []string {
 	var codes []string
-	for _, l := range text.Languages() {
+	for _, l := range lang.WithStemmers() {
 		codes = append(codes, l.Code())
 	}
 	return codes
+}
+
+// LanguageCode returns the code under which the library knows a language that
+// is written as for [Options.Language]: "en" for "en-GB" and for "English".
+func LanguageCode(name string) (code string, err error) {
+	defer fault.Prefix("vsm", &err)
+	l, err := lang.Parse(name)
+	return l.Code(), err
 }
 
 // Terms returns the terms that the options find in a text, in order and before
@@ -45,124 +53,81 @@ func Terms(ctx context.Context, text string, opts Options) (found []string, err 
 	return terms, nil
 }
 
-// analyzer is the checked options. It says which terms a word stands for.
+// EncodingError is wrapped by the error for a text that is not valid UTF-8, in
+// every package of the library.
+type EncodingError struct {
+	// Index is the text's place among those given.
+	Index int
+	// Offset is that of the first bad byte in the text, or in a ready-made token.
+	Offset int
+}
+
+// Error gives the offset. The error that wraps it names the text.
+func (e *EncodingError) Error() string { return fmt.Sprintf("invalid UTF-8 at byte %d", e.Offset) }
+
+// analyzer is the checked options, and the analysis that they ask for.
 type analyzer struct {
-	opts     Options
-	language *text.Language
-	stop     *text.Lexicon
+	opts  Options
+	steps *analysis.Analyzer
 }
 
 func newAnalyzer(opts Options) (*analyzer, error) {
 	if err := opts.check(); err != nil {
 		return nil, err
 	}
-	language, err := text.ParseLanguage(opts.Language)
+	language, err := lang.Parse(opts.Language)
 	if err != nil {
 		return nil, err
 	}
 	opts.Language, opts.StopWords = language.Code(), slices.Clone(opts.StopWords)
-	a := &analyzer{opts: opts, language: language, stop: language.StopWords()}
-	if opts.KeepStopWords {
-		a.stop = new(text.Lexicon)
+	settings := analysis.Settings{
+		Rules:     language.Rules(),
+		Language:  language,
+		NoNumbers: opts.NoNumbers,
+		CharGrams: analysis.Range(opts.CharGrams),
+		WordGrams: analysis.Range(opts.WordGrams),
+	}
+	settings.Rules.Pairs = true
+	if language != nil && !opts.NoStem && opts.CharGrams.Max == 0 {
+		settings.Stem = language.Stem
+	}
+	if settings.StopWords, err = stopWords(&opts, language, settings.Rules); err != nil {
+		return nil, err
+	}
+	return &analyzer{opts, analysis.New(settings)}, nil
+}
+
+// stopWords returns the language's list and the caller's together.
+func stopWords(opts *Options, language *lang.Language, rules token.Rules) (*intern.Table, error) {
+	stop := new(intern.Table)
+	if !opts.KeepStopWords {
+		stop = language.StopWords()
 	}
 	if len(opts.StopWords) == 0 {
-		return a, nil
+		return stop, nil
 	}
-
-	listed := wordsOf(a.stop)
-	a.stop = new(text.Lexicon)
-	for _, word := range listed {
-		a.stop.Add(word)
-	}
-	var met text.Lexicon
-	s := splitter{rules: language.Rules()}
+	stop = intern.TableOf(stop.Words())
 	for i, word := range opts.StopWords {
-		if err := text.Check(word); err != nil {
+		if err := token.Check(word); err != nil {
 			return nil, fmt.Errorf("Options.StopWords[%d]: %w", i, err)
 		}
-		a.stop.Add(word)
-		if opts.Tokenizer != nil {
-			continue
-		}
-		for s.reset(word, nil); s.next(&met); {
-			for _, id := range s.ids {
-				a.stop.Add(met.Word(id))
-			}
+		stop.Add(word)
+		if opts.Tokenizer == nil {
+			analysis.AddWords(stop, word, rules)
 		}
 	}
-	return a, nil
-}
-
-func wordsOf(l *text.Lexicon) []string {
-	words := make([]string, l.Len())
-	for id := range words {
-		words[id] = l.Word(uint32(id))
-	}
-	return words
-}
-
-// joinsWords reports whether terms are word n-grams. Those depend on a word's
-// neighbours, so they are formed while counting. Otherwise the words are
-// counted as written, and each distinct one is analysed later, once.
-func (a *analyzer) joinsWords() bool { return a.opts.WordGrams.Max > 1 }
-
-// verbatim reports whether the strings counted are the terms themselves.
-func (a *analyzer) verbatim() bool {
-	return a.joinsWords() || a.language == nil && a.stop.Len() == 0 && !a.opts.NoNumbers && a.opts.CharGrams.Max == 0
-}
-
-// reduce returns a word's stem, or "" if it is dropped.
-func (a *analyzer) reduce(stemmer *text.Stemmer, word string) string {
-	if _, stop := a.stop.Find(word); stop || a.opts.NoNumbers && strings.ContainsFunc(word, unicode.IsNumber) {
-		return ""
-	}
-	if a.language == nil {
-		return word
-	}
-	if bare := a.language.Bare(word); bare != word {
-		return a.reduce(stemmer, bare)
-	}
-	if a.opts.NoStem || a.opts.CharGrams.Max > 0 {
-		return word
-	}
-	return stemmer.Stem(a.language, word)
-}
-
-// appendTerms appends the terms of one word.
-func (a *analyzer) appendTerms(terms []string, stemmer *text.Stemmer, word string) []string {
-	grams := a.opts.CharGrams
-	switch word = a.reduce(stemmer, word); {
-	case word == "":
-		return terms
-	case grams.Max == 0:
-		return append(terms, word)
-	}
-	word = " " + word + " "
-	length := utf8.RuneCountInString(word)
-	for n := grams.Min; n <= grams.Max; n++ {
-		if length <= n {
-			return append(terms, word) // A short word counts once.
-		}
-		var starts [maxGram]int // of the last n characters, as a ring
-		seen := 0
-		for at := range word {
-			if seen >= n {
-				terms = append(terms, word[starts[seen%n]:at])
-			}
-			starts[seen%n] = at
-			seen++
-		}
-		terms = append(terms, word[starts[seen%n]:])
-	}
-	return terms
+	return stop, nil
 }
 
 // sameTerms reports whether two analyzers find the same terms in any text, as
 // far as can be seen: tokenizers cannot be compared.
 func (a *analyzer) sameTerms(b *analyzer) bool {
-	sorted := func(l *text.Lexicon) []string { return slices.Sorted(slices.Values(wordsOf(l))) }
-	return a.language == b.language && a.opts.NoStem == b.opts.NoStem && a.opts.NoNumbers == b.opts.NoNumbers &&
-		a.opts.CharGrams == b.opts.CharGrams &&
-		(a.opts.WordGrams == b.opts.WordGrams || !a.joinsWords() && !b.joinsWords()) &&
-		(a.opts.Tokenizer == nil) == (b.opts.Tokenizer == nil) && slices.Equal(sorted(a.stop), sorted(b.stop))
+	sorted := func(t *intern.Table) []string { return slices.Sorted(slices.Values(t.Words())) }
+	x, y := a.steps, b.steps
+	return x.Language == y.Language && x.Rules == y.Rules &&
+		a.opts.NoStem == b.opts.NoStem && x.NoNumbers == y.NoNumbers &&
+		x.CharGrams == y.CharGrams &&
+		(x.WordGrams == y.WordGrams || !x.JoinsWords() && !y.JoinsWords()) &&
+		(a.opts.Tokenizer == nil) == (b.opts.Tokenizer == nil) &&
+		slices.Equal(sorted(x.StopWords), sorted(y.StopWords))
 }

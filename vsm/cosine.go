@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
@@ -27,18 +27,18 @@ func Cosine(ctx context.Context, a, b *Matrix) (similarities *mat.Dense, err err
 	if err := sameSpace(a, b); err != nil {
 		return nil, err
 	}
-	n, m := a.rows.Rows, b.rows.Rows
-	if err := memory.Check(8*float64(n)*float64(m), "the cosines of %d×%d documents", n, m); err != nil {
+	n, m := a.rows().Rows, b.rows().Rows
+	if err := memory.Charge(ctx, 8*float64(n)*float64(m), "the cosines of %d×%d documents", n, m); err != nil {
 		return nil, err
 	}
-	x := a.rows.Unit()
+	x := a.rows().Unit()
 	y := x
 	if b != a {
-		y = b.rows.Unit()
+		y = b.rows().Unit()
 	}
-	cosines := kernel.NewUnset[float64](n, m)
+	cosines := linalg.NewMatrix[float64](n, m)
 	ctx = a.limit(ctx)
-	if err := kernel.Inner(ctx, cosines, x, y); err != nil {
+	if err := linalg.Inner(ctx, cosines, x, y); err != nil {
 		return nil, err
 	}
 	err = parallel.Blocks(ctx, len(cosines.Data), 1<<17, func(lo, hi int) error {

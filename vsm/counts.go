@@ -126,7 +126,7 @@ func (c *Counts) limit(ctx context.Context) context.Context {
 // shard returns shard i, making it if it is the next.
 func (c *Counts) shard(i int) *shard {
 	if i == len(c.shards) {
-		c.shards = append(c.shards, &shard{index: i, splitter: splitter{rules: c.analyzer.language.Rules()}})
+		c.shards = append(c.shards, &shard{index: i, reader: c.analyzer.steps.NewReader()})
 	}
 	return c.shards[i]
 }

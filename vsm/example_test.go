@@ -568,3 +568,21 @@ func ExampleLoadMatrix() {
 	// Output:
 	// true
 }
+
+func ExampleLanguageCode() {
+	for _, name := range []string{"en-GB", "Deutsch", "pt_BR.UTF-8"} {
+		fmt.Println(vsm.LanguageCode(name))
+	}
+	// Output:
+	// en <nil>
+	// de <nil>
+	// pt <nil>
+}
+
+func ExampleEncodingError() {
+	_, _, err := vsm.Fit(context.Background(), []string{"tea", "caf\xe9"}, vsm.Options{})
+	if bad, ok := errors.AsType[*vsm.EncodingError](err); ok {
+		fmt.Println("text", bad.Index, "byte", bad.Offset)
+	}
+	// Output: text 1 byte 3
+}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
@@ -187,7 +187,7 @@ func (m *Model) meanNorm(ctx context.Context, c *Counts, t *table, columns []int
 	var total float64
 	for i := range c.len {
 		_, weights := docs.Row(i)
-		total += kernel.Norm(weights)
+		total += csr.Norm(weights)
 	}
 	return total / float64(c.len), nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"runtime"
@@ -200,7 +201,7 @@ func TestCancellation(t *testing.T) {
 
 func TestTokenizerPanicReachesTheCaller(t *testing.T) {
 	defer func() {
-		if p := recover(); p != "boom" {
+		if p := fmt.Sprint(recover()); !strings.HasPrefix(p, "boom") {
 			t.Errorf("recovered %v", p)
 		}
 	}()

@@ -7,8 +7,8 @@ import (
 	"math"
 	"sync"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 )
@@ -56,7 +56,7 @@ func (w Weighting) scoring() scoring {
 
 // appendQuery appends the weights that a query's terms are scored with.
 func (s scoring) appendQuery(dst, weights []float64) []float64 {
-	norm := kernel.Norm(weights)
+	norm := csr.Norm(weights)
 	for _, w := range weights {
 		switch {
 		case w == 0:
@@ -81,7 +81,7 @@ func (s scoring) most() float64 {
 // divisor returns what the weights of a document are divided by.
 func (s scoring) divisor(weights []float64) float64 {
 	if s == scoreCosine {
-		if norm := kernel.Norm(weights); norm > 0 {
+		if norm := csr.Norm(weights); norm > 0 {
 			return norm
 		}
 	}
@@ -104,7 +104,7 @@ func (x *Index) Search(ctx context.Context, queries *Matrix, k int) (matches [][
 	if err := x.check(queries); err != nil {
 		return nil, err
 	}
-	return x.search(ctx, queries.rows, k, false)
+	return x.search(ctx, *queries.rows(), k, false)
 }
 
 // Neighbors returns each document's k best matches among the others, as
@@ -117,7 +117,7 @@ func (x *Index) Neighbors(ctx context.Context, k int) (matches [][]Match, err er
 	if err := x.docs.check(); err != nil {
 		return nil, err
 	}
-	return x.search(ctx, x.docs.rows, k, true)
+	return x.search(ctx, *x.docs.rows(), k, true)
 }
 
 var errNoIndex = errors.New("the Index is nil")
@@ -129,7 +129,7 @@ func (x *Index) check(queries *Matrix) error {
 	return sameSpace(x.docs, queries)
 }
 
-func (x *Index) search(ctx context.Context, queries kernel.Sparse, k int, skipOwn bool) ([][]Match, error) {
+func (x *Index) search(ctx context.Context, queries csr.Matrix, k int, skipOwn bool) ([][]Match, error) {
 	if k < 1 {
 		return nil, fmt.Errorf("k is %d, want 1 or more", k)
 	}
@@ -138,14 +138,14 @@ func (x *Index) search(ctx context.Context, queries kernel.Sparse, k int, skipOw
 	if err != nil {
 		return nil, err
 	}
-	if err := p.checkResult(queries, k); err != nil {
+	if err := p.checkResult(ctx, queries, k); err != nil {
 		return nil, err
 	}
 	matches := make([][]Match, queries.Rows)
 	err = parallel.Blocks(ctx, queries.Rows, p.batchSize(), func(lo, hi int) error {
 		s, _ := x.scratch.Get().(*searcher)
 		if s == nil {
-			s = &searcher{docs: x.docs, postings: p, query: make([]float64, x.docs.rows.Cols)}
+			s = &searcher{docs: x.docs, postings: p, query: make([]float64, x.docs.rows().Cols)}
 		}
 		own := -1
 		if skipOwn {
@@ -172,10 +172,10 @@ func (x *Index) Explain(queries *Matrix, query, document, k int) (terms []Term, 
 		return nil, err
 	}
 	switch {
-	case query < 0 || query >= queries.rows.Rows:
-		return nil, fmt.Errorf("there is no query %d among %d", query, queries.rows.Rows)
-	case document < 0 || document >= x.docs.rows.Rows:
-		return nil, fmt.Errorf("there is no document %d among %d", document, x.docs.rows.Rows)
+	case query < 0 || query >= queries.rows().Rows:
+		return nil, fmt.Errorf("there is no query %d among %d", query, queries.rows().Rows)
+	case document < 0 || document >= x.docs.rows().Rows:
+		return nil, fmt.Errorf("there is no document %d among %d", document, x.docs.rows().Rows)
 	case k < 1:
 		return nil, fmt.Errorf("k is %d, want 1 or more", k)
 	}

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -25,11 +25,11 @@ func (m *Matrix) WriteMatrixMarket(w io.Writer) (err error) {
 	if err := m.check(); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate real general\n%d %d %d\n", m.rows.Rows, m.rows.Cols, m.rows.Len())
+	_, err = fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate real general\n%d %d %d\n", m.rows().Rows, m.rows().Cols, m.rows().Len())
 	const cellsEach = 2048
 	var blocks [marketBlocks][]byte
-	for first := 0; first < m.rows.Len() && err == nil; first += marketBlocks * cellsEach {
-		n := min(marketBlocks*cellsEach, m.rows.Len()-first)
+	for first := 0; first < m.rows().Len() && err == nil; first += marketBlocks * cellsEach {
+		n := min(marketBlocks*cellsEach, m.rows().Len()-first)
 		err = parallel.Blocks(m.limit(context.Background()), n, cellsEach, func(lo, hi int) error {
 			blocks[lo/cellsEach] = m.appendCells(blocks[lo/cellsEach][:0], first+lo, first+hi)
 			return nil
@@ -46,11 +46,11 @@ func (m *Matrix) appendCells(text []byte, lo, hi int) []byte {
 	const usualLine = 36
 	text = slices.Grow(text, usualLine*(hi-lo))
 	var prefix []byte
-	for row, _ := slices.BinarySearch(m.rows.Ptr, lo+1); lo < hi; row++ { // The file counts rows from 1.
+	for row, _ := slices.BinarySearch(m.rows().Ptr, lo+1); lo < hi; row++ { // The file counts rows from 1.
 		prefix = append(strconv.AppendInt(prefix[:0], int64(row), 10), ' ')
-		for ; lo < min(hi, m.rows.Ptr[row]); lo++ {
-			text = append(strconv.AppendInt(append(text, prefix...), int64(m.rows.Idx[lo]+1), 10), ' ')
-			text = append(strconv.AppendFloat(text, m.rows.Val[lo], 'g', -1, 64), '\n')
+		for ; lo < min(hi, m.rows().Ptr[row]); lo++ {
+			text = append(strconv.AppendInt(append(text, prefix...), int64(m.rows().Idx[lo]+1), 10), ' ')
+			text = append(strconv.AppendFloat(text, m.rows().Val[lo], 'g', -1, 64), '\n')
 		}
 	}
 	return text
@@ -96,13 +96,13 @@ func ReadMatrixMarket(r io.Reader, vocabulary *Vocabulary) (matrix *Matrix, err 
 }
 
 // compress groups the cells by row.
-func (h *marketHead) compress(blocks [][]cell) (kernel.Sparse, error) {
+func (h *marketHead) compress(blocks [][]cell) (csr.Matrix, error) {
 	var n int64
 	for _, cells := range blocks {
 		n += int64(len(cells))
 	}
 	if n != h.values {
-		return kernel.Sparse{}, fmt.Errorf("the file declares %d values but has %d", h.values, n)
+		return csr.Matrix{}, fmt.Errorf("the file declares %d values but has %d", h.values, n)
 	}
 	if h.array {
 		h.place(blocks)
@@ -119,10 +119,10 @@ func (h *marketHead) compress(blocks [][]cell) (kernel.Sparse, error) {
 			}
 		}
 	}
-	rows := kernel.Sparse{Rows: h.rows, Cols: h.cols, Ptr: make([]int, h.rows+1)}
+	rows := csr.Matrix{Rows: h.rows, Cols: h.cols, Ptr: make([]int, h.rows+1)}
 	each(func(row, _ int32, _ float64) { rows.Ptr[row+1]++ })
-	kernel.Accumulate(rows.Ptr)
-	if err := allocate(&rows); err != nil {
+	csr.Accumulate(rows.Ptr)
+	if err := rows.Allocate(context.Background()); err != nil {
 		return rows, err
 	}
 	next := slices.Clone(rows.Ptr)

@@ -12,8 +12,8 @@ import (
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 )
@@ -25,11 +25,16 @@ import (
 // It is a gonum [mat.Matrix], but gonum's products read such a matrix cell by
 // cell and are very slow on it: use [Cosine] or an [Index].
 type Matrix struct {
-	rows       kernel.Sparse
+	holder
 	vocabulary *Vocabulary
 	scoring    scoring
 	workers    int
 }
+
+// holder is embedded under this name to keep it out of the documentation.
+type holder = csr.Holder
+
+func (m *Matrix) rows() *csr.Matrix { return csr.Of(m) }
 
 var _ mat.Matrix = (*Matrix)(nil)
 
@@ -41,15 +46,15 @@ var _ mat.Matrix = (*Matrix)(nil)
 // storage, which must not change afterwards. Otherwise it is a sorted copy with
 // repeated cells summed. An index out of range or a value that is not finite is
 // an error.
-func FromCSR(csr *sparse.CSR, vocabulary *Vocabulary) (matrix *Matrix, err error) {
+func FromCSR(cells *sparse.CSR, vocabulary *Vocabulary) (matrix *Matrix, err error) {
 	defer fault.Prefix("vsm", &err)
-	if csr == nil {
+	if cells == nil {
 		return nil, errors.New("the CSR is nil")
 	}
-	return newMatrix(kernel.View(csr), vocabulary)
+	return newMatrix(csr.View(cells), vocabulary)
 }
 
-func newMatrix(rows kernel.Sparse, vocabulary *Vocabulary) (*Matrix, error) {
+func newMatrix(rows csr.Matrix, vocabulary *Vocabulary) (*Matrix, error) {
 	if vocabulary != nil && vocabulary.Len() != rows.Cols {
 		return nil, fmt.Errorf("the matrix has %d columns but the vocabulary %d terms", rows.Cols, vocabulary.Len())
 	}
@@ -79,12 +84,12 @@ func newMatrix(rows kernel.Sparse, vocabulary *Vocabulary) (*Matrix, error) {
 	if !sorted {
 		return newMatrix(sortRows(rows), vocabulary) // A sum may have overflowed.
 	}
-	return &Matrix{rows: rows, vocabulary: vocabulary}, nil
+	return &Matrix{holder: csr.Hold(rows), vocabulary: vocabulary}, nil
 }
 
 // sortRows returns a copy with sorted columns and repeated cells summed.
-func sortRows(rows kernel.Sparse) kernel.Sparse {
-	out := kernel.Sparse{Rows: rows.Rows, Cols: rows.Cols, Ptr: make([]int, rows.Rows+1),
+func sortRows(rows csr.Matrix) csr.Matrix {
+	out := csr.Matrix{Rows: rows.Rows, Cols: rows.Cols, Ptr: make([]int, rows.Rows+1),
 		Idx: make([]int, 0, rows.Len()), Val: make([]float64, 0, rows.Len())}
 	var keys, spare []uint64
 	for i := range rows.Rows {
@@ -107,7 +112,7 @@ func sortRows(rows kernel.Sparse) kernel.Sparse {
 }
 
 func (m *Matrix) check() error {
-	if m == nil || m.rows.Ptr == nil {
+	if m == nil || m.rows().Ptr == nil {
 		return errors.New("the Matrix is nil or was not made by this package")
 	}
 	return nil
@@ -118,18 +123,18 @@ func sameSpace(a, b *Matrix) error {
 	if err := cmp.Or(a.check(), b.check()); err != nil {
 		return err
 	}
-	if a.rows.Cols != b.rows.Cols || !a.vocabulary.equal(b.vocabulary) {
-		return fmt.Errorf("the matrices have different vocabularies, of %d and %d columns: transform both with one model", a.rows.Cols, b.rows.Cols)
+	if a.rows().Cols != b.rows().Cols || !a.vocabulary.equal(b.vocabulary) {
+		return fmt.Errorf("the matrices have different vocabularies, of %d and %d columns: transform both with one model", a.rows().Cols, b.rows().Cols)
 	}
 	return nil
 }
 
 // Dims returns the numbers of documents and of terms.
-func (m *Matrix) Dims() (documents, terms int) { return m.rows.Rows, m.rows.Cols }
+func (m *Matrix) Dims() (documents, terms int) { return m.rows().Rows, m.rows().Cols }
 
 // At returns the weight in document i of the term of column j.
 func (m *Matrix) At(i, j int) float64 {
-	if j < 0 || j >= m.rows.Cols {
+	if j < 0 || j >= m.rows().Cols {
 		panic(mat.ErrColAccess)
 	}
 	columns, weights := m.Row(i)
@@ -146,12 +151,12 @@ func (m *Matrix) T() mat.Matrix { return mat.Transpose{Matrix: m} }
 // The slices are the matrix's own and must not be modified.
 func (m *Matrix) Row(i int) (columns []int, weights []float64) {
 	m.checkRow(i)
-	return m.rows.Row(i)
+	return m.rows().Row(i)
 }
 
 func (m *Matrix) checkRow(i int) {
-	if i < 0 || i >= m.rows.Rows {
-		panic(fmt.Sprintf("vsm: there is no row %d among %d", i, m.rows.Rows))
+	if i < 0 || i >= m.rows().Rows {
+		panic(fmt.Sprintf("vsm: there is no row %d among %d", i, m.rows().Rows))
 	}
 }
 
@@ -160,7 +165,7 @@ func (m *Matrix) Vocabulary() *Vocabulary { return m.vocabulary }
 
 // CSR returns the matrix as a CSR that shares its storage, and so must not be
 // modified: Clone it first.
-func (m *Matrix) CSR() *sparse.CSR { return m.rows.CSR() }
+func (m *Matrix) CSR() *sparse.CSR { return m.rows().CSR() }
 
 // Select returns a copy of the given rows, in the given order.
 func (m *Matrix) Select(rows []int) *Matrix {
@@ -168,7 +173,7 @@ func (m *Matrix) Select(rows []int) *Matrix {
 		m.checkRow(i)
 	}
 	selected := *m
-	selected.rows = m.rows.Select(rows)
+	*selected.rows() = m.rows().Select(rows)
 	return &selected
 }
 

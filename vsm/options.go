@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/lexspace/lexspace/internal/analysis"
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/memory"
 )
@@ -72,8 +73,6 @@ type Tokenizer func(text string) []string
 // Range is the lengths from Min to Max, both included. They are at most 32.
 type Range struct{ Min, Max int }
 
-const maxGram = 32
-
 // Paper returns the setting of Besançon and Rajman: stems without stop words
 // or numbers, the terms found in 1% to 10% of the documents, and the weight
 //
@@ -111,8 +110,8 @@ func (o Options) check() error {
 }
 
 func (r Range) check(field string) error {
-	if r != (Range{}) && (r.Min < 1 || r.Max < r.Min || r.Max > maxGram) {
-		return fmt.Errorf("%s is %v, want 1 ≤ Min ≤ Max ≤ %d", field, r, maxGram)
+	if r != (Range{}) && (r.Min < 1 || r.Max < r.Min || r.Max > analysis.MaxGram) {
+		return fmt.Errorf("%s is %v, want 1 ≤ Min ≤ Max ≤ %d", field, r, analysis.MaxGram)
 	}
 	return nil
 }

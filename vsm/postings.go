@@ -7,7 +7,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
@@ -32,7 +33,7 @@ type postings struct {
 	// A common term has instead a row with a weight for every document, which
 	// vector instructions add up faster than they could follow a list.
 	rowOf  []int32 // by column; unknown for a term with a list
-	common kernel.Matrix[float32]
+	common linalg.Matrix[float32]
 
 	divisors []float64 // of each document
 	signed   bool      // some weight is negative
@@ -42,16 +43,16 @@ type postings struct {
 const commonShare = 8
 
 func newPostings(ctx context.Context, docs *Matrix) (*postings, error) {
-	rows := docs.rows
+	rows := *docs.rows()
 	const columnBytes = 40 // its list, its count, its row and a searcher's scratch
-	if err := memory.Check(8*float64(rows.Len())+columnBytes*float64(rows.Cols), "an index of %d documents", rows.Rows); err != nil {
+	if err := memory.Charge(ctx, 8*float64(rows.Len())+columnBytes*float64(rows.Cols), "an index of %d documents", rows.Rows); err != nil {
 		return nil, err
 	}
 	if rows.Rows > maxIndexed {
 		return nil, fmt.Errorf("%w: an index of %d documents, where the most is %d", ErrTooLarge, rows.Rows, maxIndexed)
 	}
 	ctx = parallel.Limit(ctx, parallel.Workers(ctx, rows.Len()/stride))
-	p := &postings{lists: memory.Large(make([][]posting, rows.Cols)), rowOf: make([]int32, rows.Cols), divisors: make([]float64, rows.Rows)}
+	p := &postings{lists: make([][]posting, rows.Cols), rowOf: make([]int32, rows.Cols), divisors: make([]float64, rows.Rows)}
 	df := memory.Zeros[int32](rows.Cols)
 	var longest float64
 	err := parallel.For(ctx, 2, func(task int) (err error) {
@@ -82,10 +83,10 @@ func newPostings(ctx context.Context, docs *Matrix) (*postings, error) {
 		}
 	}
 	bounds = append(bounds, rows.Cols)
-	p.common = kernel.NewUnset[float32](common, rows.Rows)
+	p.common = linalg.NewMatrix[float32](common, rows.Rows)
 	return p, parallel.For(ctx, len(bounds)-1, func(part int) error {
 		lo, hi := bounds[part], bounds[part+1]
-		if err := p.reserve(ctx, df, lo, hi, min(2*memory.LargeBytes/postingBytes, rows.Len()/parts+1)); err != nil {
+		if err := p.reserve(ctx, df, lo, hi, min((8<<20)/postingBytes, rows.Len()/parts+1)); err != nil {
 			return err
 		}
 		return eachRow(ctx, rows, func(i int, columns []int, weights []float64) {
@@ -107,14 +108,14 @@ func (p *postings) reserve(ctx context.Context, lengths []int32, lo, hi, slabSiz
 		if row := p.rowOf[j]; row != unknown {
 			clear(p.common.Row(int(row)))
 		} else if n > len(slab) {
-			slab = memory.Large(make([]posting, max(n, slabSize)))
+			slab = make([]posting, max(n, slabSize))
 		}
 		p.lists[j], slab = slab[:0:n], slab[n:]
 	}
 	return nil
 }
 
-func eachRow(ctx context.Context, rows kernel.Sparse, visit func(i int, columns []int, weights []float64)) error {
+func eachRow(ctx context.Context, rows csr.Matrix, visit func(i int, columns []int, weights []float64)) error {
 	for i := range rows.Rows {
 		if i%256 == 255 && ctx.Err() != nil {
 			return ctx.Err()
@@ -132,13 +133,13 @@ func (p *postings) measure(ctx context.Context, docs *Matrix) (float64, error) {
 	if docs.scoring != scoreCosine {
 		greatest = math.SmallestNonzeroFloat32
 	}
-	err := eachRow(ctx, docs.rows, func(i int, _ []int, weights []float64) {
+	err := eachRow(ctx, *docs.rows(), func(i int, _ []int, weights []float64) {
 		p.divisors[i], p.signed = docs.scoring.divisor(weights), p.signed || hasNegative(weights)
 		if docs.scoring != scoreCosine && len(weights) > 0 {
-			longest, greatest = max(longest, kernel.Norm(weights)), max(greatest, slices.Max(weights), -slices.Min(weights))
+			longest, greatest = max(longest, csr.Norm(weights)), max(greatest, slices.Max(weights), -slices.Min(weights))
 		}
 	})
-	p.documentBits = bits.Len(uint(docs.rows.Rows))
+	p.documentBits = bits.Len(uint(docs.rows().Rows))
 	steps := 1<<(31-p.documentBits) - 2 // One is spare, for rounding up.
 	p.step = greatest / longest / float64(steps)
 	return longest, err
@@ -172,10 +173,10 @@ func (p *postings) spread(scores []float32, column int, w float64) {
 func (p *postings) mask() posting { return 1<<p.documentBits - 1 }
 
 // checkResult refuses a search whose matches might not fit in memory.
-func (p *postings) checkResult(queries kernel.Sparse, k int) error {
+func (p *postings) checkResult(ctx context.Context, queries csr.Matrix, k int) error {
 	const matchBytes = 16
 	k = min(k, len(p.divisors))
-	if memory.Fits(matchBytes * float64(queries.Rows) * float64(k)) {
+	if memory.Fits(ctx, matchBytes*float64(queries.Rows)*float64(k)) {
 		return nil
 	}
 	var most float64
@@ -183,7 +184,7 @@ func (p *postings) checkResult(queries kernel.Sparse, k int) error {
 		columns, _ := queries.Row(i)
 		most += float64(min(int64(k), p.count(columns)))
 	}
-	return memory.Check(matchBytes*most, "%d matches for each of %d queries", k, queries.Rows)
+	return memory.Charge(ctx, matchBytes*most, "%d matches for each of %d queries", k, queries.Rows)
 }
 
 // count returns how many weights the given terms have between them.

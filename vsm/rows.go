@@ -6,16 +6,12 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/lexspace/lexspace/internal/kernel"
-	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
 // unknown is the column of a term outside the vocabulary.
 const unknown = -1
-
-// weightBytes is what a matrix takes for a weight and its column.
-const weightBytes = 16
 
 // rowWriter is one goroutine's scratch for building rows.
 type rowWriter struct {
@@ -31,7 +27,7 @@ func (m *Model) matrix(ctx context.Context, c *Counts, t *table, columns []int32
 	for i := range c.chunks {
 		firstRow[i+1] = firstRow[i] + len(c.chunks[i].ends)
 	}
-	rows := kernel.Sparse{Rows: c.len, Cols: m.vocabulary.Len(), Ptr: make([]int, c.len+1)}
+	rows := csr.Matrix{Rows: c.len, Cols: m.vocabulary.Len(), Ptr: make([]int, c.len+1)}
 	err := parallel.ForWith(ctx, len(c.chunks), t.newBag, func(b *bag, i int) error {
 		for doc := range c.chunks[i].ends {
 			size := 0
@@ -45,8 +41,8 @@ func (m *Model) matrix(ctx context.Context, c *Counts, t *table, columns []int32
 	if err != nil {
 		return nil, err
 	}
-	kernel.Accumulate(rows.Ptr)
-	if err := allocate(&rows); err != nil {
+	csr.Accumulate(rows.Ptr)
+	if err := rows.Allocate(ctx); err != nil {
 		return nil, err
 	}
 
@@ -70,17 +66,7 @@ func (m *Model) matrix(ctx context.Context, c *Counts, t *table, columns []int32
 	if err != nil {
 		return nil, err
 	}
-	return &Matrix{rows: rows, vocabulary: m.vocabulary, scoring: m.opts.Weighting.scoring(), workers: m.opts.Workers}, nil
-}
-
-// allocate makes room for the values that rows.Ptr promises.
-func allocate(rows *kernel.Sparse) error {
-	n := rows.Ptr[rows.Rows]
-	if err := memory.Check(float64(n)*weightBytes, "the %d weights of %d documents", n, rows.Rows); err != nil {
-		return err
-	}
-	rows.Allocate()
-	return nil
+	return &Matrix{holder: csr.Hold(rows), vocabulary: m.vocabulary, scoring: m.opts.Weighting.scoring(), workers: m.opts.Workers}, nil
 }
 
 // sorted returns the column and the count of each known term, as the halves of
@@ -97,7 +83,7 @@ func (w *rowWriter) sorted(terms []uint32, columns []int32, width int) []uint64 
 }
 
 // dropZeros removes stored zeros in place.
-func dropZeros(ctx context.Context, rows *kernel.Sparse) error {
+func dropZeros(ctx context.Context, rows *csr.Matrix) error {
 	n, k := 0, 0
 	for i := range rows.Rows {
 		if i%stride == stride-1 && ctx.Err() != nil {

@@ -4,7 +4,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 )
@@ -16,8 +17,8 @@ type searcher struct {
 	docs     *Matrix
 	postings *postings
 
-	rough   kernel.Matrix[float32] // queries × documents; zero between batches
-	common  kernel.Matrix[float32] // queries × common terms
+	rough   linalg.Matrix[float32] // queries × documents; zero between batches
+	common  linalg.Matrix[float32] // queries × common terms
 	weights []float64              // of the batch's queries, as they are scored
 	query   []float64              // by column; zero between queries
 
@@ -29,7 +30,7 @@ type searcher struct {
 
 // search finds the k best matches of each query. Unless own is negative, the
 // queries are the documents from that one on, and none matches itself.
-func (s *searcher) search(ctx context.Context, matches [][]Match, queries kernel.Sparse, k, own int) error {
+func (s *searcher) search(ctx context.Context, matches [][]Match, queries csr.Matrix, k, own int) error {
 	s.weights = s.weights[:0]
 	for i := range queries.Rows {
 		_, weights := queries.Row(i)
@@ -49,7 +50,7 @@ func (s *searcher) search(ctx context.Context, matches [][]Match, queries kernel
 			if row := s.postings.rowOf[j]; row == unknown {
 				s.postings.spread(rough, j, weights[p])
 			} else if !multiplied {
-				kernel.Axpy(float32(weights[p]), s.postings.common.Row(int(row)), rough)
+				linalg.Axpy(float32(weights[p]), s.postings.common.Row(int(row)), rough)
 			}
 		}
 		skip := -1
@@ -64,7 +65,7 @@ func (s *searcher) search(ctx context.Context, matches [][]Match, queries kernel
 
 // multiply scores the common terms of a batch in one dense product, and reports
 // whether the queries have enough of them for that to pay.
-func (s *searcher) multiply(ctx context.Context, queries kernel.Sparse) (bool, error) {
+func (s *searcher) multiply(ctx context.Context, queries csr.Matrix) (bool, error) {
 	common, held := s.postings.common, 0
 	for _, j := range queries.Idx[queries.Ptr[0]:queries.Ptr[queries.Rows]] {
 		held += 1 + int(s.postings.rowOf[j]>>31)
@@ -75,7 +76,7 @@ func (s *searcher) multiply(ctx context.Context, queries kernel.Sparse) (bool, e
 		rows = queries.Rows
 	}
 	if s.rough.Rows < rows {
-		s.rough, s.common = kernel.NewMatrix[float32](rows, common.Cols), kernel.NewMatrix[float32](rows, common.Rows)
+		s.rough, s.common = linalg.NewMatrix[float32](rows, common.Cols), linalg.NewMatrix[float32](rows, common.Rows)
 	}
 	if !pays {
 		return false, nil
@@ -90,7 +91,7 @@ func (s *searcher) multiply(ctx context.Context, queries kernel.Sparse) (bool, e
 			}
 		}
 	}
-	return true, kernel.Mul(parallel.Limit(ctx, 1), s.rough.Slice(0, rows), s.common.Slice(0, rows), common)
+	return true, linalg.Mul(parallel.Limit(ctx, 1), s.rough.Slice(0, rows), s.common.Slice(0, rows), common)
 }
 
 // gather collects the candidates and clears the rough scores.
@@ -104,7 +105,7 @@ func (s *searcher) gather(rough []float32, columns []int, weights []float64, k i
 		}
 	}
 	const epsilon = 1.0 / (1 << 23)
-	s.margin = float32(excess + epsilon*float64(len(columns)+4)*(kernel.Norm(weights)+excess))
+	s.margin = float32(excess + epsilon*float64(len(columns)+4)*(csr.Norm(weights)+excess))
 	s.cut, s.candidates = math.SmallestNonzeroFloat32, s.candidates[:0]
 	s.best.Reset(k)
 	signed := s.postings.signed || hasNegative(weights)
@@ -149,7 +150,7 @@ func (s *searcher) rescore(columns []int, weights []float64, k, skip int) []Matc
 		if candidate.Score < float64(s.cut) || candidate.Index == skip {
 			continue
 		}
-		if score := s.docs.rows.RowDot(candidate.Index, s.query) / s.postings.divisors[candidate.Index]; score > 0 {
+		if score := s.docs.rows().RowDot(candidate.Index, s.query) / s.postings.divisors[candidate.Index]; score > 0 {
 			s.best.Push(candidate.Index, min(score, s.docs.scoring.most()))
 		}
 	}

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/analysis"
+	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/memory"
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // entry is a word's number in its shard and up to maxCount of its occurrences
@@ -44,13 +46,12 @@ func (c *chunk) document(i int) []entry {
 type shard struct {
 	index int
 	team  int // how many shards are growing as this one is
-	words text.Lexicon
+	words intern.Table
 
-	splitter splitter
-	joiner   joiner
-	entries  []entry // of the chunk under way
-	passed   int64   // how many entries came before that chunk
-	latest   []int64 // for each word, 1 + the place among all entries of its last
+	reader  *analysis.Reader
+	entries []entry // of the chunk under way
+	passed  int64   // how many entries came before that chunk
+	latest  []int64 // for each word, 1 + the place among all entries of its last
 }
 
 // documents is a batch of texts, or else of ready-made tokens.
@@ -69,25 +70,25 @@ func (d documents) size(i int) int {
 	return len(d.texts[i])
 }
 
-// open points the splitter at document i.
-func (d documents) open(s *splitter, i int, tokenizer Tokenizer) error {
+// open points the reader at document i, which errors call by the given index.
+func (d documents) open(r *analysis.Reader, i, index int, tokenizer Tokenizer) error {
 	var tokens []string
 	if d.tokens != nil {
 		tokens = d.tokens[i]
-	} else if err := text.Check(d.texts[i]); err != nil {
-		return err
+	} else if at := token.InvalidAt(d.texts[i]); at >= 0 {
+		return &EncodingError{Index: index, Offset: at}
 	} else if tokenizer != nil {
 		tokens = tokenizer(d.texts[i])
 	} else {
-		s.reset(d.texts[i], nil)
+		r.Reset(d.texts[i])
 		return nil
 	}
-	for k, token := range tokens {
-		if err := text.Check(token); err != nil {
-			return fmt.Errorf("token %d: %w", k, err)
+	for k, word := range tokens {
+		if at := token.InvalidAt(word); at >= 0 {
+			return fmt.Errorf("token %d: %w", k, &EncodingError{Index: index, Offset: at})
 		}
 	}
-	s.reset("", tokens)
+	r.ResetTokens(tokens)
 	return nil
 }
 
@@ -97,7 +98,7 @@ func (s *shard) count(ctx context.Context, c *Counts, docs documents, lo, hi, fi
 	s.passed, s.entries = s.passed+int64(len(s.entries)), s.entries[:0]
 	ends := make([]int, hi-lo)
 	for i := lo; i < hi; i++ {
-		if err := docs.open(&s.splitter, i, c.analyzer.opts.Tokenizer); err != nil {
+		if err := docs.open(s.reader, i, first+i, c.analyzer.opts.Tokenizer); err != nil {
 			return chunk{}, fmt.Errorf("document %d: %w", first+i, err)
 		}
 		if err := s.countDocument(ctx, c); err != nil {
@@ -105,30 +106,22 @@ func (s *shard) count(ctx context.Context, c *Counts, docs documents, lo, hi, fi
 		}
 		ends[i-lo] = len(s.entries)
 	}
-	s.splitter.reset("", nil) // Let go of the text.
-	return chunk{s.index, ends, slices.Clone(s.entries)}, s.checkSize()
+	s.reader.Reset("") // Let go of the text.
+	return chunk{s.index, ends, slices.Clone(s.entries)}, s.checkSize(ctx)
 }
 
 // checkSize stops an endless stream, or a flood of n-grams, before it exhausts
 // memory.
-func (s *shard) checkSize() error {
+func (s *shard) checkSize(ctx context.Context) error {
 	const entryBytes, wordBytes = 4, 48
 	entries := s.passed + int64(len(s.entries))
 	size := entryBytes*float64(entries) + wordBytes*float64(s.words.Len()) + float64(s.words.Size())
-	return memory.Check(size*float64(s.team), "counting these documents")
+	return memory.Charge(ctx, size*float64(s.team), "counting these documents")
 }
 
 func (s *shard) countDocument(ctx context.Context, c *Counts) error {
-	start, words := len(s.entries), &s.words
-	if c.analyzer.joinsWords() {
-		s.joiner.reset()
-		words = &s.joiner.words
-	}
-	for s.splitter.next(words) {
-		ids := s.splitter.ids
-		if c.analyzer.joinsWords() {
-			ids = s.joiner.join(c.analyzer, ids, &s.words)
-		}
+	for start := len(s.entries); ; {
+		ids := s.reader.Next(&s.words)
 		if s.words.Len() > maxWords {
 			return errTooManyWords
 		}
@@ -139,14 +132,13 @@ func (s *shard) countDocument(ctx context.Context, c *Counts) error {
 		} else {
 			s.tally(ids, start)
 		}
-		if len(s.splitter.ids) < batchSize {
-			break
+		if !s.reader.More() {
+			return nil
 		}
-		if err := cmp.Or(ctx.Err(), s.checkSize()); err != nil {
+		if err := cmp.Or(ctx.Err(), s.checkSize(ctx)); err != nil {
 			return err
 		}
 	}
-	return nil
 }
 
 // tally adds words to the document whose entries begin at start.

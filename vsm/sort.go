@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/internal/text"
 )
 
 // sortPairs sorts keys by their upper halves, which are at most limit. Spare
@@ -48,7 +48,7 @@ func sortPairs(keys, spare []uint64, limit uint32) {
 }
 
 // sortWords orders numbers by the bytes of their words.
-func sortWords(ctx context.Context, ids []uint32, words *text.Lexicon) error {
+func sortWords(ctx context.Context, ids []uint32, words *intern.Table) error {
 	keys, spare := make([]uint64, len(ids)), make([]uint64, len(ids))
 	for i, id := range ids {
 		keys[i] = uint64(id)
@@ -70,7 +70,7 @@ const prefixBytes = 4
 
 // splitRuns sorts words, numbered by the lower halves of keys, by their next
 // few bytes from depth on. It returns the runs that those leave tied.
-func splitRuns(keys, spare []uint64, words *text.Lexicon, depth int) (runs []Range) {
+func splitRuns(keys, spare []uint64, words *intern.Table, depth int) (runs []Range) {
 	for i, k := range keys {
 		var prefix [prefixBytes]byte
 		word := words.Word(uint32(k))
@@ -90,7 +90,7 @@ func splitRuns(keys, spare []uint64, words *text.Lexicon, depth int) (runs []Ran
 }
 
 // sortFrom sorts words that agree up to depth.
-func sortFrom(keys, spare []uint64, words *text.Lexicon, depth int) {
+func sortFrom(keys, spare []uint64, words *intern.Table, depth int) {
 	const fewest, deepest = 48, 64
 	if len(keys) < fewest || depth > deepest {
 		slices.SortFunc(keys, func(a, b uint64) int { return strings.Compare(words.Word(uint32(a)), words.Word(uint32(b))) })

@@ -6,10 +6,10 @@ import (
 	"io"
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/store"
-	"github.com/lexspace/lexspace/internal/text"
 )
 
 // Save writes the model, with its analysis settings and stop list, in the
@@ -55,15 +55,15 @@ func LoadModelWith(r io.Reader, tokenizer Tokenizer) (model *Model, err error) {
 	return m, nil
 }
 
-func writeLexicon(w *store.Writer, l *text.Lexicon) {
+func writeLexicon(w *store.Writer, l *intern.Table) {
 	w.Int(l.Len())
 	for id := range l.Len() {
 		w.String(l.Word(uint32(id)))
 	}
 }
 
-func readLexicon(r *store.Reader) *text.Lexicon {
-	l, n := new(text.Lexicon), r.Int()
+func readLexicon(r *store.Reader) *intern.Table {
+	l, n := new(intern.Table), r.Int()
 	l.Grow(min(n, 1<<16)) // The rest of the length is believed as words arrive.
 	for id := 0; id < n && r.OK(); id++ {
 		if int(l.AddBytes(r.Bytes())) != id {
@@ -88,7 +88,7 @@ func (a *analyzer) write(w *store.Writer) {
 	for _, v := range o.storedFloats() {
 		w.Float(*v)
 	}
-	writeLexicon(w, a.stop)
+	writeLexicon(w, a.steps.StopWords)
 }
 
 func (o *Options) storedInts() []*int {
@@ -120,7 +120,7 @@ func readAnalyzer(r *store.Reader, tokenizer Tokenizer) *analyzer {
 	}
 	a, err := newAnalyzer(o)
 	if r.Check(err == nil, "%w", err) {
-		a.stop = readLexicon(r) // This release's list may differ.
+		a.steps.StopWords = readLexicon(r) // This release's list may differ.
 	}
 	return a
 }
@@ -137,7 +137,7 @@ func (m *Matrix) Save(w io.Writer) (err error) {
 		if w.Bool(m.vocabulary != nil); m.vocabulary != nil {
 			writeLexicon(w, &m.vocabulary.terms)
 		}
-		m.rows.Write(w, w.Float)
+		m.rows().Write(w, w.Float)
 	})
 }
 
@@ -150,9 +150,9 @@ func LoadMatrix(r io.Reader) (matrix *Matrix, err error) {
 		if m.scoring = scoring(r.Int()); r.Bool() {
 			m.vocabulary = readVocabulary(r)
 		}
-		m.rows = kernel.ReadSparse(r, r.Float)
+		*m.rows() = csr.Read(r, r.Float)
 		r.Check(m.scoring <= scoreBM25, "its kind of score is unknown")
-		r.Check(m.vocabulary == nil || m.vocabulary.Len() == m.rows.Cols, "its columns do not fit its terms")
+		r.Check(m.vocabulary == nil || m.vocabulary.Len() == m.rows().Cols, "its columns do not fit its terms")
 	})
 	if err != nil {
 		return nil, err

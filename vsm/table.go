@@ -3,10 +3,10 @@ package vsm
 import (
 	"context"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/internal/text"
 )
 
 // stride is how many light steps a serial loop takes between looks at its
@@ -16,7 +16,7 @@ const stride = 1 << 14
 // table maps the words that a Counts holds to their terms, which it numbers in
 // no particular order.
 type table struct {
-	terms *text.Lexicon
+	terms *intern.Table
 	// targets[s][w] is the term of word w of shard s, or none for a stop word.
 	// With character n-grams it is instead the word's row of grams.
 	targets [][]uint32
@@ -40,7 +40,7 @@ func newTable(ctx context.Context, c *Counts) (*table, error) {
 			}
 		}
 	}
-	if !c.analyzer.verbatim() {
+	if !c.analyzer.steps.Verbatim() {
 		if err := t.analyze(ctx, c.analyzer, words); err != nil {
 			return nil, err
 		}
@@ -53,10 +53,10 @@ func newTable(ctx context.Context, c *Counts) (*table, error) {
 }
 
 // analyze lists the terms of each word.
-func (t *table) analyze(ctx context.Context, a *analyzer, words *text.Lexicon) error {
+func (t *table) analyze(ctx context.Context, a *analyzer, words *intern.Table) error {
 	if grams := a.opts.CharGrams; grams.Max > 0 {
 		const gramBytes = 20 // a string and a number
-		err := memory.Check(float64(words.Size())*float64(grams.Max-grams.Min+1)*gramBytes, "the n-grams of %d distinct words", words.Len())
+		err := memory.Charge(ctx, float64(words.Size())*float64(grams.Max-grams.Min+1)*gramBytes, "the n-grams of %d distinct words", words.Len())
 		if err != nil {
 			return err
 		}
@@ -64,22 +64,21 @@ func (t *table) analyze(ctx context.Context, a *analyzer, words *text.Lexicon) e
 	const blockSize = 256
 	blocks := make([][]string, (words.Len()+blockSize-1)/blockSize)
 	t.starts = make([]int, words.Len()+1)
-	err := parallel.BlocksWith(ctx, words.Len(), blockSize, func() *text.Stemmer { return new(text.Stemmer) },
-		func(stemmer *text.Stemmer, lo, hi int) error {
-			terms := make([]string, 0, hi-lo)
-			for w := lo; w < hi; w++ {
-				before := len(terms)
-				terms = a.appendTerms(terms, stemmer, words.Word(uint32(w)))
-				t.starts[w+1] = len(terms) - before
-			}
-			blocks[lo/blockSize] = terms
-			return nil
-		})
+	err := parallel.Blocks(ctx, words.Len(), blockSize, func(lo, hi int) error {
+		terms := make([]string, 0, hi-lo)
+		for w := lo; w < hi; w++ {
+			before := len(terms)
+			terms = a.steps.AppendTerms(terms, words.Word(uint32(w)))
+			t.starts[w+1] = len(terms) - before
+		}
+		blocks[lo/blockSize] = terms
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	kernel.Accumulate(t.starts)
-	t.terms, t.grams = new(text.Lexicon), make([]uint32, 0, t.starts[words.Len()])
+	csr.Accumulate(t.starts)
+	t.terms, t.grams = new(intern.Table), make([]uint32, 0, t.starts[words.Len()])
 	t.terms.Grow(words.Len())
 	for _, terms := range blocks {
 		for _, term := range terms {

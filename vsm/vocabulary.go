@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/lexspace/lexspace/internal/text"
+	"github.com/lexspace/lexspace/internal/intern"
 )
 
 // Vocabulary names the columns of a matrix. It is immutable and safe for
 // concurrent use. The nil *Vocabulary has no terms.
 type Vocabulary struct {
-	terms text.Lexicon
+	terms intern.Table
 
 	once   sync.Once
 	digest [sha256.Size]byte
@@ -47,7 +47,7 @@ func (v *Vocabulary) Terms() []string {
 	if v == nil {
 		return nil
 	}
-	return wordsOf(&v.terms)
+	return v.terms.Words()
 }
 
 // Column returns the column of a term, and whether the vocabulary has it. The

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/lexspace/lexspace/internal/kernel"
+	"github.com/lexspace/lexspace/internal/csr"
 )
 
 // idfOf returns the idf of a term found in df of n documents.
@@ -55,7 +55,7 @@ func (m *Model) weigh(columns []int, values []float64) {
 	case NormNone:
 		return
 	case NormL2, NormPivotedL2:
-		norm = kernel.Norm(values)
+		norm = csr.Norm(values)
 	case NormL1:
 		norm = sum(values)
 	case NormPivotedUnique:

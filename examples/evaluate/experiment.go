@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
-	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/internal/summaries"
 	"github.com/lexspace/lexspace/rouge"
 	"github.com/lexspace/lexspace/summarize"
 )
@@ -23,7 +21,7 @@ type experiment struct {
 func newExperiment(ctx context.Context, train, test []summarize.Sample, opts summarize.Options) (*experiment, error) {
 	// One summary checks the options and settles the language.
 	const enough = 10
-	first, err := summarize.Together(ctx, summaries.Texts(test[:min(len(test), enough)]), opts)
+	first, err := summarize.Together(ctx, textsOf(test[:min(len(test), enough)]), opts)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +36,7 @@ func newExperiment(ctx context.Context, train, test []summarize.Sample, opts sum
 	if err != nil {
 		return nil, err
 	}
-	return e, parallel.For(ctx, len(test), func(i int) (err error) {
+	return e, cli.Each(ctx, len(test), func(i int) (err error) {
 		e.documents[i], err = summarize.NewDocument(ctx, test[i].Text, opts.Language)
 		return err
 	})
@@ -130,7 +128,7 @@ func (e *experiment) score(ctx context.Context, prepare preparer) ([]rouge.Score
 		return nil, err
 	}
 	pairs := make([]rouge.Pair, len(e.test))
-	err = parallel.For(ctx, len(pairs), func(i int) error {
+	err = cli.Each(ctx, len(pairs), func(i int) error {
 		opts := e.opts
 		opts.Scorer = scorerFor(e.test[i])
 		summary, err := e.documents[i].Summarize(ctx, opts)
@@ -146,7 +144,7 @@ func (e *experiment) score(ctx context.Context, prepare preparer) ([]rouge.Score
 // compare scores the systems, each of which must follow its baseline.
 func (e *experiment) compare(ctx context.Context, systems []system) (*report, error) {
 	r := &report{Language: e.opts.Language, Words: e.opts.Words, Sentences: e.opts.Sentences, Train: len(e.train), Test: len(e.test)}
-	progress := parallel.NewProgress(cli.Progress("evaluating"), len(systems))
+	progress := cli.Progress("evaluating")
 	scores := map[string][]rouge.Scores{}
 	for _, s := range systems {
 		var err error
@@ -168,7 +166,9 @@ func (e *experiment) compare(ctx context.Context, systems []system) (*report, er
 			row.Against[baseline] = perMetric[difference]{difference(c[0].F), difference(c[1].F), difference(c[2].F)}
 		}
 		r.Summarizers = append(r.Summarizers, row)
-		progress.Add(1)
+		if progress != nil {
+			progress(len(scores), len(systems))
+		}
 	}
 	return r, nil
 }

@@ -13,7 +13,6 @@ import (
 	"os"
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
-	"github.com/lexspace/lexspace/internal/summaries"
 	"github.com/lexspace/lexspace/summarize"
 )
 
@@ -96,8 +95,8 @@ func read(args []string) (train, test []summarize.Sample, err error) {
 		err = json.Unmarshal(sampleJSON, &sample)
 		return sample.Train, sample.Test, err
 	case 1:
-		if train, err = summaries.Read(args[0], "train"); err == nil {
-			test, err = summaries.Read(args[0], "test")
+		if train, err = readPart(args[0], "train"); err == nil {
+			test, err = readPart(args[0], "test")
 		}
 		return train, test, err
 	}

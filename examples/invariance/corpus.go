@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lexspace/lexspace/examples/internal/input"
 	"github.com/lexspace/lexspace/examples/internal/sample"
-	"github.com/lexspace/lexspace/internal/input"
 )
 
 // corpus holds aligned texts by language.

@@ -12,9 +12,6 @@ import (
 
 	"github.com/lexspace/lexspace/dsir"
 	"github.com/lexspace/lexspace/examples/internal/cli"
-	"github.com/lexspace/lexspace/internal/enum"
-	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/text"
 	"github.com/lexspace/lexspace/translate"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -35,10 +32,10 @@ const (
 	ridge
 )
 
-var methodNames = enum.Names[method]{"paper", "dsir", "ridge"}
+var methodNames = []string{"paper", "dsir", "ridge"}
 
-func (m method) MarshalText() ([]byte, error)     { return methodNames.Marshal(m) }
-func (m *method) UnmarshalText(name []byte) error { return methodNames.Unmarshal(m, name) }
+func (m method) MarshalText() ([]byte, error)     { return []byte(methodNames[m]), nil }
+func (m *method) UnmarshalText(name []byte) error { return cli.Choose(m, name, methodNames) }
 
 // trial is the outcome for one representation. Alpha is nil unless it is DSIR.
 type trial struct {
@@ -115,9 +112,9 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 
 // fit represents the texts of one language as the paper does.
 func fit(ctx context.Context, language string, texts []string) (*vsm.Model, *vsm.Matrix, error) {
-	stemmed, _ := text.ParseLanguage(language) // With no stemmer, the words stay as they are.
-	model, docs, err := vsm.Fit(ctx, texts, vsm.Paper(stemmed.Code()))
-	return model, docs, fault.At(err, "language %s", language)
+	code, _ := vsm.LanguageCode(language) // With no stemmer, the words stay as they are.
+	model, docs, err := vsm.Fit(ctx, texts, vsm.Paper(code))
+	return model, docs, cli.At(err, "language %s", language)
 }
 
 func testPaper(ctx context.Context, texts corpus, opts translate.TestOptions) (_ []translate.Direction, err error) {
@@ -138,7 +135,7 @@ func testDSIR(ctx context.Context, texts corpus, alphas []float64, dsirOpts dsir
 			return nil, err
 		}
 		if profiles[language], err = dsir.Fit(ctx, model, texts[language], dsirOpts); err != nil {
-			return nil, fault.At(err, "language %s", language)
+			return nil, cli.At(err, "language %s", language)
 		}
 	}
 	var trials []trial

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
+	"github.com/lexspace/lexspace/examples/internal/input"
 	"github.com/lexspace/lexspace/examples/internal/table"
-	"github.com/lexspace/lexspace/internal/input"
 	"github.com/lexspace/lexspace/mantel"
 )
 

@@ -13,8 +13,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
+	"github.com/lexspace/lexspace/examples/internal/input"
 	"github.com/lexspace/lexspace/examples/internal/sample"
-	"github.com/lexspace/lexspace/internal/input"
 	"github.com/lexspace/lexspace/translate"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
-	"github.com/lexspace/lexspace/internal/input"
+	"github.com/lexspace/lexspace/examples/internal/input"
 	"github.com/lexspace/lexspace/rouge"
 )
 

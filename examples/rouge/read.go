@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lexspace/lexspace/internal/input"
+	"github.com/lexspace/lexspace/examples/internal/input"
 	"github.com/lexspace/lexspace/rouge"
 )
 

@@ -13,9 +13,8 @@ import (
 	"strings"
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
+	"github.com/lexspace/lexspace/examples/internal/input"
 	"github.com/lexspace/lexspace/examples/internal/sample"
-	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/input"
 	"github.com/lexspace/lexspace/vsm"
 )
 
@@ -69,11 +68,11 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	}
 	model, docs, err := counts.Fit(ctx)
 	if err != nil {
-		return fault.At(err, "%s", name)
+		return cli.At(err, "%s", name)
 	}
 	queries, err := model.Transform(ctx, []string{query})
 	if err != nil {
-		return fault.At(err, "the query")
+		return cli.At(err, "the query")
 	}
 	index := vsm.NewIndex(docs)
 	matches, err := index.Search(ctx, queries, *k)

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
+	"github.com/lexspace/lexspace/examples/internal/input"
 	"github.com/lexspace/lexspace/examples/internal/sample"
-	"github.com/lexspace/lexspace/internal/input"
 	"github.com/lexspace/lexspace/summarize"
 )
 

@@ -1,10 +1,24 @@
 // Package memory refuses work that would not fit, before it allocates.
+//
+// Each public call opens one [Budget], which travels in its context, and
+// charges to it whatever grows with the input:
+//
+//	ctx, budget := memory.Open(ctx)
+//	defer budget.Close()
+//	...
+//	err := memory.Charge(ctx, 8*float64(n), "the scores of %d pairs", n)
+//
+// A charge must pass two tests. The call's total must be within [Limit], which
+// depends on the input alone. And the process must have room for it beside its
+// heap and the other calls under way: see process.go.
 package memory
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"runtime/debug"
 	"sync"
 )
@@ -15,37 +29,129 @@ var ErrTooLarge = errors.New("too large")
 const (
 	// defaultLimit applies when the program sets no limit of its own.
 	defaultLimit = min(16<<30, math.MaxInt/2)
-	// unchecked is the size below which asking for the limit would cost more
-	// than the allocation.
-	unchecked = 16 << 20
+	// alwaysFits is a total for which asking about the limits would cost more
+	// than allocating.
+	alwaysFits = 8 << 20
 )
 
-var machineLimit = sync.OnceValue(func() int64 { return min(defaultLimit, systemLimit()) })
-
-// Limit returns the most memory that one call may ask for: the runtime's
-// memory limit (GOMEMLIMIT) if one is set, and otherwise 16 GiB or what the
-// system grants the process, whichever is less.
-func Limit() int64 {
-	if limit := debug.SetMemoryLimit(-1); limit != math.MaxInt64 {
-		return min(limit, math.MaxInt)
+// Limit returns the most memory that one call may take: GOMEMLIMIT, or 16 GiB
+// if that is not set, and never more than the system grants the process.
+func Limit() float64 {
+	limit := debug.SetMemoryLimit(-1)
+	if limit == math.MaxInt64 {
+		limit = defaultLimit
 	}
-	return machineLimit()
+	return min(float64(limit), granted().heap(), math.MaxInt)
 }
 
-// Fits reports whether a call may allocate that many bytes. The size is a
-// float64 so that a product of dimensions cannot overflow.
-func Fits(bytes float64) bool {
-	return bytes <= unchecked || bytes <= float64(Limit())
+// Budget is the memory that one call has taken. Its workers share it. Sizes are
+// float64s so that a product of dimensions cannot overflow.
+type Budget struct {
+	context.Context
+
+	mu       sync.Mutex
+	outer    float64 // what the enclosing calls had taken when this one began
+	charged  float64
+	promised float64 // by the process; runs a little ahead of charged
 }
 
-// Check returns an error wrapping [ErrTooLarge] unless bytes fit. The format
-// and its arguments name the work, as in "the cosines of %d documents".
-func Check(bytes float64, format string, args ...any) error {
-	if Fits(bytes) {
-		return nil
+type budgetKey struct{}
+
+// Value makes the budget its own context, which saves an allocation a call.
+func (b *Budget) Value(key any) any {
+	if key == (budgetKey{}) {
+		return b
 	}
-	return fmt.Errorf("%w: %s would take %s of memory and the limit is %s (GOMEMLIMIT sets it)",
-		ErrTooLarge, fmt.Sprintf(format, args...), size(bytes), size(float64(Limit())))
+	return b.Context.Value(key)
+}
+
+// Open starts the budget of a call. Within another call it starts from what
+// that one has taken, and Close gives back only what was charged since. So it
+// also serves for a stage whose memory is temporary.
+func Open(ctx context.Context) (context.Context, *Budget) {
+	b := &Budget{Context: ctx, outer: taken(ctx)}
+	return b, b
+}
+
+// Close ends the call.
+func (b *Budget) Close() {
+	if b.promised > 0 {
+		process.settle(b.promised)
+		b.promised = 0
+	}
+}
+
+func taken(ctx context.Context) float64 {
+	b, ok := ctx.Value(budgetKey{}).(*Budget)
+	if !ok {
+		return 0
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.outer + b.charged
+}
+
+// Fits reports whether the call could take that many more bytes. It is for
+// choosing between a fast way and a frugal one.
+func Fits(ctx context.Context, bytes float64) bool {
+	total := taken(ctx) + bytes
+	return total <= alwaysFits || total <= Limit()
+}
+
+// Charge adds bytes to the call's budget, or returns an error wrapping
+// [ErrTooLarge]. The format and its arguments name the work, as in "the cosines
+// of %d documents". With no budget open, the bytes are judged alone.
+//
+// Charge what the input needs, and never a multiple of the number of workers:
+// parallel.LimitScratch deals with what each of them takes.
+func Charge(ctx context.Context, bytes float64, format string, args ...any) error {
+	b, ok := ctx.Value(budgetKey{}).(*Budget)
+	if !ok {
+		_, b = Open(ctx)
+		defer b.Close()
+	}
+	if refusal := b.charge(bytes); refusal != "" {
+		return fmt.Errorf("%w: %s would take %s", ErrTooLarge, fmt.Sprintf(format, args...), refusal)
+	}
+	return nil
+}
+
+func (b *Budget) charge(bytes float64) (refusal string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	charged := b.charged + bytes
+	if total := b.outer + charged; total > alwaysFits && total > Limit() {
+		return fmt.Sprintf("%s of memory and the limit is %s (the lesser of GOMEMLIMIT and what the system grants)",
+			size(total), size(Limit()))
+	}
+	if charged > max(alwaysFits, b.promised) {
+		// Asking ahead keeps a call of many small charges from asking each time.
+		more := max(charged-b.promised, b.promised/32)
+		if !process.promise(more) {
+			return fmt.Sprintf("%s more memory, for which the process has no room now", size(more))
+		}
+		b.promised += more
+	}
+	b.charged = charged
+	return ""
+}
+
+// Make charges for n values and allocates them. What names them, as in "the
+// weights".
+func Make[T any](ctx context.Context, n int, what string) ([]T, error) {
+	if err := Charge(ctx, float64(n)*float64(reflect.TypeFor[T]().Size()), "%s", what); err != nil {
+		return nil, err
+	}
+	return make([]T, n), nil
+}
+
+// Zeros is make for a table that is read before it is written. Reading a fresh
+// page maps a shared page of zeros, and the first write must then interrupt
+// every other core to replace it. Writing the zeros first spares that.
+func Zeros[T any](n int) []T {
+	table := make([]T, n)
+	clear(table)
+	return table
 }
 
 func size(bytes float64) string {

@@ -1,26 +1,69 @@
 package memory
 
 import (
+	"context"
 	"errors"
 	"runtime/debug"
+	"strings"
 	"testing"
 )
 
-func TestCheckFollowsTheRuntimeLimit(t *testing.T) {
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(256 << 20))
-	err := Check(512<<20, "%d rows", 7)
-	const want = "too large: 7 rows would take 512 MiB of memory and the limit is 256 MiB (GOMEMLIMIT sets it)"
-	if !errors.Is(err, ErrTooLarge) || err.Error() != want {
+const mebibyte = 1 << 20
+
+func TestChargesAddUpToTheLimit(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(256 * mebibyte))
+	ctx, budget := Open(t.Context())
+	defer budget.Close()
+	if err := Charge(ctx, 200*mebibyte, "rows"); err != nil {
+		t.Fatal(err)
+	}
+	err := Charge(ctx, 100*mebibyte, "%d rows", 7)
+	const want = "too large: 7 rows would take 300 MiB of memory and the limit is 256 MiB"
+	if !errors.Is(err, ErrTooLarge) || !strings.HasPrefix(err.Error(), want) {
 		t.Errorf("got %v, want %s", err, want)
 	}
-	debug.SetMemoryLimit(1 << 30)
-	if err := Check(512<<20, "rows"); err != nil {
-		t.Errorf("after raising the limit: %v", err)
+	if !Fits(ctx, 50*mebibyte) || Fits(ctx, 60*mebibyte) {
+		t.Error("a refused charge must leave 56 MiB")
+	}
+	if _, err := Make[int64](ctx, 10*mebibyte, "numbers"); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("80 MiB more: got %v", err)
 	}
 }
 
-func TestMachineLimitIsPlausible(t *testing.T) {
-	if limit := machineLimit(); limit < unchecked || limit > defaultLimit {
-		t.Errorf("limit is %d", limit)
+func TestAStageGivesItsMemoryBack(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(256 * mebibyte))
+	ctx, budget := Open(t.Context())
+	stage := func(ctx context.Context, bytes float64) error {
+		ctx, budget := Open(ctx)
+		defer budget.Close()
+		return Charge(ctx, bytes, "a stage")
+	}
+	if err := errors.Join(Charge(ctx, 100*mebibyte, "rows"), stage(ctx, 150*mebibyte), stage(ctx, 150*mebibyte)); err != nil {
+		t.Error(err)
+	}
+	if err := stage(ctx, 160*mebibyte); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("a stage must count what the call holds: got %v", err)
+	}
+	if budget.Close(); process.promised != 0 {
+		t.Errorf("%v bytes are still promised", process.promised)
+	}
+}
+
+func TestCallsShareTheProcess(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(1 << 62))
+	most := 0.6 * Limit()
+	if Limit() < granted().heap() {
+		t.Skip("the system's grant is unknown")
+	}
+	first, budget := Open(t.Context())
+	if err := Charge(first, most, "the first"); err != nil {
+		t.Fatal(err)
+	}
+	if err := Charge(t.Context(), most, "the second"); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("beside the first: got %v", err)
+	}
+	budget.Close()
+	if err := Charge(t.Context(), most, "the second"); err != nil {
+		t.Errorf("after the first: %v", err)
 	}
 }

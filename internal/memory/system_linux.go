@@ -9,28 +9,36 @@ import (
 	"syscall"
 )
 
-// systemLimit returns the least of the machine's memory, the limits of the
-// process's control groups and what its resource limits leave.
-func systemLimit() int64 {
-	limit := uint64(math.MaxInt64)
+func systemGrant() grant { return grant{physical: physicalMemory(), addresses: heapAddresses()} }
+
+// physicalMemory returns the least of the machine's memory and the limits of
+// the process's control groups.
+func physicalMemory() float64 {
+	limit := math.Inf(1)
 	var info syscall.Sysinfo_t
 	if syscall.Sysinfo(&info) == nil {
-		limit = min(limit, uint64(info.Totalram)*uint64(info.Unit)) //nolint:unconvert // The field is 32 bits wide on some processors.
-	}
-	// The runtime has already reserved much address space; statm counts it in pages.
-	for resource, field := range map[int]int{syscall.RLIMIT_AS: 0, syscall.RLIMIT_DATA: 5} {
-		var r syscall.Rlimit
-		if syscall.Getrlimit(resource, &r) == nil {
-			pages, _ := number("/proc/self/statm", field)
-			limit = min(limit, r.Cur-min(r.Cur, pages*uint64(os.Getpagesize())))
-		}
+		limit = float64(info.Totalram) * float64(info.Unit)
 	}
 	for _, file := range cgroupFiles() {
 		if bytes, ok := number(file, 0); ok {
-			limit = min(limit, bytes)
+			limit = min(limit, float64(bytes))
 		}
 	}
-	return int64(limit)
+	return limit
+}
+
+// heapAddresses returns what the resource limits leave for the heap.
+func heapAddresses() float64 {
+	const sizeField, dataField = 0, 5 // of statm, which counts pages
+	limit := math.Inf(1)
+	for resource, field := range map[int]int{syscall.RLIMIT_AS: sizeField, syscall.RLIMIT_DATA: dataField} {
+		var r syscall.Rlimit
+		if syscall.Getrlimit(resource, &r) == nil && r.Cur < math.MaxInt64 {
+			pages, _ := number("/proc/self/statm", field)
+			limit = min(limit, float64(r.Cur)-float64(pages)*float64(os.Getpagesize())+readHeap().mapped)
+		}
+	}
+	return limit
 }
 
 // cgroupFiles lists the files that may hold a limit, in both versions of the

@@ -4,4 +4,4 @@ package memory
 
 import "math"
 
-func systemLimit() int64 { return math.MaxInt64 }
+func systemGrant() grant { return grant{physical: math.Inf(1), addresses: math.Inf(1)} }

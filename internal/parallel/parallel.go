@@ -3,21 +3,37 @@ package parallel
 
 import (
 	"context"
+	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 type workersKey struct{}
 
 // Limit returns a context under which loops use at most the given number of
-// goroutines. Zero leaves the limit as it is, so an outer call's limit reaches
-// the calls that it makes.
+// goroutines. It never raises a limit, so an outer call's reaches the calls that
+// it makes. Zero leaves the limit as it is.
 func Limit(ctx context.Context, workers int) context.Context {
-	if workers <= 0 {
+	if limit, ok := ctx.Value(workersKey{}).(int); workers <= 0 || ok && limit <= workers {
 		return ctx
 	}
 	return context.WithValue(ctx, workersKey{}, workers)
+}
+
+// LimitScratch prepares for a loop in which each worker takes so many bytes of
+// its own. It charges for one worker, and allows only as many more as fit in
+// the margin that the limit on memory leaves. So a call is refused with many
+// workers only if it is with one.
+func LimitScratch(ctx context.Context, bytesEach float64, what string) (context.Context, error) {
+	const marginShare = 1.0 / 16
+	if err := memory.Charge(ctx, bytesEach, "%s", what); err != nil {
+		return nil, err
+	}
+	most := 1 + memory.Limit()*marginShare/max(bytesEach, 1)
+	return Limit(ctx, int(min(most, math.MaxInt32))), nil
 }
 
 // Workers returns how many goroutines a loop of n steps uses under ctx. It is
@@ -61,7 +77,7 @@ func noScratch() struct{} { return struct{}{} }
 // The context is checked before each step, so a step should take well under
 // 50 ms. The error returned is that of the lowest failing step, whatever the
 // number of workers. A panic in a step is raised again in the caller's
-// goroutine. No goroutine outlives the call.
+// goroutine, as a [Panic] if it happened among several. No goroutine outlives the call.
 func ForWith[S any](ctx context.Context, n int, scratch func() S, step func(s S, i int) error) error {
 	if err := ctx.Err(); err != nil || n <= 0 {
 		return err
@@ -76,6 +92,7 @@ func ForWith[S any](ctx context.Context, n int, scratch func() S, step func(s S,
 			if err := step(s, i); err != nil {
 				return err
 			}
+			memory.CollectIfCramped()
 		}
 		return nil
 	}
@@ -105,13 +122,13 @@ type loop[S any] struct {
 	mu       sync.Mutex
 	err      error
 	failedAt int
-	panicked any
+	panicked error
 }
 
 func (l *loop[S]) work(ctx context.Context) {
 	defer func() {
 		if p := recover(); p != nil {
-			l.stop(func() { l.panicked = p })
+			l.stop(func() { l.panicked = withStack(p) })
 		}
 	}()
 	var s S
@@ -126,6 +143,7 @@ func (l *loop[S]) work(ctx context.Context) {
 		err := ctx.Err()
 		if err == nil {
 			err = l.step(s, i)
+			memory.CollectIfCramped()
 		}
 		if err != nil {
 			l.stop(func() {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 )
@@ -70,7 +71,7 @@ func TestCancellationStopsTheLoop(t *testing.T) {
 func TestPanicReachesTheCaller(t *testing.T) {
 	withProcs(t, 4)
 	defer func() {
-		if p := recover(); p != "boom" {
+		if p := fmt.Sprint(recover()); !strings.HasPrefix(p, "boom\n") || !strings.Contains(p, "(*Progress).Add") {
 			t.Errorf("recovered %v, want boom", p)
 		}
 	}()

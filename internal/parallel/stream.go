@@ -71,12 +71,12 @@ type task[R any] struct {
 	done     chan struct{}
 	result   R
 	err      error
-	panicked any
+	panicked error
 }
 
 func (t *task[R]) run() {
 	defer close(t.done)
-	defer func() { t.panicked = recover() }()
+	defer func() { t.panicked = withStack(recover()) }()
 	t.result, t.err = t.work()
 }
 

@@ -57,7 +57,7 @@ func TestMapIsCancelled(t *testing.T) {
 
 func TestMapRaisesAPanicInTheCaller(t *testing.T) {
 	defer func() {
-		if got := recover(); got != 3 {
+		if got, _ := recover().(*parallel.Panic); got == nil || got.Value != 3 {
 			t.Errorf("recovered %v, want 3", got)
 		}
 	}()

@@ -1,13 +1,14 @@
 package store
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/lexspace/lexspace/internal/memory"
 )
@@ -18,18 +19,23 @@ var errTruncated = fmt.Errorf("the file is cut short: %w", io.ErrUnexpectedEOF)
 // holds it. The first error sticks, every later value is zero, and [Load]
 // returns the error.
 type Reader struct {
-	r      io.Reader
-	frame  []byte
-	buf    []byte // checked bytes not yet decoded
-	sum    uint32
-	offset int64
-	ended  bool
-	err    error
+	budget  context.Context
+	r       io.Reader
+	frame   []byte
+	buf     []byte // checked bytes not yet decoded
+	sum     uint32
+	offset  int64
+	ended   bool
+	version int
+	err     error
 }
 
 // Load reads one file of the given kind, and not a byte beyond it. Body must
 // decode all its content, and report with [Reader.Check] what is inconsistent.
 func Load(r io.Reader, kind Kind, body func(*Reader)) error {
+	if r == nil {
+		return errors.New("the reader is nil")
+	}
 	header := make([]byte, headerSize)
 	n, err := io.ReadFull(r, header)
 	if n = min(n, len(magic)); string(header[:n]) != magic[:n] {
@@ -38,10 +44,13 @@ func Load(r io.Reader, kind Kind, body func(*Reader)) error {
 	if err != nil {
 		return readError(err)
 	}
-	if v := binary.LittleEndian.Uint32(header[len(magic):]); v < 1 || v > Version {
+	v := binary.LittleEndian.Uint32(header[len(magic):])
+	if v < 1 || v > Version {
 		return fmt.Errorf("the file has format version %d, and this release reads up to %d: it is newer, or damaged", v, Version)
 	}
-	d := &Reader{r: r, sum: checksum(0, header), offset: int64(headerSize)}
+	ctx, budget := memory.Open(context.Background())
+	defer budget.Close()
+	d := &Reader{budget: ctx, r: r, sum: checksum(0, header), offset: int64(headerSize), version: int(v)}
 	if found := d.String(); d.err == nil && found != string(kind) {
 		return fmt.Errorf("the file holds a %.40q, not a %q", found, kind)
 	}
@@ -58,6 +67,9 @@ func readError(err error) error {
 	}
 	return err
 }
+
+// Version returns the format version of the file.
+func (r *Reader) Version() int { return r.version }
 
 // OK reports whether all has gone well so far. Ask before indexing with
 // decoded values.
@@ -76,6 +88,11 @@ func (r *Reader) Check(ok bool, format string, args ...any) bool {
 		r.Fail(fmt.Errorf("the file is damaged: "+format, args...))
 	}
 	return r.OK()
+}
+
+// Charge adds to the memory that loading the file takes.
+func (r *Reader) Charge(bytes float64, what string) error {
+	return memory.Charge(r.budget, bytes, "%s", what)
 }
 
 // fill replaces the empty buffer with the next chunk, and reports whether that
@@ -200,7 +217,7 @@ func ReadSlice[T any](r *Reader, element func() T) []T {
 	for len(s) < n && r.OK() {
 		if len(s) == cap(s) {
 			size := int(min(int64(n), max(8*int64(len(s)), 4096)))
-			r.Fail(memory.Check(float64(size)*float64(unsafe.Sizeof(s[0])), "a list of %d values", n))
+			r.Fail(r.Charge(float64(size)*float64(reflect.TypeFor[T]().Size()), "a list of values"))
 			if !r.OK() {
 				break
 			}

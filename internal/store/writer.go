@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/binary"
+	"errors"
 	"io"
 	"math"
 )
@@ -17,14 +18,24 @@ type Writer struct {
 
 // Save writes one file, whose content is whatever body encodes.
 func Save(w io.Writer, kind Kind, body func(*Writer)) error {
+	if w == nil {
+		return errors.New("the writer is nil")
+	}
 	header := binary.LittleEndian.AppendUint32([]byte(magic), Version)
 	e := &Writer{w: w, sum: checksum(0, header)}
-	_, e.err = w.Write(header)
+	e.write(header)
 	e.String(string(kind))
 	body(e)
 	e.drain(1)
 	e.chunk(nil)
 	return e.err
+}
+
+func (w *Writer) write(data []byte) {
+	n, err := w.w.Write(data)
+	if w.err = err; err == nil && n < len(data) {
+		w.err = io.ErrShortWrite
+	}
 }
 
 // chunk writes a length, the data, and the checksum of the file so far.
@@ -35,7 +46,7 @@ func (w *Writer) chunk(data []byte) {
 	w.frame = append(binary.LittleEndian.AppendUint32(w.frame[:0], uint32(len(data))), data...)
 	w.sum = checksum(w.sum, w.frame)
 	w.frame = binary.LittleEndian.AppendUint32(w.frame, w.sum)
-	_, w.err = w.w.Write(w.frame)
+	w.write(w.frame)
 }
 
 // drain writes chunks while at least the given number of bytes wait.

@@ -1,5 +1,11 @@
 package testkit
 
+import (
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
 // Paragraphs says much the same in every language that has a stemmer.
 var Paragraphs = map[string]string{
 	"ar": "غادر الصيادون الميناء في الصباح الباكر، ولكن الرياح كانت قوية جدا فعادوا إلى القرية قبل المساء مع قليل من السمك.",
@@ -20,4 +26,14 @@ var Paragraphs = map[string]string{
 	"sv": "Fiskarna lämnade hamnen tidigt på morgonen, men vindarna var mycket starkare än väntat och de återvände till byarna utan någon fångst.",
 	"ta": "மீனவர்கள் அதிகாலையில் துறைமுகத்தில் இருந்து புறப்பட்டனர், ஆனால் காற்று மிகவும் பலமாக இருந்தது, எனவே அவர்கள் திரும்பினர்.",
 	"tr": "Balıkçılar sabah erkenden limandan ayrıldı, ama rüzgar çok sertti ve akşamdan önce birkaç balık ile köye döndüler.",
+}
+
+// SavedForms are the ways in which one text may be saved.
+var SavedForms = map[string]func(string) string{
+	"as written":    func(s string) string { return s },
+	"CRLF":          strings.NewReplacer("\n", "\r\n").Replace,
+	"CR":            strings.NewReplacer("\n", "\r").Replace,
+	"decomposed":    norm.NFD.String,
+	"BOM":           func(s string) string { return "\ufeff" + s },
+	"final newline": func(s string) string { return s + "\n\n" },
 }

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lexspace/lexspace/internal/input"
+	"github.com/lexspace/lexspace/internal/corpus"
 )
 
 // Data returns the path of a file in the folder that LEXSPACE_DATA names, and
@@ -31,7 +31,7 @@ func Data(t testing.TB, name string) string {
 // Lines returns the lines of a file, which may be gzipped.
 func Lines(t testing.TB, path string) []string {
 	t.Helper()
-	lines, err := input.Lines(path)
+	lines, err := corpus.Lines(path)
 	OK(t, err)
 	return lines
 }
@@ -39,7 +39,7 @@ func Lines(t testing.TB, path string) []string {
 // JSON decodes a file, which may be gzipped.
 func JSON[T any](t testing.TB, path string) T {
 	t.Helper()
-	text, err := input.Text(path)
+	text, err := corpus.Text(path)
 	OK(t, err)
 	var v T
 	OK(t, json.Unmarshal([]byte(text), &v))

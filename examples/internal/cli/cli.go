@@ -4,6 +4,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -168,4 +169,14 @@ func Excerpt(s string, width int) string {
 		}
 		return r
 	}, s)
+}
+
+// At puts a place before an error of the library, instead of the name of its
+// package. Nil stays nil.
+func At(err error, format string, args ...any) error {
+	if err == nil {
+		return nil
+	}
+	err = cmp.Or(errors.Unwrap(err), err)
+	return fmt.Errorf("%s: %w", fmt.Sprintf(format, args...), err)
 }

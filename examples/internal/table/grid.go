@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/lexspace/lexspace/internal/input"
+	"github.com/lexspace/lexspace/examples/internal/input"
 )
 
 // grid is the rows of a file that hold the matrix. There are as many of them as

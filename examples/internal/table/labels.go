@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/lexspace/lexspace/internal/input"
+	"github.com/lexspace/lexspace/examples/internal/input"
 )
 
 func (g *grid) rowLabels() []string {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/lexspace/lexspace/internal/enum"
+	"github.com/lexspace/lexspace/examples/internal/cli"
 )
 
 // Mark is a decimal mark.
@@ -21,13 +21,13 @@ const (
 	Comma
 )
 
-var markNames = enum.Names[Mark]{"auto", "point", "comma"}
+var markNames = []string{"auto", "point", "comma"}
 
 // MarshalText returns "auto", "point" or "comma".
-func (m Mark) MarshalText() ([]byte, error) { return markNames.Marshal(m) }
+func (m Mark) MarshalText() ([]byte, error) { return []byte(markNames[m]), nil }
 
 // UnmarshalText sets m from its name.
-func (m *Mark) UnmarshalText(name []byte) error { return markNames.Unmarshal(m, name) }
+func (m *Mark) UnmarshalText(name []byte) error { return cli.Choose(m, name, markNames) }
 
 // grouped matches a number whose thousands are set apart, once its decimal mark
 // has become a point and the other mark a comma.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lexspace/lexspace/internal/input"
-	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/examples/internal/cli"
+	"github.com/lexspace/lexspace/examples/internal/input"
 )
 
 // row is a line that is not empty, without the empty cells at its end.
@@ -20,14 +20,12 @@ type row struct {
 func splitRows(ctx context.Context, name string, lines []string) (_ []row, delimiter rune, err error) {
 	delimiter = chooseDelimiter(lines)
 	rows := make([]row, len(lines))
-	err = parallel.Blocks(ctx, len(lines), 16, func(lo, hi int) error {
-		for k := lo; k < hi; k++ {
-			cells, err := split(lines[k], delimiter)
-			if err != nil {
-				return input.At(name, k+1, err)
-			}
-			rows[k] = row{line: k + 1, cells: cells}
+	err = cli.Each(ctx, len(lines), func(k int) error {
+		cells, err := split(lines[k], delimiter)
+		if err != nil {
+			return input.At(name, k+1, err)
 		}
+		rows[k] = row{line: k + 1, cells: cells}
 		return nil
 	})
 	return slices.DeleteFunc(rows, func(r row) bool { return len(r.cells) == 0 }), delimiter, err

@@ -15,9 +15,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/lexspace/lexspace/internal/input"
-	"github.com/lexspace/lexspace/internal/memory"
-	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/examples/internal/cli"
+	"github.com/lexspace/lexspace/examples/internal/input"
 )
 
 // Options says how to read cells.
@@ -73,11 +72,12 @@ func Parse(ctx context.Context, name string, lines []string, opts Options) (*Tab
 // values converts the cells. Missing ones, and those that a row lacks, are NaN.
 func (g *grid) values(ctx context.Context, decimal Mark) (*mat.Dense, error) {
 	n := len(g.rows)
-	if err := memory.Check(16*float64(n)*float64(n), "%s, with %d rows,", g.name, n); err != nil {
-		return nil, err
+	const maxRows = 30_000 // whose square takes 7 GB
+	if n > maxRows {
+		return nil, fmt.Errorf("%s has %d rows, and the limit is %d", g.name, n, maxRows)
 	}
 	values := mat.NewDense(n, n, nil)
-	return values, parallel.For(ctx, n, func(i int) error {
+	return values, cli.Each(ctx, n, func(i int) error {
 		out := values.RawRowView(i)
 		for j := range out {
 			text := g.cell(i, j)

@@ -1,0 +1,84 @@
+package analysis
+
+import (
+	"unicode/utf8"
+
+	"github.com/lexspace/lexspace/internal/intern"
+)
+
+// Range is the lengths from Min to Max, both included.
+type Range struct{ Min, Max int }
+
+// MaxGram is the length of the longest n-gram.
+const MaxGram = 32
+
+// appendCharGrams appends the runs of characters within s. If s is too short for
+// a length, it stands for that length and all greater ones.
+func appendCharGrams(terms []string, s string, lengths Range) []string {
+	characters := utf8.RuneCountInString(s)
+	for n := lengths.Min; n <= lengths.Max; n++ {
+		if characters <= n {
+			return append(terms, s)
+		}
+		var starts [MaxGram]int // of the last n characters, as a ring
+		seen := 0
+		for at := range s {
+			if seen >= n {
+				terms = append(terms, s[starts[seen%n]:at])
+			}
+			starts[seen%n] = at
+			seen++
+		}
+		terms = append(terms, s[starts[seen%n]:])
+	}
+	return terms
+}
+
+// joiner turns a text's words into word n-grams: stems joined by spaces.
+type joiner struct {
+	words  intern.Table // as written
+	stems  []string     // of each; "" for a stop word
+	window []byte       // the last stems, each followed by a space
+	starts []int        // of each stem in the window
+	ids    []uint32
+}
+
+// reset starts on a text.
+func (j *joiner) reset() { j.window, j.starts = j.window[:0], j.starts[:0] }
+
+// join returns the numbers in grams of the n-grams that end with the given
+// words.
+func (j *joiner) join(a *Analyzer, words []uint32, grams *intern.Table) []uint32 {
+	for id := len(j.stems); id < j.words.Len(); id++ {
+		j.stems = append(j.stems, a.reduce(j.words.Word(uint32(id))))
+	}
+	lengths, ids := a.WordGrams, j.ids[:0]
+	for _, id := range words {
+		if j.stems[id] == "" {
+			continue
+		}
+		j.starts = append(j.starts, len(j.window))
+		j.window = append(j.window, j.stems[id]...)
+		for n := lengths.Min; n <= min(lengths.Max, len(j.starts)); n++ {
+			ids = append(ids, grams.AddBytes(j.window[j.starts[len(j.starts)-n]:]))
+		}
+		j.window = append(j.window, ' ')
+	}
+	j.ids = ids
+	j.keepLast(lengths.Max - 1)
+	return ids
+}
+
+// keepLast drops the stems that no later n-gram can begin with.
+func (j *joiner) keepLast(n int) {
+	old := len(j.starts) - n
+	if old <= 0 {
+		return
+	}
+	cut := j.starts[old]
+	j.window = append(j.window[:0], j.window[cut:]...)
+	j.starts = append(j.starts[:0], j.starts[old:]...)
+	for i := range j.starts {
+		j.starts[i] -= cut
+	}
+}

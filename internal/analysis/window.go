@@ -1,0 +1,79 @@
+package analysis
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+//go:generate go run -C ../tools/asm ./chunks -pkg analysis -out ../../analysis/chunks_amd64.s -stubs ../../analysis/chunks_amd64.go
+
+const (
+	blockSize  = 64
+	windowSize = 1024
+	batchSize  = 64
+)
+
+// window cuts a stretch of text into the chunks of a [chunkCache].
+type window struct {
+	// Both have room to spare, so that loops can overrun their ends.
+	text  [windowSize + blockSize]byte
+	edges [windowSize + blockSize]uint16
+	batch [batchSize]packed // each with its home slot for a value
+}
+
+const eachByte = 0x0101010101010101
+
+// chunkBytes sets the top bit of each byte that is in a chunk. The exclusive or
+// moves the apostrophe next to the rest.
+func chunkBytes(x uint64) uint64 {
+	moved := (x ^ eachByte*('\''^'/')) & (eachByte * 0x7f)
+	return (moved + eachByte*(0x80-'/') | x) & (eachByte * 0x80)
+}
+
+// cut copies a text that is shorter than windowSize, and returns the offsets at
+// which each chunk starts and ends.
+func (w *window) cut(text string) []uint16 {
+	copy(w.text[:], text)
+	*(*[blockSize]byte)(w.text[len(text):]) = [blockSize]byte{}
+	if useVectors {
+		return w.edges[:w.cutVectors(len(text))]
+	}
+	return w.edges[:w.cutPortable(len(text))]
+}
+
+func (w *window) cutPortable(size int) int {
+	n, before := 0, uint64(0)
+	for at := 0; at <= size; at += blockSize {
+		block := (*[blockSize]byte)(w.text[at:])
+		eight := func(i int) uint64 {
+			const gather = 0x0002040810204081 // moves the top bits of the bytes into the top byte
+			return chunkBytes(binary.LittleEndian.Uint64(block[i:])) * gather >> 56 << i
+		}
+		inside := eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
+		for changes := inside ^ (inside<<1 | before); changes != 0; changes &= changes - 1 {
+			w.edges[n&(windowSize-1)] = uint16(at + bits.TrailingZeros64(changes))
+			n++
+		}
+		before = inside >> 63
+	}
+	return n
+}
+
+// pack fills the batch with the 1 to batchSize chunks that have the given edges.
+func (w *window) pack(edges []uint16, t *chunkTable) {
+	if useVectors {
+		w.packVectors(edges, t)
+	} else {
+		w.packPortable(edges, t)
+	}
+}
+
+func (w *window) packPortable(edges []uint16, t *chunkTable) {
+	for i := 1; i < len(edges); i += 2 {
+		start := uint(edges[i-1]) % windowSize
+		mask := &packMasks[(uint(edges[i])-start)%windowSize]
+		lo := binary.LittleEndian.Uint64(w.text[start:]) & mask.lo
+		hi := binary.LittleEndian.Uint32(w.text[start+8:]) & mask.hi
+		w.batch[uint(i)/2%batchSize] = packed{lo, hi, t.home(lo, hi)}
+	}
+}

@@ -1,0 +1,69 @@
+package intern
+
+import (
+	"context"
+	"slices"
+)
+
+// NoPair stands in the input and output of [Pairs.Number] where no pair is
+// wanted, such as across the end of a sentence.
+const NoPair = -1
+
+// Pairs numbers the distinct pairs in two sequences of numbers. Words paired
+// with their neighbours give bigrams, and n-grams paired with others give longer
+// ones. The zero value is ready, and keeps its memory for the next call.
+//
+// It needs no hash table. It first chains together the places of each first
+// number. Within one chain, a slice indexed by the second number then tells
+// whether the pair has been met.
+type Pairs struct {
+	// Firsts and Seconds are the two halves of each pair, by its number.
+	Firsts, Seconds []int32
+
+	chains []int32 // by first number: 1 + its last place, or 0
+	latest []int32 // by second number: 1 + the latest pair that ends in it, or 0
+}
+
+// Number sets dst[i] to the number of the pair (firsts[i], seconds[i]), or to
+// [NoPair] if either is that. The numbers in both are below limit, and dst
+// overlaps neither. Time is linear in limit and the length of dst.
+func (p *Pairs) Number(ctx context.Context, dst, firsts, seconds []int32, limit int) error {
+	const placesPerCheck = 1 << 16
+	p.Firsts, p.Seconds = p.Firsts[:0], p.Seconds[:0]
+	p.chains, p.latest = zeroed(p.chains, limit), zeroed(p.latest, limit)
+
+	// Until a place is numbered, its cell of dst links to the one before it.
+	for i := range dst {
+		if first := firsts[i]; first == NoPair || seconds[i] == NoPair {
+			dst[i] = NoPair
+		} else {
+			dst[i], p.chains[first] = p.chains[first], int32(i)+1
+		}
+	}
+	visited := 0
+	for first, link := range p.chains {
+		earlier := int32(len(p.Firsts)) // pairs of other first numbers
+		for link > 0 {
+			if visited++; visited%placesPerCheck == 0 && ctx.Err() != nil {
+				return ctx.Err()
+			}
+			place := link - 1
+			second := seconds[place]
+			if p.latest[second] <= earlier {
+				p.Firsts, p.Seconds = append(p.Firsts, int32(first)), append(p.Seconds, second)
+				p.latest[second] = int32(len(p.Firsts))
+			}
+			link, dst[place] = dst[place], p.latest[second]-1
+		}
+	}
+	return nil
+}
+
+// Len returns the number of distinct pairs that the last call found.
+func (p *Pairs) Len() int { return len(p.Firsts) }
+
+func zeroed(s []int32, n int) []int32 {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}

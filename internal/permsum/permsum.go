@@ -1,0 +1,98 @@
+// Package permsum computes the sums of products that a Mantel test takes under
+// each permutation.
+package permsum
+
+//go:generate go run -C ../tools/asm ./permsum -pkg permsum -out ../../permsum/sums_amd64.s -stubs ../../permsum/sums_amd64.go
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// PermutedSums adds to sums[k], for each permutation π,
+//
+//	Σ a[π(i)][π(j)]·b[i][j] over i < j
+//
+// The sums are integers, so they are the same on every processor. The matrices
+// have at most 65,536 rows.
+func PermutedSums(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slabs, perms Permutations) error {
+	if err := perms.check(a.n, b.n); err != nil {
+		return err
+	}
+	if !useVectors {
+		return permutedSumsGo(ctx, sums, a, b, perms)
+	}
+	return permutedSumsVectors(ctx, sums, a, b, perms)
+}
+
+// permutedSumsVectors takes 16 rows at a time, so that no cell is fetched alone.
+// A slab stays in the last cache while the panels pass, and a panel in a nearer
+// one while the permutations do.
+func permutedSumsVectors(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slabs, perms Permutations) error {
+	size, count := padded(b.n), perms.Len()
+	// A small matrix has too few panels to even out the loads of the workers.
+	group := parallel.Evenly(count, min(1024, 128+size), 1)
+	panels, groups := size/panelRows, parallel.CeilDiv(count, group)
+	return parallel.ForWith(ctx, len(b.slabs)*groups*panels, func() []int64 { return make([]int64, group) },
+		func(parts []int64, step int) error {
+			top, first, slab := step%panels*panelRows, step/panels%groups*group, step/panels/groups
+			some, left := perms.Slice(first, min(count, first+group)), slab*b.width
+			clear(parts)
+			panelSums(parts, a.panel(top), b.slabs[slab], b.width, min(b.width, size-left), some, top, left)
+			for k, part := range parts[:some.Len()] {
+				sums[first+k].Add(part)
+			}
+			return nil
+		})
+}
+
+// wideRow has a cell for every uint16, so that it needs no bounds check.
+type wideRow [1 << 16]int32
+
+// permutedSumsGo keeps one row of a in cache for many permutations.
+func permutedSumsGo(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slabs, perms Permutations) error {
+	n, count := b.n, perms.Len()
+	const most = 128
+	group := parallel.Evenly(count, min(most, 1+(1<<19)/n), 1)
+	panels := padded(n) / panelRows
+	return parallel.ForWith(ctx, parallel.CeilDiv(count, group)*panels, func() *wideRow { return new(wideRow) },
+		func(row *wideRow, step int) error {
+			top, first := step%panels*panelRows, step/panels*group
+			panel, size := a.panel(top), min(group, count-first)
+			var parts [most]int64
+			for r := top; r < min(n, top+panelRows); r++ {
+				for j := range n {
+					row[uint16(j)] = int32(panel[j*panelRows+r-top])
+				}
+				for k := range size {
+					order, inverse := perms.At(first + k)
+					i := int(inverse[r])
+					for j := i + 1; j < n; {
+						cells := b.from(i, j)
+						parts[k] += gatheredSum(row, order[j:], cells)
+						j += len(cells)
+					}
+				}
+			}
+			for k, part := range parts[:size] {
+				sums[first+k].Add(part)
+			}
+			return nil
+		})
+}
+
+// gatheredSum returns Σ row[order[j]]·cells[j].
+func gatheredSum(row *wideRow, order []int32, cells []int16) (sum int64) {
+	_ = row[0]
+	for ; len(cells) >= 16 && len(order) >= 16; cells, order = cells[16:], order[16:] {
+		term := func(j int) int32 { return row[uint16(order[j])] * int32(cells[j]) }
+		sum += int64(term(0) + term(1) + term(2) + term(3) + term(4) + term(5) + term(6) + term(7) +
+			term(8) + term(9) + term(10) + term(11) + term(12) + term(13) + term(14) + term(15))
+	}
+	for j, v := range cells {
+		sum += int64(row[uint16(order[j])] * int32(v))
+	}
+	return sum
+}

@@ -1,0 +1,151 @@
+package permsum
+
+import (
+	"math"
+	"math/rand/v2"
+	"sync/atomic"
+	"testing"
+
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/linalg"
+	"github.com/lexspace/lexspace/internal/testkit"
+)
+
+// onBothPaths runs check with the assembly, if there is any, and without.
+func onBothPaths(t *testing.T, check func(*testing.T)) {
+	t.Run("native", check)
+	defer func(was bool) { useVectors = was }(useVectors)
+	useVectors = false
+	t.Run("portable", check)
+}
+
+func shuffles(random *rand.Rand, n, count int) Permutations {
+	perms := NewPermutations(n, count)
+	for k := 1; k < count; k++ {
+		perms.Set(k, func(o []int32) { random.Shuffle(n, func(i, j int) { o[i], o[j] = o[j], o[i] }) })
+	}
+	perms.Set(0, func([]int32) {})
+	return perms
+}
+
+func triangleOf(n int, draw func() float64) Triangle {
+	t := NewTriangle(n)
+	for k := range t.Data {
+		t.Data[k] = draw()
+	}
+	return t
+}
+
+// permutedErrors returns how far each rounded sum is from the plain one.
+func permutedErrors(t *testing.T, upper, lower, b Triangle, perms Permutations) []float64 {
+	panels, err := NewPanels(t.Context(), upper, lower, Scaling{0, 1})
+	testkit.OK(t, err)
+	slabs, err := NewSlabs(t.Context(), b, Scaling{0, 1})
+	testkit.OK(t, err)
+	sums := make([]atomic.Int64, perms.Len())
+	testkit.OK(t, PermutedSums(t.Context(), sums, panels, slabs, perms))
+	errs := make([]float64, len(sums))
+	for k := range errs {
+		order, _ := perms.At(k)
+		var want float64
+		for i := range b.N {
+			for j, v := range b.Row(i) {
+				if r, c := int(order[i]), int(order[i+1+j]); r < c {
+					want += v * upper.Row(r)[c-r-1]
+				} else {
+					want += v * lower.Row(c)[r-c-1]
+				}
+			}
+		}
+		errs[k] = float64(sums[k].Load()) - want
+	}
+	return errs
+}
+
+func TestPermutedSumsOfIntegersAreExact(t *testing.T) {
+	onBothPaths(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(1, 2))
+		mixed := func() float64 { return float64(random.IntN(2*Levels+1) - Levels) }
+		most, least := func() float64 { return Levels + 1 }, func() float64 { return -Levels - 1 }
+		check := func(upper, lower, b Triangle, count int) {
+			for k, e := range permutedErrors(t, upper, lower, b, shuffles(random, b.N, count)) {
+				if e != 0 {
+					t.Fatalf("n = %d: sum %d is out by %v", b.N, k, e)
+				}
+			}
+		}
+		for n := 2; n < 70; n++ {
+			a := triangleOf(n, mixed)
+			check(a, a, triangleOf(n, mixed), 3)
+			check(a, triangleOf(n, mixed), triangleOf(n, mixed), 3)
+		}
+		check(triangleOf(20, mixed), triangleOf(20, mixed), triangleOf(20, mixed), 2500)
+		check(triangleOf(slabCols+21, mixed), triangleOf(slabCols+21, mixed), triangleOf(slabCols+21, mixed), 2)
+		// The greatest sums that a slab can give must not overflow.
+		a := triangleOf(slabCols, most)
+		check(a, a, a, 1)
+		check(a, a, triangleOf(slabCols, least), 1)
+	})
+}
+
+func TestRoundingBound(t *testing.T) {
+	const n = 150
+	random := rand.New(rand.NewPCG(3, 4))
+	for name, draw := range map[string]func() float64{
+		"uniform": func() float64 { return Levels * (2*random.Float64() - 1) },
+		// Rounding to the nearest would err the same way in every cell.
+		"tied":  func() float64 { return 1000.49 },
+		"small": func() float64 { return random.Float64() / 4 },
+	} {
+		a, b := triangleOf(n, draw), triangleOf(n, draw)
+		bound := RoundingBound(n, math.Sqrt2*csr.Norm(a.Data), math.Sqrt2*csr.Norm(b.Data))
+		var worst float64
+		for _, e := range permutedErrors(t, a, a, b, shuffles(random, n, 200)) {
+			worst = max(worst, 2*math.Abs(e))
+		}
+		if worst > bound || worst < bound/1000 {
+			t.Errorf("%s: the worst error is %g and the bound %g", name, worst, bound)
+		}
+	}
+}
+
+func TestFactoredSums(t *testing.T) {
+	onBothPaths(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(5, 6))
+		draw := func(n, cols int, share float64) (*Factors, linalg.Dense) {
+			s := csr.Matrix{Rows: n, Cols: cols, Ptr: []int{0}}
+			for i := range n {
+				for j := range cols {
+					if i%7 != 3 && random.Float64() < share {
+						s.Idx, s.Val = append(s.Idx, j), append(s.Val, random.NormFloat64())
+					}
+				}
+				s.Ptr = append(s.Ptr, len(s.Idx))
+			}
+			f, err := NewFactors(t.Context(), s)
+			testkit.OK(t, err)
+			products := linalg.NewDense(n, n)
+			testkit.OK(t, linalg.Inner(t.Context(), products, s, s))
+			return f, products
+		}
+		for _, c := range []struct {
+			n, cols int
+			share   float64
+		}{{3, 1, 1}, {5, 4, 0}, {40, 9, 0.5}, {90, 5000, 0.004}, {120, 150, 0.9}} {
+			x, xx := draw(c.n, c.cols, c.share)
+			y, yy := draw(c.n, c.cols+3, c.share)
+			perms, sums := shuffles(random, c.n, 4), make([]float64, 4)
+			testkit.OK(t, FactoredSums(t.Context(), sums, x, y, perms))
+			for k, got := range sums {
+				order, _ := perms.At(k)
+				var want float64
+				for i := range c.n {
+					for j := range i {
+						want += xx.Row(int(order[i]))[order[j]] * yy.Row(i)[j]
+					}
+				}
+				testkit.Near(t, "the sum", got, want, 1e-9)
+			}
+		}
+	})
+}

@@ -1,0 +1,29 @@
+//go:build amd64 && !purego
+
+package permsum
+
+import "golang.org/x/sys/cpu"
+
+// useVectors chooses the assembly. Only tests change it.
+var useVectors = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+// panelSums adds to the sum of each permutation the products of a panel, whose
+// first row is top, with cols columns of a slab, whose first is left.
+func panelSums(sums []int64, panel, slab []int16, width, cols int, perms Permutations, top, left int) {
+	order, inverse := perms.whole(0)
+	size, lastRow := len(order), len(slab)/width-1
+	_, _, _ = sums[perms.Len()-1], panel[size*panelRows-1], slab[lastRow*width+cols-1]
+	_, _ = order[left+cols-1], inverse[top+panelRows-1]
+	panelSumsAsm(&sums[0], perms.Len(), &panel[0], &slab[0], 2*width, lastRow, cols, &order[left], &inverse[top], 8*size)
+}
+
+// addRowsVectors needs lookAhead more visits in the capacity of the slice. It
+// trusts the columns and bounds, which only [NewFactors] makes.
+func addRowsVectors(total []float64, quads []quad, visits []visit) float64 {
+	_ = visits[:len(visits)+lookAhead]
+	return addRowsAsm(&total[0], &quads[0].columns[0], &visits[0].lo, len(visits))
+}
+
+func clearRowsVectors(total []float64, quads []quad, visits []visit) {
+	clearRowsAsm(&total[0], &quads[0].columns[0], &visits[0].lo, len(visits))
+}

@@ -1,0 +1,44 @@
+package token
+
+import (
+	"encoding/binary"
+	"fmt"
+	"unicode/utf8"
+)
+
+// IsASCII reports whether every byte of s is ASCII.
+func IsASCII(s string) bool {
+	var seen uint64
+	for ; len(s) >= 16; s = s[16:] {
+		seen |= load64(s) | load64(s[8:])
+	}
+	for i := range len(s) {
+		seen |= uint64(s[i])
+	}
+	return seen&(eachByte*0x80) == 0
+}
+
+// InvalidAt returns the offset of the first byte of s that is not valid UTF-8,
+// or −1.
+func InvalidAt(s string) int {
+	if utf8.ValidString(s) {
+		return -1
+	}
+	for at := 0; ; {
+		r, size := utf8.DecodeRuneInString(s[at:])
+		if r == utf8.RuneError && size == 1 {
+			return at
+		}
+		at += size
+	}
+}
+
+// Check returns an error that gives the offset of [InvalidAt], if there is one.
+func Check(s string) error {
+	if at := InvalidAt(s); at >= 0 {
+		return fmt.Errorf("invalid UTF-8 at byte %d", at)
+	}
+	return nil
+}
+
+func load64(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }

@@ -1,0 +1,95 @@
+// Bench times every public operation and example program beside its peers, and
+// prints the tables of docs/performance.md. From the project's root:
+//
+//	go run ./internal/tools/bench -run 'vsm.Fit'  # print some rows
+//	go run ./internal/tools/bench -write          # time everything and update the page
+//
+// LEXSPACE_DATA names the data folder. LEXSPACE_PYTHON and LEXSPACE_RSCRIPT name
+// the interpreters of the environment in peers/environment.yml.
+//
+// Each package lists its jobs in a file of its own: see [job]. A job runs in a
+// fresh process for each size, so that its first call and its peak memory are
+// its own. Its peers run straight afterwards, on the files that it shared, and
+// are timed by the same rule: see peers/run.py.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+)
+
+// section is the jobs of one package.
+type section struct {
+	name string
+	jobs []job
+}
+
+func sections() []section {
+	return []section{
+		{"vsm", vsmJobs()}, {"dsir", dsirJobs()}, {"mantel", mantelJobs()},
+		{"translate", translateJobs()}, {"summarize", summarizeJobs()}, {"rouge", rougeJobs()},
+	}
+}
+
+func main() {
+	if err := run(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context) error {
+	pattern := flag.String("run", "", "time only the rows whose `pattern` matches \"name | input\"")
+	write := flag.Bool("write", false, "put the rows in "+page)
+	var r runner
+	flag.BoolVar(&r.peers, "peers", true, "time the peers too")
+	flag.BoolVar(&r.purego, "purego", true, "time the jobs that use assembly without it too")
+	child := flag.String("child", "", "(internal) time this one `row` here")
+	flag.StringVar(&r.dir, "dir", "", "(internal) the `folder` to work in")
+	flag.Parse()
+	if os.Getenv("LEXSPACE_DATA") == "" {
+		return errors.New("set LEXSPACE_DATA to the data folder")
+	}
+	if *child != "" {
+		return runChild(ctx, *child, r.dir)
+	}
+
+	chosen, err := regexp.Compile(*pattern)
+	if err != nil {
+		return err
+	}
+	if r.dir, err = os.MkdirTemp("", "lexspace-bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(r.dir) //nolint:errcheck // It is only a temporary folder.
+	fmt.Print(tableHead)
+	var failures []error
+	for _, s := range sections() {
+		for _, j := range s.jobs {
+			times := map[int]timing{}
+			for _, size := range slices.Sorted(slices.Values(j.sizes)) {
+				if !chosen.MatchString(j.key(size)) {
+					continue
+				}
+				row, err := r.measure(ctx, j, size)
+				if err != nil {
+					failures = append(failures, fmt.Errorf("%s: %w", j.key(size), err))
+					continue
+				}
+				if times[size] = row.timing; size%10 == 0 && times[size/10].Seconds > 0 {
+					row.growth = row.over(times[size/10])
+				}
+				fmt.Println(row)
+				if *write {
+					failures = append(failures, updatePage(row))
+				}
+			}
+		}
+	}
+	return errors.Join(failures...)
+}
