@@ -94,10 +94,14 @@ func (w *workspace) scorePair(p *Pair, values []Score) (Scores, error) {
 	return scores, w.err
 }
 
-// ScoreSeq is [Scorer.ScoreAll] for a stream of any length. It reads the stream in
-// the caller's goroutine, up to about 1,000 pairs or 2 MB ahead for each worker,
-// and ends with the first error. The stream may reuse its slice of references;
-// the scores are the caller's to keep.
+// ScoreSeq is [Scorer.ScoreAll] for a stream of any length. It reads up to
+// about 1,000 pairs or 2 MB ahead for each worker. An error is yielded in the
+// place of the pair that caused it, and the sequence goes on if the loop does.
+// The stream may reuse its slice of references; the scores are the caller's to
+// keep.
+//
+// When the stream pauses, the scores so far are yielded. For that it is read in
+// another goroutine, so guard any variable that it shares with the loop's body.
 func (s *Scorer) ScoreSeq(ctx context.Context, pairs iter.Seq[Pair]) iter.Seq2[Scores, error] {
 	s = s.orDefault()
 	ctx = parallel.Limit(ctx, s.opts.Workers)
@@ -106,10 +110,14 @@ func (s *Scorer) ScoreSeq(ctx context.Context, pairs iter.Seq[Pair]) iter.Seq2[S
 			yield(Scores{}, errors.New("rouge: the sequence of pairs is nil"))
 		}
 	}
-	batches := parallel.Batches(ctx, owned(pairs), batchBytes, func(p Pair) int { return max(p.size(), batchBytes/batchPairs) })
-	return parallel.MapBatches(ctx, "rouge", batches, func(ctx context.Context, b batch) ([]Scores, error) {
-		return s.scoreBatch(ctx, b, make([]Scores, 0, len(b.Items)))
-	})
+	return parallel.Stream[Pair, Scores]{
+		Package: "rouge",
+		Full:    batchBytes,
+		Size:    func(p Pair) int { return max(p.size(), batchBytes/batchPairs) },
+		Step: func(ctx context.Context, b batch) ([]Scores, error) {
+			return s.scoreBatch(ctx, b, make([]Scores, 0, len(b.Items)))
+		},
+	}.Map(ctx, owned(pairs))
 }
 
 // owned gives each pair its own copy of its list of references.

@@ -9,6 +9,7 @@ import (
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/vsm"
 )
 
 // Text summarises a text, which may be plain or Markdown. Only a blank text
@@ -108,7 +109,7 @@ func TextAll(ctx context.Context, texts []string, opts Options) (results []Summa
 		if summaries[i], err = summarizeTexts(ctx, texts[i:i+1], language, &opts); err == nil {
 			progress.Add(1)
 		}
-		return fault.At(err, "text %d", i)
+		return atText(err, i)
 	})
 	if err != nil {
 		return nil, err
@@ -116,10 +117,14 @@ func TextAll(ctx context.Context, texts []string, opts Options) (results []Summa
 	return summaries, nil
 }
 
-// TextSeq is [TextAll] for a stream of any length. It reads the stream in the
-// caller's goroutine, about half a megabyte or eight texts ahead for each
-// worker, and yields the summaries in order. An error is yielded in the place of
-// the text that caused it, and ends the sequence.
+// TextSeq is [TextAll] for a stream of any length. It reads about half a
+// megabyte or eight texts ahead for each worker, and yields the summaries in
+// order. An error is yielded in the place of the text that caused it, and the
+// sequence goes on if the loop does, unless the context is done.
+//
+// When the stream pauses, the summaries so far are yielded. For that it is read
+// in another goroutine, so guard any variable that it shares with the loop's
+// body. If the loop ends during a pause, the stream is stopped at its next text.
 func TextSeq(ctx context.Context, texts iter.Seq[string], opts Options) iter.Seq2[Summary, error] {
 	language, err := opts.check()
 	if texts == nil {
@@ -129,17 +134,26 @@ func TextSeq(ctx context.Context, texts iter.Seq[string], opts Options) iter.Seq
 		return func(yield func(Summary, error) bool) { yield(Summary{}, err) }
 	}
 	const batchBytes, textBytes = 64 << 10, 512 // Even an empty text is some work.
-	ctx = parallel.Limit(ctx, opts.Workers)
-	batches := parallel.Batches(ctx, texts, batchBytes, func(s string) int { return len(s) + textBytes })
-	return parallel.MapBatches(ctx, packageName, batches, func(ctx context.Context, b parallel.Batch[string]) ([]Summary, error) {
+	step := func(ctx context.Context, b parallel.Batch[string]) ([]Summary, error) {
 		summaries := make([]Summary, 0, len(b.Items))
 		for i := range b.Items {
 			summary, err := summarizeTexts(ctx, b.Items[i:i+1], language, &opts)
 			if err != nil {
-				return summaries, fault.At(err, "text %d", b.First+i)
+				return summaries, atText(err, b.First+i)
 			}
 			summaries = append(summaries, summary)
 		}
 		return summaries, nil
-	})
+	}
+	size := func(text string) int { return len(text) + textBytes }
+	stream := parallel.Stream[string, Summary]{Package: packageName, Full: batchBytes, Size: size, Step: step}
+	return stream.Map(parallel.Limit(ctx, opts.Workers), texts)
+}
+
+// atText names the text that an error is about.
+func atText(err error, index int) error {
+	if invalid, ok := errors.AsType[*vsm.EncodingError](err); ok {
+		invalid.Index = index
+	}
+	return fault.At(err, "text %d", index)
 }

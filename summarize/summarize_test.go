@@ -210,16 +210,16 @@ func TestSeedDrivesRandom(t *testing.T) {
 	}
 }
 
-func TestEachSeqEndsAtTheBadText(t *testing.T) {
+func TestTextSeqGoesOnAfterABadText(t *testing.T) {
 	texts := append(slices.Repeat([]string{"Cats purr."}, 600), "a\xff", "Dogs bark.")
 	var errs []error
 	for _, err := range summarize.TextSeq(t.Context(), slices.Values(texts), summarize.Options{}) {
 		errs = append(errs, err)
 	}
-	if len(errs) != 601 {
-		t.Fatalf("%d results, want 601", len(errs))
+	if len(errs) != 602 {
+		t.Fatalf("%d results, want 602", len(errs))
 	}
-	testkit.OK(t, errors.Join(errs[:600]...))
+	testkit.OK(t, errors.Join(errors.Join(errs[:600]...), errs[601]))
 	testkit.Fails(t, errs[600], "summarize: text 600: invalid UTF-8 at byte 1")
 }
 

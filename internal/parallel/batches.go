@@ -3,8 +3,6 @@ package parallel
 import (
 	"context"
 	"iter"
-
-	"github.com/lexspace/lexspace/internal/fault"
 )
 
 // Batch is a run of a stream's items.
@@ -21,10 +19,12 @@ func Batches[T any](ctx context.Context, items iter.Seq[T], full int, size func(
 		var b Batch[T]
 		filled := 0
 		for item := range items {
-			if b.Items = append(b.Items, item); ctx.Err() != nil {
+			b.Items = append(b.Items, item)
+			if ctx.Err() != nil {
 				break
 			}
-			if filled += size(item); filled >= full {
+			filled += size(item)
+			if filled >= full {
 				if !yield(b) {
 					return
 				}
@@ -32,25 +32,5 @@ func Batches[T any](ctx context.Context, items iter.Seq[T], full int, size func(
 			}
 		}
 		yield(b)
-	}
-}
-
-// MapBatches is [Map] for a step that gives a result for each item of a batch,
-// up to the first that fails. It yields those results one by one. An error gets
-// the name of the calling package.
-func MapBatches[T, R any](ctx context.Context, pkg string, batches iter.Seq[Batch[T]], step func(context.Context, Batch[T]) ([]R, error)) iter.Seq2[R, error] {
-	return func(yield func(R, error) bool) {
-		for results, err := range Map(ctx, batches, step) {
-			for _, result := range results {
-				if !yield(result, nil) {
-					return
-				}
-			}
-			if fault.Prefix(pkg, &err); err != nil {
-				var none R
-				yield(none, err)
-				return
-			}
-		}
 	}
 }

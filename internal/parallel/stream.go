@@ -1,48 +1,56 @@
 package parallel
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"math"
 	"sync"
+
+	"github.com/lexspace/lexspace/internal/fault"
 )
 
-// Map yields the result of step for each item, in order, or ends with the first
-// error. The items are read and the results are yielded in the caller's
-// goroutine, while others work on up to eight items each. A step should look at
-// the context that it is given, which is cancelled when the loop ends early.
+// Stream maps a sequence of any length, a batch at a time.
+type Stream[T, R any] struct {
+	// Package is the name that errors get.
+	Package string
+	// A batch is full when the sizes of its items add up to Full.
+	Full int
+	Size func(T) int
+	// Step gives a result for each item of a batch, up to the first that fails.
+	// Its context is cancelled when the loop ends early.
+	Step func(context.Context, Batch[T]) ([]R, error)
+}
+
+// batchesAhead is how many batches may wait for each worker beside the caller.
+const batchesAhead = 8
+
+// Map yields a result or an error for each item, in order. Only the context's
+// error ends the sequence early. When the items pause, the results of those
+// that have come are yielded: see [feed] for how they are read.
 //
-// As in [ForWith], a panic in a step is raised again in the caller's goroutine,
-// and no goroutine outlives the loop.
-func Map[T, R any](ctx context.Context, items iter.Seq[T], step func(context.Context, T) (R, error)) iter.Seq2[R, error] {
+// As in [ForWith], a panic is raised again in the caller's goroutine.
+func (s Stream[T, R]) Map(ctx context.Context, items iter.Seq[T]) iter.Seq2[R, error] {
 	return func(yield func(R, error) bool) {
 		inner, cancel := context.WithCancel(ctx)
 		helpers := Workers(ctx, math.MaxInt) - 1
-		ahead := 8 * helpers
-		queue := make(chan *task[R], ahead+1)
+		ahead := batchesAhead * helpers
+		queue, source := make(chan *task[R], ahead+1), startFeed(items, s.Full, s.Size)
 		var wg sync.WaitGroup
 		defer func() {
 			cancel()
 			close(queue)
 			wg.Wait()
+			source.stop()
 		}()
 
 		var pending []*task[R]
-		// deliver yields the results that are ready, and waits until at most
-		// that many remain.
-		deliver := func(remain int) bool {
-			for ; len(pending) > remain || len(pending) > 0 && pending[0].ready(); pending = pending[1:] {
-				result, err := pending[0].await(queue)
-				if !yield(result, err) || err != nil {
-					return false
-				}
-				pending[0] = nil
-			}
-			return true
-		}
-		for item := range items {
-			if helpers > 0 && len(pending) > 0 {
+		for state := flowing; state != ended; {
+			var b Batch[T]
+			b, state = source.next(ctx)
+			t := &task[R]{done: make(chan struct{}), work: func() []outcome[R] { return s.run(inner, b) }}
+			queue <- t
+			pending = append(pending, t)
+			if helpers > 0 && len(pending) > 1 {
 				helpers--
 				wg.Go(func() {
 					for t := range queue {
@@ -50,34 +58,65 @@ func Map[T, R any](ctx context.Context, items iter.Seq[T], step func(context.Con
 					}
 				})
 			}
-			t := &task[R]{done: make(chan struct{}), work: func() (none R, _ error) {
-				if err := cmp.Or(ctx.Err(), inner.Err()); err != nil {
-					return none, err
+			for len(pending) > 0 && (state != flowing || len(pending) > ahead || pending[0].ready()) {
+				outcomes := pending[0].await(queue)
+				if err := ctx.Err(); err != nil {
+					yield(*new(R), err)
+					return
 				}
-				return step(inner, item)
-			}}
-			pending = append(pending, t)
-			if queue <- t; !deliver(ahead) {
-				return
+				if !deliver(outcomes, yield) {
+					return
+				}
+				pending[0], pending = nil, pending[1:]
 			}
 		}
-		deliver(0)
 	}
 }
 
-// task is one step of [Map].
+// outcome is the results of a run of items, and the error of the next, if any.
+type outcome[R any] struct {
+	results []R
+	err     error
+}
+
+// run steps through a batch, starting again after each item that fails.
+func (s Stream[T, R]) run(ctx context.Context, b Batch[T]) (outcomes []outcome[R]) {
+	for len(b.Items) > 0 && ctx.Err() == nil {
+		results, err := s.Step(ctx, b)
+		fault.Prefix(s.Package, &err)
+		outcomes = append(outcomes, outcome[R]{results, err})
+		done := min(len(results)+1, len(b.Items))
+		b = Batch[T]{b.First + done, b.Items[done:]}
+	}
+	return outcomes
+}
+
+func deliver[R any](outcomes []outcome[R], yield func(R, error) bool) bool {
+	for _, o := range outcomes {
+		for _, result := range o.results {
+			if !yield(result, nil) {
+				return false
+			}
+		}
+		if o.err != nil && !yield(*new(R), o.err) {
+			return false
+		}
+	}
+	return true
+}
+
+// task is the work on one batch.
 type task[R any] struct {
-	work     func() (R, error)
+	work     func() []outcome[R]
 	done     chan struct{}
-	result   R
-	err      error
+	outcomes []outcome[R]
 	panicked error
 }
 
 func (t *task[R]) run() {
 	defer close(t.done)
 	defer func() { t.panicked = withStack(recover()) }()
-	t.result, t.err = t.work()
+	t.outcomes = t.work()
 }
 
 func (t *task[R]) ready() bool {
@@ -89,8 +128,8 @@ func (t *task[R]) ready() bool {
 	}
 }
 
-// await returns the task's outcome, running queued tasks while it waits.
-func (t *task[R]) await(queue <-chan *task[R]) (R, error) {
+// await returns the task's outcomes, running queued tasks while it waits.
+func (t *task[R]) await(queue <-chan *task[R]) []outcome[R] {
 	for !t.ready() {
 		select {
 		case <-t.done:
@@ -101,5 +140,5 @@ func (t *task[R]) await(queue <-chan *task[R]) (R, error) {
 	if t.panicked != nil {
 		panic(t.panicked)
 	}
-	return t.result, t.err
+	return t.outcomes
 }
