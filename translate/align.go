@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 )
@@ -54,10 +55,12 @@ const leastConfidence = 0.6
 // memory for a copy of the targets, or of both if they have repeats.
 func Align(ctx context.Context, sources, targets *Vectors, opts AlignOptions) (results []Pair, err error) {
 	defer fault.Prefix("translate", &err)
-	if err := cmp.Or(fault.NotNegative("AlignOptions.Workers", opts.Workers), checkComparable(sources, targets)); err != nil {
+	err = cmp.Or(fault.NotNegative("AlignOptions.Workers", opts.Workers), checkComparable(sources, targets))
+	if err != nil {
 		return nil, err
 	}
-	ctx = parallel.Limit(ctx, cmp.Or(opts.Workers, sources.space.workers))
+	ctx, budget := memory.Open(parallel.Limit(ctx, cmp.Or(opts.Workers, sources.space.workers)))
+	defer budget.Close()
 	a, err := newCollection(ctx, sources)
 	if err != nil {
 		return nil, err
@@ -100,25 +103,24 @@ type link struct {
 // hubness. Unlike an optimal assignment, this never breaks up a good pair to
 // place two documents that have no partner.
 func assign(ctx context.Context, a, b *collection) ([]link, error) {
-	most := neighbors * (len(a.nearest) + len(b.nearest))
-	offers, order := make([]link, 0, most), make([]topk.Item, 0, most)
-	offer := func(l link) {
-		if l.source < len(a.copies) && l.target < len(b.copies) {
-			order = append(order, topk.Item{Index: len(offers), Score: 2*l.cosine - a.hubness[l.source] - b.hubness[l.target]})
-			offers = append(offers, l)
-		}
-	}
-	for i, items := range a.nearest {
+	offers := make([]link, 0, neighbors*(len(a.copies)+len(b.copies)))
+	for i, items := range a.nearest[:len(a.copies)] {
 		for _, item := range items {
-			offer(link{i, item.Index, item.Score})
+			offers = append(offers, link{i, item.Index, item.Score})
 		}
 	}
-	for j, items := range b.nearest {
+	for j, items := range b.nearest[:len(b.copies)] {
 		for _, item := range items {
 			if !slices.Contains(a.nearest[item.Index], topk.Item{Index: j, Score: item.Score}) {
-				offer(link{item.Index, j, item.Score})
+				offers = append(offers, link{item.Index, j, item.Score})
 			}
 		}
+	}
+	hasSample := func(l link) bool { return l.source >= len(a.copies) || l.target >= len(b.copies) }
+	offers = slices.DeleteFunc(offers, hasSample)
+	order := make([]topk.Item, len(offers))
+	for k, l := range offers {
+		order[k] = topk.Item{Index: k, Score: 2*l.cosine - a.hubness[l.source] - b.hubness[l.target]}
 	}
 	if err := sortItems(ctx, order); err != nil {
 		return nil, err
@@ -139,7 +141,8 @@ func assign(ctx context.Context, a, b *collection) ([]link, error) {
 func sortItems(ctx context.Context, items []topk.Item) (err error) {
 	var comparisons uint16
 	slices.SortFunc(items, func(a, b topk.Item) int {
-		if comparisons++; comparisons == 0 {
+		comparisons++
+		if comparisons == 0 {
 			err = ctx.Err()
 		}
 		if err != nil {

@@ -4,9 +4,13 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/linalg"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -39,34 +43,31 @@ func rarity(docs csr.Matrix) []float64 {
 // sum of a run of documents. The sums are aligned as the documents are, and
 // unlike a sample of the documents they keep all the vocabulary.
 func fitBasis(ctx context.Context, docs csr.Matrix, weights []float64, d int) (*basis, error) {
+	// At worst no two documents of a run share a term.
+	cells := min(float64(docs.Len()), float64(d)*float64(docs.Cols))
+	if err := memory.Charge(ctx, csr.CellBytes*cells, "the terms of %d reference documents", docs.Rows); err != nil {
+		return nil, err
+	}
+	rows := csr.Matrix{Rows: d, Cols: docs.Cols, Ptr: make([]int, d+1)}
 	idx, val := make([][]int, d), make([][]float64, d)
 	start := func(i int) int { return int(int64(i) * int64(docs.Rows) / int64(d)) }
 	newSum := func() *rowSum { return &rowSum{weights, make([]float64, docs.Cols), make([]uint64, docs.Cols/64+1)} }
 	err := parallel.ForWith(ctx, d, newSum, func(sum *rowSum, i int) error {
 		idx[i], val[i] = sum.of(docs.Slice(start(i), start(i+1)))
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	rows := csr.Matrix{Rows: d, Cols: docs.Cols, Ptr: make([]int, d+1)}
-	for i := range d {
-		rows.Ptr[i+1] = rows.Ptr[i] + len(idx[i])
-	}
-	rows.Idx, rows.Val = make([]int, rows.Len()), make([]float64, rows.Len())
-	err = parallel.For(ctx, d, func(i int) error {
-		columns, values := rows.Row(i)
-		copy(columns, idx[i])
-		scale := unitScale(columns, val[i], weights)
+		rows.Ptr[i+1] = len(idx[i])
+		scale := unitScale(idx[i], val[i], weights)
 		for k, v := range val[i] {
-			values[k] = float64(float32(v * scale))
+			val[i][k] = float64(float32(v * scale))
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return newBasis(ctx, rows, weights)
+	csr.Accumulate(rows.Ptr)
+	rows.Idx, rows.Val = slices.Concat(idx...), slices.Concat(val...)
+	b := &basis{rows: rows, weights: weights}
+	return b, b.prepare(ctx)
 }
 
 // rowSum adds up sparse rows. Between calls, total and used are zero.
@@ -77,28 +78,27 @@ type rowSum struct {
 }
 
 // of returns a multiple of the sum of the rows, each scaled to a weighted length
-// of 1.
+// of 1. The caller may change val.
 func (s *rowSum) of(rows csr.Matrix) (idx []int, val []float64) {
 	if rows.Rows == 1 {
-		return rows.Row(0)
+		idx, val = rows.Row(0)
+		return idx, slices.Clone(val)
 	}
 	for i := range rows.Rows {
 		columns, values := rows.Row(i)
 		scale := unitScale(columns, values, s.weights)
 		for k, j := range columns {
 			s.total[j] += scale * values[k]
-			s.used[j>>6] |= 1 << (j & 63)
+			s.used[j/64] |= 1 << uint(j%64)
 		}
 	}
-	n := 0
-	for _, word := range s.used {
-		n += bits.OnesCount64(word)
-	}
-	idx, val = make([]int, 0, n), make([]float64, 0, n)
+	most := min(rows.Len(), rows.Cols)
+	idx, val = make([]int, 0, most), make([]float64, 0, most)
 	for w, word := range s.used {
 		for ; word != 0; word &= word - 1 {
-			j := w<<6 + bits.TrailingZeros64(word)
-			idx, val, s.total[j] = append(idx, j), append(val, s.total[j]), 0
+			j := 64*w + bits.TrailingZeros64(word)
+			idx, val = append(idx, j), append(val, s.total[j])
+			s.total[j] = 0
 		}
 	}
 	clear(s.used)
@@ -125,25 +125,29 @@ func inverseRoot(squares float64) float64 {
 	return 1 / math.Sqrt(squares)
 }
 
-func newBasis(ctx context.Context, rows csr.Matrix, weights []float64) (*basis, error) {
-	squares := make([]float64, len(weights))
-	for j, w := range weights {
-		squares[j] = w * w
-	}
-	index, err := linalg.Invert32(ctx, rows, squares)
-	return &basis{rows, weights, index}, err
+// prepare builds the index.
+func (b *basis) prepare(ctx context.Context) (err error) {
+	squares := floats.MulTo(make([]float64, len(b.weights)), b.weights, b.weights)
+	b.index, err = linalg.Invert32(ctx, b.rows, squares)
+	return err
 }
 
-// consumer takes a block of rows, numbered from first, while that is in the
-// cache. It may overwrite the block, and spare, which has the same shape.
-type consumer func(ctx context.Context, first int, block, spare linalg.Matrix[float32]) error
+// block is a run of the rows of a product, while they are in the cache. Whoever
+// is handed it may overwrite both matrices, which have the same shape.
+type block struct {
+	first       int // the number of its first row
+	rows, spare linalg.Matrix[float32]
+}
 
 // similarities hands Rx to use, for each document x.
-func (b *basis) similarities(ctx context.Context, docs csr.Matrix, use consumer) error {
-	const most = 384
-	steps := (docs.Rows + most - 1) / most
-	workers := parallel.Workers(ctx, steps)
-	size := max(1, 1+(docs.Rows-1)/max(1, (steps+workers-1)/workers*workers)) // equal shares
+func (b *basis) similarities(ctx context.Context, docs csr.Matrix, use func(context.Context, block) error) error {
+	const most = 384 // rows: enough for the products to run at full speed
+	steps := parallel.CeilDiv(docs.Rows, most)
+	ctx, err := parallel.LimitScratch(ctx, float64(2*4*min(most, docs.Rows)*b.rows.Rows), "a block of similarities")
+	if err != nil || steps == 0 {
+		return err
+	}
+	size := parallel.CeilDiv(docs.Rows, parallel.RoundUp(steps, parallel.Workers(ctx, steps))) // equal for all workers
 	newScratch := func() linalg.Matrix[float32] { return linalg.NewMatrix[float32](2*size, b.rows.Rows) }
 	each := within(ctx, steps)
 	return parallel.BlocksWith(ctx, docs.Rows, size, newScratch, func(scratch linalg.Matrix[float32], lo, hi int) error {
@@ -151,7 +155,7 @@ func (b *basis) similarities(ctx context.Context, docs csr.Matrix, use consumer)
 		if err := b.index.Inner(each, scratch.Slice(0, n), docs.Slice(lo, hi)); err != nil {
 			return err
 		}
-		return use(each, lo, scratch.Slice(0, n), scratch.Slice(n, 2*n))
+		return use(each, block{lo, scratch.Slice(0, n), scratch.Slice(n, 2*n)})
 	})
 }
 
@@ -164,7 +168,7 @@ func within(ctx context.Context, n int) context.Context {
 // factorize returns the Cholesky factor of RRᵀ + I. The eigenvalues lie between
 // 1 and the number of rows plus 1, so float32 is precise enough.
 func (b *basis) factorize(ctx context.Context) (*linalg.Cholesky[float32], error) {
-	const size = 128
+	const size = 128 // rows for one step
 	d := b.rows.Rows
 	gram, each := linalg.NewMatrix[float32](d, d), within(ctx, d/size)
 	err := parallel.Blocks(ctx, d, size, func(from, to int) error {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/linalg"
-	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 )
@@ -29,34 +28,28 @@ type collection struct {
 }
 
 func newCollection(ctx context.Context, v *Vectors) (*collection, error) {
-	copies, err := groupCopies(ctx, v.rows)
-	if err != nil {
-		return nil, err
-	}
-	samples := v.side.samples
+	copies, samples := groupCopies(ctx, v.rows), v.side.samples
 	n := max(len(copies), samples.Rows)
 	if len(copies) == max(v.rows.Rows, samples.Rows) {
-		return &collection{rows: v.rows, copies: copies}, nil
+		return &collection{rows: v.rows, copies: copies}, ctx.Err()
 	}
-	if err := memory.Charge(ctx, 2*float64(n)*float64(v.rows.Cols), "a copy of %d vectors", n); err != nil {
+	if err := chargeVectors(ctx, n, v.rows.Cols); err != nil {
 		return nil, err
 	}
 	rows := linalg.NewFixed(n, v.rows.Cols)
-	return &collection{rows: rows, copies: copies}, parallel.Blocks(ctx, n, 256, func(lo, hi int) error {
-		for i := lo; i < hi; i++ {
-			if i < len(copies) {
-				copy(rows.Row(i), v.rows.Row(copies[i][0]))
-			} else {
-				copy(rows.Row(i), samples.Row(i))
-			}
+	return &collection{rows: rows, copies: copies}, parallel.For(ctx, n, func(i int) error {
+		if i < len(copies) {
+			copy(rows.Row(i), v.rows.Row(copies[i][0]))
+		} else {
+			copy(rows.Row(i), samples.Row(i))
 		}
 		return nil
 	})
 }
 
 // groupCopies returns the indexes of each set of equal rows that are not zero.
-// As each other's rivals, they would all seem doubtful.
-func groupCopies(ctx context.Context, m linalg.Fixed) ([][]int, error) {
+// As each other's rivals, they would all seem doubtful. It stops with ctx.
+func groupCopies(ctx context.Context, m linalg.Fixed) [][]int {
 	// Equal rows have equal products with the probe, and others seldom do.
 	probe, wave := linalg.NewFixed(1, m.Cols), make([]float32, m.Cols)
 	for j := range wave {
@@ -65,20 +58,17 @@ func groupCopies(ctx context.Context, m linalg.Fixed) ([][]int, error) {
 	probe.SetRow(0, wave, float32(inverseRoot(float64(m.Cols))))
 	var groups [][]int
 	byProduct := make(map[float32][]int, m.Rows)
-	err := parallel.Blocks(parallel.Limit(ctx, 1), m.Rows, 256, func(lo, hi int) error {
-		for i := lo; i < hi; i++ {
-			row := m.Row(i)
-			key := m.Dot(i, probe, 0)
-			known := byProduct[key]
-			if at := slices.IndexFunc(known, func(g int) bool { return slices.Equal(m.Row(groups[g][0]), row) }); at >= 0 {
-				groups[known[at]] = append(groups[known[at]], i)
-			} else if !isZero(row) {
-				byProduct[key], groups = append(known, len(groups)), append(groups, []int{i})
-			}
+	for i := 0; i < m.Rows && ctx.Err() == nil; i++ {
+		row, key := m.Row(i), m.Dot(i, probe, 0)
+		known := byProduct[key]
+		at := slices.IndexFunc(known, func(g int) bool { return slices.Equal(m.Row(groups[g][0]), row) })
+		if at >= 0 {
+			groups[known[at]] = append(groups[known[at]], i)
+		} else if !isZero(row) {
+			byProduct[key], groups = append(known, len(groups)), append(groups, []int{i})
 		}
-		return nil
-	})
-	return groups, err
+	}
+	return groups
 }
 
 func findNeighbors(ctx context.Context, a, b *collection, report func(done, total int)) error {
@@ -86,7 +76,11 @@ func findNeighbors(ctx context.Context, a, b *collection, report func(done, tota
 	if err != nil {
 		return err
 	}
-	ofA, ofB := newHeaps(a.rows.Rows, neighbors), newHeaps(b.rows.Rows, neighbors)
+	heaps, err := newHeaps(ctx, a.rows.Rows+b.rows.Rows, neighbors)
+	if err != nil {
+		return err
+	}
+	ofA, ofB := heaps[:a.rows.Rows], heaps[a.rows.Rows:]
 	if err := packed.scan(ctx, a.rows, ofA, ofB, parallel.NewProgress(report, a.rows.Rows)); err != nil {
 		return err
 	}

@@ -46,11 +46,12 @@ type System struct {
 // Row i of each system translates row i of sources. A source with no known
 // term has no position and is left out; such a translation scores 0. Time is
 // linear in the vectors.
-func Compare(ctx context.Context, sources *Vectors, systems map[string]*Vectors, opts CompareOptions) (result []System, err error) {
+func Compare(ctx context.Context, sources *Vectors, systems map[string]*Vectors,
+	opts CompareOptions) (result []System, err error) {
 	defer fault.Prefix("translate", &err)
 	names := slices.Sorted(maps.Keys(systems))
-	err = cmp.Or(fault.NotNegative("CompareOptions.Drifting", opts.Drifting), fault.NotNegative("CompareOptions.Workers", opts.Workers),
-		checkSystems(sources, names, systems))
+	err = cmp.Or(fault.NotNegative("CompareOptions.Drifting", opts.Drifting),
+		fault.NotNegative("CompareOptions.Workers", opts.Workers), checkSystems(sources, names, systems))
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +78,8 @@ func Compare(ctx context.Context, sources *Vectors, systems map[string]*Vectors,
 			return nil, err
 		}
 		cosines[name] = scores
-		ranking[s] = System{Name: name, Score: estimate(scores, -1, 1), Drifting: lowest(documents, scores, cmp.Or(opts.Drifting, 10))}
+		ranking[s] = System{Name: name, Score: estimate(scores, -1, 1)}
+		ranking[s].Drifting = lowest(documents, scores, cmp.Or(opts.Drifting, 10))
 	}
 	slices.SortStableFunc(ranking, func(a, b System) int { return cmp.Compare(b.Score.Mean, a.Score.Mean) })
 	for s := 1; s < len(ranking); s++ {

@@ -17,8 +17,9 @@ const (
 	spareBytes = 1 << 30
 )
 
-func canSpare(ctx context.Context, bytes float64) bool {
-	return bytes <= spareBytes && memory.Fits(ctx, 2*bytes)
+// spare charges for memory that only saves time, and reports whether it could.
+func spare(ctx context.Context, bytes float64) bool {
+	return bytes <= spareBytes && memory.Fits(ctx, 2*bytes) && memory.Charge(ctx, bytes, "products") == nil
 }
 
 // run records every split of the paper's test on documents of unit length.
@@ -28,11 +29,14 @@ func (e *experiment) run(ctx context.Context, docs []csr.Matrix) error {
 		all[s] = s
 	}
 	for splits := range slices.Chunk(all, batchSplits) {
+		ctx, budget := memory.Open(ctx)
 		method := e.runDirect
-		if e.suitsTermSpace(docs, len(splits)) {
+		if e.suitsTermSpace(ctx, docs, len(splits)) {
 			method = e.runInTermSpace
 		}
-		if err := method(ctx, docs, splits); err != nil {
+		err := method(ctx, docs, splits)
+		budget.Close()
+		if err != nil {
 			return err
 		}
 	}
@@ -42,15 +46,13 @@ func (e *experiment) run(ctx context.Context, docs []csr.Matrix) error {
 // runDirect records splits by the definition: it forms the similarity vectors.
 // Splits that overlap enough take them from one matrix of cosines.
 func (e *experiment) runDirect(ctx context.Context, docs []csr.Matrix, splits []int) error {
-	each := float64(e.n) * float64(e.reference)
-	if err := memory.Charge(ctx, 8*(2*each*float64(e.languages)+float64(e.n)*float64(e.n)),
-		"the similarities of %d test and %d reference documents in %d languages", e.n, e.reference, e.languages); err != nil {
+	if err := e.chargeSplit(ctx, 8, e.reference); err != nil {
 		return err
 	}
 	tests, _ := e.union(splits, e.testOf)
 	references, _ := e.union(splits, e.referenceOf)
 	together, size := float64(len(tests))*float64(len(references)), 1
-	if together < each*float64(len(splits)) && canSpare(ctx, 8*together*float64(e.languages)) {
+	if together < float64(e.n)*float64(e.reference)*float64(len(splits)) && spare(ctx, 8*together*float64(e.languages)) {
 		size = len(splits)
 	}
 	products, vectors := linalg.NewDense(e.n, e.n), make([]linalg.Dense, e.languages)
@@ -58,7 +60,7 @@ func (e *experiment) runDirect(ctx context.Context, docs []csr.Matrix, splits []
 		vectors[a] = linalg.NewDense(e.n, e.reference)
 	}
 	for group := range slices.Chunk(splits, size) {
-		fill, err := e.vectorSource(ctx, docs, group)
+		fill, err := e.newVectorSource(ctx, docs, group)
 		if err != nil {
 			return err
 		}
@@ -68,7 +70,7 @@ func (e *experiment) runDirect(ctx context.Context, docs []csr.Matrix, splits []
 					return err
 				}
 			}
-			if err := compareAll(ctx, e, s, vectors, products); err != nil {
+			if err := compareAll(ctx, e, s, vectors, products, tie64); err != nil {
 				return err
 			}
 		}
@@ -76,9 +78,10 @@ func (e *experiment) runDirect(ctx context.Context, docs []csr.Matrix, splits []
 	return nil
 }
 
-// vectorSource returns a function that overwrites dst with the similarity
-// vectors of a language in one of the splits.
-func (e *experiment) vectorSource(ctx context.Context, docs []csr.Matrix, splits []int) (func(dst linalg.Dense, language, split int) error, error) {
+// vectorSource overwrites dst with the similarity vectors of a language in a split.
+type vectorSource func(dst linalg.Dense, language, split int) error
+
+func (e *experiment) newVectorSource(ctx context.Context, docs []csr.Matrix, splits []int) (vectorSource, error) {
 	if len(splits) == 1 {
 		return func(dst linalg.Dense, a, s int) error {
 			return linalg.Inner(ctx, dst, docs[a].Select(e.testOf(s)), docs[a].Select(e.referenceOf(s)))
@@ -89,18 +92,16 @@ func (e *experiment) vectorSource(ctx context.Context, docs []csr.Matrix, splits
 	cosines := make([]linalg.Dense, len(docs))
 	for a, x := range docs {
 		cosines[a] = linalg.NewDense(len(tests), len(references))
-		if err := linalg.Inner(ctx, cosines[a], selectRows(x, tests), selectRows(x, references)); err != nil {
+		if err := linalg.Inner(ctx, cosines[a], x.Select(tests), x.Select(references)); err != nil {
 			return nil, err
 		}
 	}
 	return func(dst linalg.Dense, a, s int) error {
 		reference := e.referenceOf(s)
-		return parallel.Blocks(ctx, e.n, 64, func(lo, hi int) error {
-			for k, i := range e.testOf(s)[lo:hi] {
-				from, to := cosines[a].Row(row[i]), dst.Row(lo+k)
-				for r, j := range reference {
-					to[r] = from[column[j]]
-				}
+		return parallel.For(ctx, e.n, func(k int) error {
+			from, to := cosines[a].Row(row[e.testOf(s)[k]]), dst.Row(k)
+			for r, j := range reference {
+				to[r] = from[column[j]]
 			}
 			return nil
 		})

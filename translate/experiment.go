@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
@@ -38,7 +37,8 @@ func newExperiment(ctx context.Context, languages, corpus int, opts TestOptions)
 	case languages < 2:
 		return nil, fmt.Errorf("the test needs two languages or more, and has %d", languages)
 	case e.reference > corpus-e.n:
-		return nil, fmt.Errorf("%d documents are too few for %d test and %d reference documents", corpus, e.n, e.reference)
+		return nil, fmt.Errorf("%d documents are too few for %d test and %d reference documents",
+			corpus, e.n, e.reference)
 	}
 	splits, pairs := cmp.Or(opts.Splits, 30), languages*(languages-1)/2
 	perSplit := float64(2*pairs+1)*(8*float64(e.n)+128) + 8*float64(opts.Reference)
@@ -65,17 +65,22 @@ func newExperiment(ctx context.Context, languages, corpus int, opts TestOptions)
 	})
 }
 
+// chargeSplit charges for the vectors of one split and their products.
+func (e *experiment) chargeSplit(ctx context.Context, elementBytes float64, dimensions int) error {
+	n := float64(e.n)
+	return memory.Charge(ctx, elementBytes*n*(n+float64(dimensions)*float64(e.languages)),
+		"the similarities of %d test and %d reference documents in %d languages", e.n, e.reference, e.languages)
+}
+
 // referenceOf returns the reference documents of a split, in order.
 func (e *experiment) referenceOf(split int) []int {
 	draw := e.draws[split]
 	if draw.Reference != nil {
 		return draw.Reference
 	}
-	rest, test := make([]int, 0, e.reference), draw.Documents
+	rest := make([]int, 0, e.reference)
 	for i := range e.corpus {
-		if len(test) > 0 && test[0] == i {
-			test = test[1:]
-		} else {
+		if _, tested := slices.BinarySearch(draw.Documents, i); !tested {
 			rest = append(rest, i)
 		}
 	}
@@ -86,89 +91,70 @@ func (e *experiment) referenceOf(split int) []int {
 func (e *experiment) testOf(split int) []int { return e.draws[split].Documents }
 
 // union returns the documents that any of the splits has in a role, and where
-// each document of the corpus is in that list. If those are nearly all, it
-// returns them all, which spares copies.
+// each document of the corpus is in that list.
 func (e *experiment) union(splits []int, role func(split int) []int) (documents, place []int) {
-	used, count := make([]bool, e.corpus), 0
+	used, place := make([]bool, e.corpus), make([]int, e.corpus)
 	for _, s := range splits {
 		for _, i := range role(s) {
-			if !used[i] {
-				used[i], count = true, count+1
-			}
+			used[i] = true
 		}
 	}
-	place = make([]int, e.corpus)
 	for i := range used {
-		if used[i] || count > e.corpus-e.corpus/20 {
-			place[i], documents = len(documents), append(documents, i)
+		if used[i] {
+			place[i] = len(documents)
+			documents = append(documents, i)
 		}
 	}
 	return documents, place
 }
 
-// selectRows is [csr.Matrix.Select] for rising rows, without a copy if those
-// are all.
-func selectRows(x csr.Matrix, rows []int) csr.Matrix {
-	if len(rows) == x.Rows {
-		return x
-	}
-	return x.Select(rows)
-}
-
 // compareAll records a split from the similarity vectors of its test documents
 // in each language. It overwrites products, which is n×n.
-func compareAll[T linalg.Float](ctx context.Context, e *experiment, split int, vectors []linalg.Matrix[T], products linalg.Matrix[T]) error {
+func compareAll[T linalg.Float](ctx context.Context, e *experiment, split int, vectors []linalg.Matrix[T],
+	products linalg.Matrix[T], tie float64) error {
 	scales := make([][]float64, len(vectors))
 	for a, v := range vectors {
 		scales[a] = make([]float64, e.n)
-		err := parallel.Blocks(ctx, e.n, 128, func(lo, hi int) error {
-			for i := lo; i < hi; i++ {
-				scales[a][i] = inverseRoot(float64(linalg.Dot(v.Row(i), v.Row(i))))
-			}
-			return nil
-		})
-		if err != nil {
-			return err
+		for i := range e.n {
+			scales[a][i] = inverseRoot(float64(linalg.Dot(v.Row(i), v.Row(i))))
 		}
 		for b := range a {
 			if err := linalg.MulT(ctx, products, v, vectors[b]); err != nil {
 				return err
 			}
-			if e.f[a][b][split], e.f[b][a][split], err = proportions(ctx, products, scales[a], scales[b]); err != nil {
+			byRow, byCol, err := proportions(ctx, products, tie, scales[a], scales[b])
+			if err != nil {
 				return err
 			}
+			e.f[a][b][split], e.f[b][a][split] = byRow, byCol
 			e.progress.Add(1)
 		}
 	}
 	return nil
 }
 
-// tie returns the difference below which two cosines are equal. It is above
-// their rounding error, so that the way they were computed decides nothing.
-func tie[T linalg.Float]() float64 {
-	if T(1)+T(1e-9) == 1 {
-		return 1e-6
-	}
-	return 1e-9
-}
+// Cosines that differ by less than this are equal. It is above their rounding
+// error, so that the way they were computed decides nothing.
+const tie32, tie64 = 1e-6, 1e-9
 
 // proportions returns f_i in both directions, given that the cosine of document
 // i of one language and k of the other is products[i,k]·rowScale[i]·colScale[k].
 // A scale of 0 marks a zero vector.
-func proportions[T linalg.Float](ctx context.Context, products linalg.Matrix[T], rowScale, colScale []float64) (byRow, byCol []float64, err error) {
+func proportions[T linalg.Float](ctx context.Context, products linalg.Matrix[T], tie float64,
+	rowScale, colScale []float64) (byRow, byCol []float64, err error) {
 	n := products.Rows
 	bar := make([]float64, n) // what a rival of translation i must reach
 	for i := range bar {
 		bar[i] = math.Inf(-1)
 		if scale := rowScale[i] * colScale[i]; scale > 0 {
-			bar[i] = float64(products.Row(i)[i])*scale - tie[T]()
+			bar[i] = float64(products.Row(i)[i])*scale - tie
 		}
 	}
 	// These count the documents that reach the bar, the translation included.
 	byRow, byCol = make([]float64, n), make([]float64, n)
 	for i := range n {
-		if i%256 == 0 && ctx.Err() != nil {
-			return nil, nil, ctx.Err()
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
 		}
 		byRow[i] = countRivals(products.Row(i), rowScale[i], bar[i], colScale, bar, byCol)
 	}
@@ -219,7 +205,8 @@ func (e *experiment) result(a, b int) Result {
 	}
 	r.N0, r.NR = estimate(n0, 0, 1), estimate(nr, 0, 1)
 	for i, document := range documents {
-		if document.Index = i; document.Missed > 0 {
+		if document.Missed > 0 {
+			document.Index = i
 			r.Failures = append(r.Failures, document)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -51,7 +52,8 @@ func (o TestOptions) check() error {
 	case o.NoPermutations && o.Permutations > 0:
 		return errors.New("TestOptions.NoPermutations cannot be combined with Permutations")
 	}
-	return cmp.Or(fault.NotNegative("TestOptions.Reference", o.Reference), fault.NotNegative("TestOptions.Splits", o.Splits),
+	return cmp.Or(
+		fault.NotNegative("TestOptions.Reference", o.Reference), fault.NotNegative("TestOptions.Splits", o.Splits),
 		fault.NotNegative("TestOptions.Permutations", o.Permutations), fault.NotNegative("TestOptions.Workers", o.Workers))
 }
 
@@ -121,7 +123,9 @@ type Failure struct {
 // more is used where that saves time.
 func Test(ctx context.Context, source, target *vsm.Matrix, opts TestOptions) (result Result, err error) {
 	defer fault.Prefix("translate", &err)
-	e, err := testMatrices(parallel.Limit(ctx, opts.Workers), []string{"source", "target"}, []*vsm.Matrix{source, target}, opts)
+	ctx, budget := memory.Open(parallel.Limit(ctx, opts.Workers))
+	defer budget.Close()
+	e, err := testMatrices(ctx, []string{"source", "target"}, []*vsm.Matrix{source, target}, opts)
 	if err != nil {
 		return Result{}, err
 	}
@@ -143,13 +147,15 @@ func testMatrices(ctx context.Context, names []string, matrices []*vsm.Matrix, o
 	if err != nil {
 		return nil, err
 	}
+	ctx, budget := memory.Open(ctx) // The results outlive what follows.
+	defer budget.Close()
 	docs := make([]csr.Matrix, len(matrices))
-	err = parallel.For(ctx, len(docs), func(a int) error {
-		docs[a] = csr.Of(matrices[a]).Unit()
-		return nil
-	})
-	if err != nil {
-		return nil, err
+	for a, m := range matrices {
+		// Each weight is copied three times: scaled, selected and inverted.
+		if err := memory.Charge(ctx, 36*float64(csr.Of(m).Len()), "copies of %s", names[a]); err != nil {
+			return nil, err
+		}
+		docs[a] = csr.Of(m).Unit()
 	}
 	return e, e.run(ctx, docs)
 }

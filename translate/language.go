@@ -57,7 +57,8 @@ func checkAligned(names []string, sizes []int) error {
 	}
 	for i, n := range sizes {
 		if n != sizes[0] {
-			return fmt.Errorf("%s has %d documents but %s has %d: aligned sets must be of equal length", names[0], sizes[0], names[i], n)
+			return fmt.Errorf("%s has %d documents but %s has %d: aligned sets must be of equal length",
+				names[0], sizes[0], names[i], n)
 		}
 	}
 	if sizes[0] == 0 {

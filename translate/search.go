@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/linalg"
@@ -28,7 +29,9 @@ func NewIndex(candidates *Vectors) *Index {
 		return &Index{err: err}
 	}
 	x := &Index{origin: Vectors{space: candidates.space}}
-	x.candidates, x.err = packRows(parallel.Limit(context.Background(), candidates.space.workers), candidates.rows)
+	ctx, budget := memory.Open(parallel.Limit(context.Background(), candidates.space.workers))
+	defer budget.Close()
+	x.candidates, x.err = packRows(ctx, candidates.rows)
 	return x
 }
 
@@ -53,22 +56,21 @@ func (x *Index) Search(ctx context.Context, queries *Vectors, k int) (found [][]
 		return nil, err
 	}
 	n, k := queries.rows.Rows, min(k, x.candidates.rows)
-	if err := memory.Charge(ctx, 40*float64(n)*float64(k), "%d matches for each of %d queries", k, n); err != nil {
+	ctx, budget := memory.Open(parallel.Limit(ctx, queries.space.workers))
+	defer budget.Close()
+	nearest, err := newHeaps(ctx, n, k)
+	if err != nil {
 		return nil, err
 	}
-	ctx = parallel.Limit(ctx, queries.space.workers)
-	nearest := newHeaps(n, k)
 	if err := x.candidates.scan(ctx, queries.rows, nearest, nil, nil); err != nil {
 		return nil, err
 	}
 	matches := make([][]vsm.Match, n)
-	err = parallel.Blocks(ctx, n, 1+4096/(k+1), func(lo, hi int) error {
-		for i := lo; i < hi; i++ {
-			items := nearest[i].Sorted()
-			matches[i] = make([]vsm.Match, len(items))
-			for rank, item := range items {
-				matches[i][rank] = vsm.Match{Index: item.Index, Score: cosine(item.Score)}
-			}
+	err = parallel.For(ctx, n, func(i int) error {
+		items := nearest[i].Sorted()
+		matches[i] = make([]vsm.Match, len(items))
+		for rank, item := range items {
+			matches[i][rank] = vsm.Match{Index: item.Index, Score: cosine(item.Score)}
 		}
 		return nil
 	})
@@ -78,7 +80,8 @@ func (x *Index) Search(ctx context.Context, queries *Vectors, k int) (found [][]
 	return matches, nil
 }
 
-// The cosines of two collections are computed a block at a time.
+// The cosines of two collections are computed a block at a time, whose 12 MB stay
+// in the last cache.
 const (
 	blockRows    = 1536
 	blockColumns = 2048
@@ -91,7 +94,7 @@ type packedRows struct {
 }
 
 func packRows(ctx context.Context, m linalg.Fixed) (*packedRows, error) {
-	if err := memory.Charge(ctx, 2*float64(m.Rows)*float64(m.Cols), "an index of %d vectors", m.Rows); err != nil {
+	if err := chargeVectors(ctx, m.Rows, m.Cols); err != nil {
 		return nil, err
 	}
 	p := &packedRows{rows: m.Rows}
@@ -105,17 +108,23 @@ func packRows(ctx context.Context, m linalg.Fixed) (*packedRows, error) {
 	return p, nil
 }
 
-func newHeaps(n, k int) []topk.Heap {
+// newHeaps returns n heaps of k items, and charges for what is made of those too.
+func newHeaps(ctx context.Context, n, k int) ([]topk.Heap, error) {
+	const itemBytes = 56
+	if err := memory.Charge(ctx, itemBytes*float64(n)*float64(k+1), "%d matches of %d texts", k, n); err != nil {
+		return nil, err
+	}
 	heaps := make([]topk.Heap, n)
 	for i := range heaps {
 		heaps[i].Reset(k)
 	}
-	return heaps
+	return heaps, nil
 }
 
 // scan offers each positive cosine of a query and a packed row to the query's
 // heap in byQuery and, unless byRow is nil, to the row's heap there.
-func (p *packedRows) scan(ctx context.Context, queries linalg.Fixed, byQuery, byRow []topk.Heap, progress *parallel.Progress) error {
+func (p *packedRows) scan(ctx context.Context, queries linalg.Fixed, byQuery, byRow []topk.Heap,
+	progress *parallel.Progress) error {
 	buffer := linalg.NewMatrix[float32](min(blockRows, queries.Rows), min(blockColumns, p.rows))
 	for top := 0; top < queries.Rows; top += blockRows {
 		some := queries.Slice(top, min(top+blockRows, queries.Rows))
@@ -142,20 +151,17 @@ func (p *packedRows) scan(ctx context.Context, queries linalg.Fixed, byQuery, by
 // floor returns the least cosine that a heap may take. Comparing with it first
 // keeps nearly all cosines away from the heap.
 func floor(h *topk.Heap) float32 {
-	const leastPositive = 1e-30
-	return float32(max(h.Floor(), leastPositive))
+	return float32(max(h.Floor(), math.SmallestNonzeroFloat32))
 }
 
 // offerRows pushes row i of cosines, numbered from first, to heaps[i].
 func offerRows(ctx context.Context, cosines linalg.Matrix[float32], first int, heaps []topk.Heap) error {
-	return parallel.Blocks(ctx, cosines.Rows, 64, func(lo, hi int) error {
-		for i := lo; i < hi; i++ {
-			least := floor(&heaps[i])
-			for j, c := range cosines.Row(i) {
-				if c >= least {
-					heaps[i].Push(first+j, float64(c))
-					least = floor(&heaps[i])
-				}
+	return parallel.For(ctx, cosines.Rows, func(i int) error {
+		least := floor(&heaps[i])
+		for j, c := range cosines.Row(i) {
+			if c >= least {
+				heaps[i].Push(first+j, float64(c))
+				least = floor(&heaps[i])
 			}
 		}
 		return nil
@@ -164,7 +170,8 @@ func offerRows(ctx context.Context, cosines linalg.Matrix[float32], first int, h
 
 // offerColumns pushes column j of cosines, numbered from first, to heaps[j].
 func offerColumns(ctx context.Context, cosines linalg.Matrix[float32], first int, heaps []topk.Heap) error {
-	return parallel.Blocks(ctx, cosines.Cols, 512, func(lo, hi int) error {
+	const band = 512 // columns, whose floors stay in the first cache
+	return parallel.Blocks(ctx, cosines.Cols, band, func(lo, hi int) error {
 		least := make([]float32, hi-lo)
 		for j := range least {
 			least[j] = floor(&heaps[lo+j])

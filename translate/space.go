@@ -35,7 +35,7 @@ type side struct {
 	model   *vsm.Model
 	basis   *basis
 	inverse *linalg.Packed[float32] // (RRᵀ + I)⁻¹, or nil for the Paper method
-	samples linalg.Fixed            // see placeSamples
+	samples linalg.Fixed            // see prepare
 }
 
 var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpace")
@@ -59,27 +59,19 @@ func Fit(ctx context.Context, reference map[string][]string, opts Options) (spac
 	if err != nil {
 		return nil, err
 	}
-	s := &Space{method: opts.Method, dimensions: opts.dimensions(len(texts[0])), workers: opts.Workers, codes: codes, sides: make([]*side, len(codes))}
-	if err := s.checkMemory(ctx, len(codes)); err != nil {
-		return nil, err
-	}
-	ctx = parallel.Limit(ctx, opts.Workers)
+	ctx, budget := memory.Open(parallel.Limit(ctx, opts.Workers))
+	defer budget.Close()
+	s := &Space{method: opts.Method, dimensions: opts.dimensions(len(texts[0])), workers: opts.Workers, codes: codes}
 	progress := parallel.NewProgress(opts.Progress, len(codes))
 	for i, code := range codes {
-		if s.sides[i], err = s.fitSide(ctx, code, texts[i]); err != nil {
+		l, err := s.fitSide(ctx, code, texts[i])
+		if err != nil {
 			return nil, fault.At(err, "language %s", code)
 		}
+		s.sides = append(s.sides, l)
 		progress.Add(1)
 	}
 	return s, nil
-}
-
-func (s *Space) checkMemory(ctx context.Context, languages int) error {
-	if s.method == Paper {
-		return nil
-	}
-	d := float64(s.dimensions)
-	return memory.Charge(ctx, 4*d*d*float64(languages+2), "%d languages in %d dimensions", languages, s.dimensions)
 }
 
 func (s *Space) fitSide(ctx context.Context, code string, texts []string) (*side, error) {
@@ -96,7 +88,8 @@ func (s *Space) fitSide(ctx context.Context, code string, texts []string) (*side
 	if err != nil {
 		return nil, err
 	}
-	return s.newSide(ctx, model, b)
+	l := &side{model: model, basis: b}
+	return l, l.prepare(ctx, s.method)
 }
 
 // fitTerms cuts texts into the terms that the method compares.
@@ -111,63 +104,71 @@ func fitTerms(ctx context.Context, method Method, code string, texts []string) (
 	})
 }
 
-// newSide prepares what Transform needs.
-func (s *Space) newSide(ctx context.Context, model *vsm.Model, b *basis) (*side, error) {
-	l := &side{model: model, basis: b}
-	if s.method == Ridge {
-		factor, err := b.factorize(ctx)
-		if err != nil {
-			return nil, err
-		}
-		inverse := linalg.NewMatrix[float32](s.dimensions, s.dimensions)
-		if err := factor.Inverse(ctx, inverse); err != nil {
-			return nil, err
-		}
-		if l.inverse, err = linalg.Pack(ctx, inverse); err != nil {
-			return nil, err
+// prepare computes what Transform and Align need.
+func (l *side) prepare(ctx context.Context, method Method) (err error) {
+	if method == Ridge {
+		if l.inverse, err = l.basis.invert(ctx); err != nil {
+			return err
 		}
 	}
-	return l, l.placeSamples(ctx)
-}
-
-// place returns the unit vector of each row of terms. Unless omit is nil, the
-// vector of row i leaves out dimension omit[i].
-func (l *side) place(ctx context.Context, docs csr.Matrix, omit []int) (linalg.Fixed, error) {
-	const roundingError = 1e-4
-	out := linalg.NewFixed(docs.Rows, l.basis.rows.Rows)
-	return out, l.basis.similarities(ctx, docs, func(ctx context.Context, first int, block, spare linalg.Matrix[float32]) error {
-		if l.inverse != nil {
-			if err := l.inverse.Mul(ctx, spare, block); err != nil {
-				return err
-			}
-			block = spare
-		}
-		for i := range block.Rows {
-			v := block.Row(i)
-			if omit != nil {
-				if v[omit[first+i]] = 0; linalg.Dot(v, v) < roundingError*roundingError {
-					continue
-				}
-			}
-			out.SetRow(first+i, v, float32(inverseRoot(float64(linalg.Dot(v, v)))))
-		}
-		return nil
-	})
-}
-
-// placeSamples places some reference documents as if they were new, which
-// shows [Align] how close translations and strangers are in this space. For
-// both methods, leaving a document out of the reference set only removes its
-// own dimension from its vector and rescales the rest.
-func (l *side) placeSamples(ctx context.Context) (err error) {
-	const most = 128
+	// Some reference documents, placed as if they were new, show [Align] how close
+	// translations and strangers are. For both methods, leaving a document out of
+	// the reference set only removes its own dimension and rescales the rest.
+	const samples = 128
 	rows := l.basis.rows
-	chosen := make([]int, min(most, rows.Rows))
+	chosen := make([]int, min(samples, rows.Rows))
 	for i := range chosen {
 		chosen[i] = i * rows.Rows / len(chosen)
 	}
 	l.samples, err = l.place(ctx, rows.Select(chosen), chosen)
 	return err
+}
+
+// invert returns (RRᵀ + I)⁻¹.
+func (b *basis) invert(ctx context.Context) (*linalg.Packed[float32], error) {
+	d := b.rows.Rows
+	if err := memory.Charge(ctx, 4*float64(d)*float64(d), "an inverse in %d dimensions", d); err != nil {
+		return nil, err
+	}
+	ctx, budget := memory.Open(ctx) // Only the packed copy stays.
+	defer budget.Close()
+	if err := memory.Charge(ctx, 2*4*float64(d)*float64(d), "a factorisation in %d dimensions", d); err != nil {
+		return nil, err
+	}
+	factor, err := b.factorize(ctx)
+	if err != nil {
+		return nil, err
+	}
+	inverse := linalg.NewMatrix[float32](d, d)
+	if err := factor.Inverse(ctx, inverse); err != nil {
+		return nil, err
+	}
+	return linalg.Pack(ctx, inverse)
+}
+
+// place returns the unit vector of each row of terms. Unless omit is nil, the
+// vector of row i leaves out dimension omit[i].
+func (l *side) place(ctx context.Context, docs csr.Matrix, omit []int) (linalg.Fixed, error) {
+	const leastSquare = 1e-8 // what rounding may leave of a vector that had only that dimension
+	out := linalg.NewFixed(docs.Rows, l.basis.rows.Rows)
+	return out, l.basis.similarities(ctx, docs, func(ctx context.Context, b block) error {
+		if l.inverse != nil {
+			if err := l.inverse.Mul(ctx, b.spare, b.rows); err != nil {
+				return err
+			}
+			b.rows = b.spare
+		}
+		for i := range b.rows.Rows {
+			v := b.rows.Row(i)
+			if omit != nil {
+				v[omit[b.first+i]] = 0
+			}
+			if square := float64(linalg.Dot(v, v)); omit == nil || square >= leastSquare {
+				out.SetRow(b.first+i, v, float32(inverseRoot(square)))
+			}
+		}
+		return nil
+	})
 }
 
 // Languages returns the codes of the space's languages in alphabetical order.
@@ -193,10 +194,11 @@ func (s *Space) Transform(ctx context.Context, texts []string, language string) 
 	if !ok {
 		return nil, fmt.Errorf("unknown language %q: the space has %s", language, strings.Join(s.codes, ", "))
 	}
-	if err := memory.Charge(ctx, 2*float64(len(texts))*float64(s.dimensions), "the vectors of %d texts", len(texts)); err != nil {
+	ctx, budget := memory.Open(parallel.Limit(ctx, s.workers))
+	defer budget.Close()
+	if err := chargeVectors(ctx, len(texts), s.dimensions); err != nil {
 		return nil, err
 	}
-	ctx = parallel.Limit(ctx, s.workers)
 	docs, err := s.sides[i].model.Transform(ctx, texts)
 	if err != nil {
 		return nil, err

@@ -87,10 +87,9 @@ func TestSamplesAreLeftOut(t *testing.T) {
 	for i := range others {
 		others[i] = i + 1
 	}
-	b, err := newBasis(t.Context(), rows.Select(others), l.basis.weights)
-	testkit.OK(t, err)
-	without, err := (&Space{dimensions: 39}).newSide(t.Context(), l.model, b)
-	testkit.OK(t, err)
+	without := &side{basis: &basis{rows: rows.Select(others), weights: l.basis.weights}}
+	testkit.OK(t, without.basis.prepare(t.Context()))
+	testkit.OK(t, without.prepare(t.Context(), Ridge))
 	want, err := without.place(t.Context(), rows.Slice(0, 1), nil)
 	testkit.OK(t, err)
 	if got := l.samples.Row(0); got[0] != 0 || floats.Distance(widen(got[1:]), widen(want.Row(0)), math.Inf(1)) > 1 {
@@ -170,7 +169,7 @@ func TestFitRefusesBadInput(t *testing.T) {
 	}
 
 	testkit.MemoryLimit(t, 256<<20)
-	if _, err := Fit(ctx, map[string][]string{"en": make([]string, 9000)}, Options{Dimensions: 9000}); !errors.Is(err, ErrTooLarge) {
+	if _, err := Fit(ctx, map[string][]string{"en": slices.Repeat(two, 4500)}, Options{Dimensions: 9000}); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("got %v, want ErrTooLarge", err)
 	}
 }

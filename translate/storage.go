@@ -7,6 +7,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/store"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -37,7 +38,6 @@ func (s *Space) Save(w io.Writer) (err error) {
 func LoadSpace(r io.Reader) (space *Space, err error) {
 	defer fault.Prefix("translate", &err)
 	var s Space
-	var saved []savedSide
 	err = store.Load(r, store.TranslateSpace, func(r *store.Reader) {
 		s.method, s.dimensions, s.codes = Method(r.Int()), r.Int(), store.ReadSlice(r, r.String)
 		r.Check(methodNames.Check("", s.method) == nil, "its method is %d", s.method)
@@ -45,23 +45,22 @@ func LoadSpace(r io.Reader) (space *Space, err error) {
 		r.Check(len(s.codes) > 0, "it has no languages")
 		for i, name := range s.codes {
 			code, _ := languageCode(name)
-			if !r.Check(code == name && code != "" && (i == 0 || s.codes[i-1] < code), "language %.40q is unknown or out of order", name) {
+			inOrder := i == 0 || s.codes[i-1] < code
+			if !r.Check(code == name && code != "" && inOrder, "language %.40q is unknown or out of order", name) {
 				return
 			}
-			saved = append(saved, readSide(r, s.dimensions))
+			s.sides = append(s.sides, readSide(r, s.dimensions))
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkMemory(context.Background(), len(saved)); err != nil {
-		return nil, err
-	}
-	s.sides = make([]*side, len(saved))
-	for i, l := range saved {
-		b, err := newBasis(context.Background(), l.rows, l.weights)
+	ctx, budget := memory.Open(context.Background())
+	defer budget.Close()
+	for i, l := range s.sides {
+		err := l.basis.prepare(ctx)
 		if err == nil {
-			s.sides[i], err = s.newSide(context.Background(), l.model, b)
+			err = l.prepare(ctx, s.method)
 		}
 		if err != nil {
 			return nil, fault.At(err, "language %s", s.codes[i])
@@ -70,33 +69,29 @@ func LoadSpace(r io.Reader) (space *Space, err error) {
 	return &s, nil
 }
 
-// savedSide is what a file holds for one language.
-type savedSide struct {
-	model   *vsm.Model
-	weights []float64
-	rows    csr.Matrix
-}
-
-func readSide(r *store.Reader, dimensions int) (l savedSide) {
+// readSide returns a side that is not yet prepared.
+func readSide(r *store.Reader, dimensions int) *side {
+	b := new(basis)
+	l := &side{basis: b}
 	const maxWeight = 10 // that of a term found once in e¹⁰⁰ documents
 	r.Nested(func(r io.Reader) (err error) {
 		l.model, err = vsm.LoadModel(r)
 		return err
 	})
-	l.weights = store.ReadSlice(r, r.Float)
-	if !r.OK() || !r.Check(len(l.weights) == l.model.Vocabulary().Len(), "its weights do not match its terms") {
+	b.weights = store.ReadSlice(r, r.Float)
+	if !r.OK() || !r.Check(len(b.weights) == l.model.Vocabulary().Len(), "its weights do not match its terms") {
 		return l
 	}
-	for _, w := range l.weights {
+	for _, w := range b.weights {
 		if w < 1.0/(1<<20) || w > maxWeight {
 			r.Check(false, "a term has the weight %g", w)
 		}
 	}
-	l.rows = csr.Read(r, func() float64 { return float64(r.Float32()) })
-	r.Check(l.rows.Rows == dimensions && l.rows.Cols == len(l.weights), "its reference rows do not match its terms")
+	b.rows = csr.Read(r, func() float64 { return float64(r.Float32()) })
+	r.Check(b.rows.Rows == dimensions && b.rows.Cols == len(b.weights), "its reference rows do not match its terms")
 	for i := 0; i < dimensions && r.OK(); i++ {
-		idx, val := l.rows.Row(i)
-		scale := unitScale(idx, val, l.weights)
+		idx, val := b.rows.Row(i)
+		scale := unitScale(idx, val, b.weights)
 		r.Check(scale == 0 || math.Abs(scale-1) < 1e-3, "reference row %d is not of length 1", i)
 	}
 	return l

@@ -34,7 +34,8 @@ type Direction struct {
 // The pairs share their splits and most of their work.
 func TestAll(ctx context.Context, docs map[string]*vsm.Matrix, opts TestOptions) (directions []Direction, err error) {
 	defer fault.Prefix("translate", &err)
-	ctx = parallel.Limit(ctx, opts.Workers)
+	ctx, budget := memory.Open(parallel.Limit(ctx, opts.Workers))
+	defer budget.Close()
 	names := slices.Sorted(maps.Keys(docs))
 	matrices := make([]*vsm.Matrix, len(names))
 	for a, name := range names {
@@ -58,7 +59,8 @@ func TestAll(ctx context.Context, docs map[string]*vsm.Matrix, opts TestOptions)
 // 4-grams in the whole corpus. Each split takes about half the time of a Fit.
 func TestRidge(ctx context.Context, texts map[string][]string, opts TestOptions) (directions []Direction, err error) {
 	defer fault.Prefix("translate", &err)
-	ctx = parallel.Limit(ctx, opts.Workers)
+	ctx, budget := memory.Open(parallel.Limit(ctx, opts.Workers))
+	defer budget.Close()
 	codes, corpora, err := alignedTexts(texts)
 	if err != nil {
 		return nil, err
@@ -68,21 +70,23 @@ func TestRidge(ctx context.Context, texts map[string][]string, opts TestOptions)
 	if err != nil {
 		return nil, err
 	}
-	counts, weighted := make([]csr.Matrix, len(codes)), make([]*vsm.Matrix, len(codes))
+	counts, matrices := make([]csr.Matrix, len(codes)), make([]*vsm.Matrix, len(codes))
 	for a, code := range codes {
-		_, docs, err := fitTerms(ctx, Ridge, code, corpora[a])
-		if err != nil {
+		if _, matrices[a], err = fitTerms(ctx, Ridge, code, corpora[a]); err != nil {
 			return nil, fault.At(err, "language %s", code)
 		}
-		counts[a] = *csr.Of(docs)
-		if weighted[a], err = vsm.FromCSR(scaleColumns(counts[a], rarity(counts[a])).CSR(), nil); err != nil {
-			return nil, err
-		}
+		counts[a] = *csr.Of(matrices[a])
 	}
 	if err := e.runRidge(ctx, counts); err != nil {
 		return nil, err
 	}
-	return e.table(ctx, codes, weighted, mantelOpts)
+	for _, x := range counts {
+		weights := rarity(x)
+		for k, j := range x.Idx {
+			x.Val[k] *= weights[j]
+		}
+	}
+	return e.table(ctx, codes, matrices, mantelOpts)
 }
 
 // runRidge records every split from the 4-grams of each language. Those are
@@ -90,23 +94,30 @@ func TestRidge(ctx context.Context, texts map[string][]string, opts TestOptions)
 // as if it were unknown.
 func (e *experiment) runRidge(ctx context.Context, counts []csr.Matrix) error {
 	d := Options{}.dimensions(e.reference)
-	n := float64(e.n)
-	if err := memory.Charge(ctx, 4*n*(n+float64(d*e.languages)), "the cosines of %d test documents", e.n); err != nil {
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
+	if err := e.chargeSplit(ctx, 4, d); err != nil {
 		return err
 	}
 	products, vectors := linalg.NewMatrix[float32](e.n, e.n), make([]linalg.Matrix[float32], e.languages)
 	for a := range vectors {
 		vectors[a] = linalg.NewMatrix[float32](e.n, d)
 	}
-	each := within(ctx, e.languages)
+	// Each language in hand takes a d×d matrix and three copies of its terms.
+	cells := slices.MaxFunc(counts, func(x, y csr.Matrix) int { return x.Len() - y.Len() }).Len()
+	some, err := parallel.LimitScratch(ctx, 4*float64(d*d)+3*csr.CellBytes*float64(cells), "the space of a split")
+	if err != nil {
+		return err
+	}
+	each := within(ctx, parallel.Workers(some, e.languages))
 	for s := range e.draws {
-		err := parallel.For(ctx, e.languages, func(a int) error {
+		err := parallel.For(some, e.languages, func(a int) error {
 			return placeOnce(each, vectors[a], counts[a].Select(e.testOf(s)), counts[a].Select(e.referenceOf(s)))
 		})
 		if err != nil {
 			return err
 		}
-		if err := compareAll(ctx, e, s, vectors, products); err != nil {
+		if err := compareAll(ctx, e, s, vectors, products, tie32); err != nil {
 			return err
 		}
 	}
@@ -116,6 +127,8 @@ func (e *experiment) runRidge(ctx context.Context, counts []csr.Matrix) error {
 // placeOnce overwrites dst with the ridge vectors of docs. For a single batch,
 // solving costs less than the inverse that a [Space] keeps.
 func placeOnce(ctx context.Context, dst linalg.Matrix[float32], docs, reference csr.Matrix) error {
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
 	b, err := fitBasis(ctx, reference, rarity(reference), dst.Cols)
 	if err != nil {
 		return err
@@ -124,9 +137,9 @@ func placeOnce(ctx context.Context, dst linalg.Matrix[float32], docs, reference 
 	if err != nil {
 		return err
 	}
-	return b.similarities(ctx, docs, func(ctx context.Context, first int, block, _ linalg.Matrix[float32]) error {
-		rows := dst.Slice(first, first+block.Rows)
-		copy(rows.Data, block.Data[:block.Rows*block.Cols])
+	return b.similarities(ctx, docs, func(ctx context.Context, some block) error {
+		rows := dst.Slice(some.first, some.first+some.rows.Rows)
+		copy(rows.Data, some.rows.Data[:rows.Rows*rows.Cols])
 		return factor.Solve(ctx, rows)
 	})
 }
@@ -137,39 +150,26 @@ func (o TestOptions) phases() (TestOptions, mantel.Options) {
 	second := mantel.Options{Permutations: o.Permutations, NoPermutations: o.NoPermutations, Seed: o.Seed}
 	if report := o.Progress; report != nil && !o.NoPermutations {
 		const half = 500
-		share := func(done, total int) int { return int(half * int64(done) / int64(max(total, 1))) }
-		o.Progress = func(done, total int) { report(share(done, total), 2*half) }
-		second.Progress = func(done, total int) { report(half+share(done, total), 2*half) }
+		scaled := func(done, total int) int { return int(half * int64(done) / int64(max(total, 1))) }
+		o.Progress = func(done, total int) { report(scaled(done, total), 2*half) }
+		second.Progress = func(done, total int) { report(half+scaled(done, total), 2*half) }
 	}
 	return o, second
 }
 
 // table adds the Mantel tests to the splits that have been recorded.
-func (e *experiment) table(ctx context.Context, names []string, matrices []*vsm.Matrix, opts mantel.Options) ([]Direction, error) {
+func (e *experiment) table(ctx context.Context, names []string, matrices []*vsm.Matrix,
+	opts mantel.Options) ([]Direction, error) {
 	pairs, err := mantel.TestAllCosine(ctx, matrices, opts)
 	if err != nil {
 		return nil, fault.At(err, "Mantel test of the matrices [%s]", strings.Join(names, " "))
 	}
 	others := len(names) - 1
 	table := make([]Direction, len(names)*others)
-	err = parallel.For(ctx, len(pairs), func(k int) error {
-		a, b := pairs[k].X, pairs[k].Y // a < b
-		table[a*others+b-1] = Direction{names[a], names[b], e.result(a, b), pairs[k].Result}
-		table[b*others+a] = Direction{names[b], names[a], e.result(b, a), pairs[k].Result}
-		return nil
-	})
-	if err != nil {
-		return nil, err
+	for _, pair := range pairs {
+		a, b := pair.X, pair.Y // a < b
+		table[a*others+b-1] = Direction{names[a], names[b], e.result(a, b), pair.Result}
+		table[b*others+a] = Direction{names[b], names[a], e.result(b, a), pair.Result}
 	}
 	return table, nil
-}
-
-// scaleColumns returns x with each column multiplied by its factor.
-func scaleColumns(x csr.Matrix, factors []float64) csr.Matrix {
-	scaled := make([]float64, len(x.Val))
-	for k, j := range x.Idx {
-		scaled[k] = x.Val[k] * factors[j]
-	}
-	x.Val = scaled
-	return x
 }

@@ -3,7 +3,6 @@ package translate
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/linalg"
@@ -22,7 +21,7 @@ import (
 
 // suitsTermSpace reports whether [experiment.runInTermSpace] can do a batch of
 // splits, and with less work than [experiment.runDirect].
-func (e *experiment) suitsTermSpace(docs []csr.Matrix, splits int) bool {
+func (e *experiment) suitsTermSpace(ctx context.Context, docs []csr.Matrix, splits int) bool {
 	var terms, length float64 // the most columns, and the longest mean row
 	for _, x := range docs {
 		terms, length = max(terms, float64(x.Cols)), max(length, float64(x.Len())/float64(x.Rows))
@@ -34,7 +33,7 @@ func (e *experiment) suitsTermSpace(docs []csr.Matrix, splits int) bool {
 	shared := elementCost*(corpus*length*length+terms*terms) + sparseCost*tested*length*terms
 	each := sparseCost*2*n*n*length + elementCost*n*terms
 	return e.n+e.reference == e.corpus && shared+batch*each < batch*n*n*float64(e.reference) &&
-		canSpare(context.Background(), 8*(terms*(terms+tested+n)+batch*n*n))
+		spare(ctx, 8*(terms*(terms+tested+n)+batch*n*n))
 }
 
 // termSpace is the state of one batch of splits.
@@ -47,9 +46,8 @@ type termSpace struct {
 	parts  [][]testPart // by language and split
 
 	// These are for the language or the pair in hand.
-	among           []linalg.Dense // SSᵀ, by split
-	cross, profiles []float64      // room for XᵀY and X·XᵀY
-	scratch         sync.Pool
+	among           linalg.Dense // SSᵀ of each split, one below another
+	cross, profiles []float64    // room for XᵀY and X·XᵀY
 
 	imprecise []bool // by split
 }
@@ -62,16 +60,13 @@ type testPart struct {
 
 // runInTermSpace records splits whose reference documents are all the rest.
 func (e *experiment) runInTermSpace(ctx context.Context, docs []csr.Matrix, splits []int) error {
-	t := &termSpace{experiment: e, splits: splits, imprecise: make([]bool, len(splits))}
+	t := &termSpace{experiment: e, splits: splits, imprecise: make([]bool, len(e.draws))}
 	t.tested, t.place = e.union(splits, e.testOf)
 	terms := slices.MaxFunc(docs, func(x, y csr.Matrix) int { return x.Cols - y.Cols }).Cols
 	t.cross, t.profiles = linalg.NewDense(terms, terms).Data, linalg.NewDense(len(t.tested), terms).Data
-	t.scratch.New = func() any { return &[2]linalg.Dense{linalg.NewDense(terms, e.n), linalg.NewDense(e.n, e.n)} }
-	for range splits {
-		t.among = append(t.among, linalg.NewDense(e.n, e.n))
-	}
+	t.among = linalg.NewDense(len(splits)*e.n, e.n)
 	for a, x := range docs {
-		tested := selectRows(x, t.tested)
+		tested := x.Select(t.tested)
 		if err := t.addLanguage(ctx, x, tested); err != nil {
 			return err
 		}
@@ -81,13 +76,8 @@ func (e *experiment) runInTermSpace(ctx context.Context, docs []csr.Matrix, spli
 			}
 		}
 	}
-	var again []int
-	for k, s := range splits {
-		if t.imprecise[k] {
-			again = append(again, s)
-		}
-	}
-	if again == nil {
+	again := slices.DeleteFunc(slices.Clone(splits), func(s int) bool { return !t.imprecise[s] })
+	if len(again) == 0 {
 		return nil
 	}
 	silent := *e // Their progress has been reported.
@@ -111,7 +101,7 @@ func (t *termSpace) profile(ctx context.Context, tested csr.Matrix, a, b int) (l
 func (t *termSpace) addLanguage(ctx context.Context, x, tested csr.Matrix) error {
 	// The subtraction loses the digits of a vector that is this much shorter,
 	// squared, without the test documents than with them.
-	const leastShare = 1e-5
+	const leastRatio = 1e-5
 	a, parts := len(t.parts), make([]testPart, len(t.splits))
 	t.byTerm, t.parts = append(t.byTerm, x.Transpose()), append(t.parts, parts)
 	profiles, err := t.profile(ctx, tested, a, a)
@@ -127,17 +117,17 @@ func (t *termSpace) addLanguage(ctx context.Context, x, tested csr.Matrix) error
 	}
 	each := within(ctx, len(parts))
 	return parallel.For(ctx, len(parts), func(k int) error {
-		test := t.testOf(t.splits[k])
-		rows := x.Select(test)
+		s := t.splits[k]
+		rows, among := x.Select(t.testOf(s)), t.among.Slice(k*t.n, (k+1)*t.n)
 		parts[k] = testPart{rows, rows.Transpose(), make([]float64, t.n)}
-		if err := linalg.Inner(each, t.among[k], rows, rows); err != nil {
+		if err := linalg.Inner(each, among, rows, rows); err != nil {
 			return err
 		}
-		for i, document := range test {
-			all, cosines := squares[t.place[document]], t.among[k].Row(i)
+		for i, document := range t.testOf(s) {
+			all, cosines := squares[t.place[document]], among.Row(i)
 			rest := all - linalg.Dot(cosines, cosines)
 			parts[k].scale[i] = inverseRoot(rest)
-			t.imprecise[k] = t.imprecise[k] || rest < leastShare*all
+			t.imprecise[s] = t.imprecise[s] || rest < leastRatio*all
 		}
 		return nil
 	})
@@ -150,42 +140,34 @@ func (t *termSpace) comparePair(ctx context.Context, tested csr.Matrix, a, b int
 		return err
 	}
 	each := within(ctx, len(t.splits))
-	return parallel.For(ctx, len(t.splits), func(k int) (err error) {
-		scratch := t.scratch.Get().(*[2]linalg.Dense)
-		defer t.scratch.Put(scratch)
-		s, target := t.splits[k], t.parts[b][k]
-		inTerms, products := scratch[0].Slice(0, profiles.Cols), scratch[1]
-		if err := linalg.MulSparse(each, inTerms, target.byTerm, t.among[k]); err != nil {
+	type scratch struct{ inTerms, products linalg.Dense }
+	newScratch := func() scratch { return scratch{linalg.NewDense(profiles.Cols, t.n), linalg.NewDense(t.n, t.n)} }
+	return parallel.ForWith(ctx, len(t.splits), newScratch, func(room scratch, k int) (err error) {
+		s, target, inTerms, products := t.splits[k], t.parts[b][k], room.inTerms, room.products
+		if err := linalg.MulSparse(each, inTerms, target.byTerm, t.among.Slice(k*t.n, (k+1)*t.n)); err != nil {
 			return err
 		}
 		t.subtractFrom(profiles, t.testOf(s), inTerms)
 		if err := linalg.MulSparse(each, products, target.rows, inTerms); err != nil {
 			return err
 		}
-		t.f[b][a][s], t.f[a][b][s], err = proportions(each, products, target.scale, t.parts[a][k].scale)
+		t.f[b][a][s], t.f[a][b][s], err = proportions(each, products, tie64, target.scale, t.parts[a][k].scale)
 		t.progress.Add(1)
 		return err
 	})
 }
 
 // subtractFrom replaces column i of m by the profile of document i less that
-// column. Eight columns at a time fill a cache line.
+// column.
 func (t *termSpace) subtractFrom(profiles linalg.Dense, documents []int, m linalg.Dense) {
-	row := func(i int) []float64 { return profiles.Row(t.place[documents[i]]) }
-	i := 0
-	for ; i+8 <= len(documents); i += 8 {
-		r0 := row(i)
-		r1, r2, r3 := row(i + 1)[:len(r0)], row(i + 2)[:len(r0)], row(i + 3)[:len(r0)]
-		r4, r5, r6, r7 := row(i + 4)[:len(r0)], row(i + 5)[:len(r0)], row(i + 6)[:len(r0)], row(i + 7)[:len(r0)]
-		for j := range r0 {
-			v := (*[8]float64)(m.Data[j*m.Stride+i:])
-			v[0], v[1], v[2], v[3] = r0[j]-v[0], r1[j]-v[1], r2[j]-v[2], r3[j]-v[3]
-			v[4], v[5], v[6], v[7] = r4[j]-v[4], r5[j]-v[5], r6[j]-v[6], r7[j]-v[7]
-		}
+	starts := make([]int, len(documents))
+	for i, document := range documents {
+		starts[i] = t.place[document] * profiles.Stride
 	}
-	for ; i < len(documents); i++ {
-		for j, v := range row(i) {
-			m.Row(j)[i] = v - m.Row(j)[i]
+	for j := range m.Rows {
+		row, column := m.Row(j)[:len(starts)], profiles.Data[j:]
+		for i, start := range starts {
+			row[i] = column[start] - row[i]
 		}
 	}
 }

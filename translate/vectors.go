@@ -1,12 +1,14 @@
 package translate
 
 import (
+	"context"
 	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lexspace/lexspace/internal/linalg"
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 // Vectors are documents of one language in a [Space], one a row. A row has
@@ -45,18 +47,20 @@ func (v *Vectors) At(i, j int) float64 { return float64(v.rows.Row(i)[j]) / lina
 // T returns the transpose, without copying.
 func (v *Vectors) T() mat.Matrix { return mat.Transpose{Matrix: v} }
 
-var errNoVectors = errors.New("the vectors are nil or were not made by Space.Transform")
-
 // checkComparable returns an error unless a and b are in one space, or in
 // copies of it.
 func checkComparable(a, b *Vectors) error {
 	switch {
 	case a == nil || b == nil || a.space == nil || b.space == nil:
-		return errNoVectors
+		return errors.New("the vectors are nil or were not made by Space.Transform")
 	case a.space != b.space && a.space.fingerprint() != b.space.fingerprint():
 		return errors.New("the vectors come from different spaces")
 	}
 	return nil
+}
+
+func chargeVectors(ctx context.Context, n, dimensions int) error {
+	return memory.Charge(ctx, 2*float64(n)*float64(dimensions), "the vectors of %d texts", n)
 }
 
 func isZero(v []int16) bool {

@@ -49,8 +49,9 @@ func LoadVectors(r io.Reader, space *Space) (vectors *Vectors, err error) {
 			r.Fail(errors.New("the file holds vectors of another space"))
 		}
 		language, rows = slices.Index(space.codes, r.String()), store.ReadSlice(r, r.String)
-		r.Check(language >= 0 && !slices.ContainsFunc(rows, func(row string) bool { return len(row) != 2*space.dimensions }),
-			"its vectors do not fit their space")
+		misfit := func(row string) bool { return len(row) != 2*space.dimensions }
+		r.Check(language >= 0 && !slices.ContainsFunc(rows, misfit), "its vectors do not fit their space")
+		r.Fail(r.Charge(2*float64(len(rows))*float64(space.dimensions), "the vectors"))
 	})
 	if err != nil {
 		return nil, err
@@ -85,7 +86,8 @@ func (s *Space) fingerprint() string {
 				columns, values := l.basis.rows.Row(row)
 				data = binary.LittleEndian.AppendUint32(data, uint32(len(columns)))
 				for k, j := range columns {
-					data = binary.LittleEndian.AppendUint64(data, uint64(j)<<32|uint64(math.Float32bits(float32(values[k]))))
+					data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(values[k])))
+					data = binary.LittleEndian.AppendUint32(data, uint32(j))
 				}
 				hash.Write(data)
 				data = data[:0]

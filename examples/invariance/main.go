@@ -49,12 +49,14 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	var opts translate.TestOptions
 	var dsirOpts dsir.Options
 	flags.TextVar(&chosen, "method", chosen, "paper, dsir or ridge")
-	alphaList := flags.String("alpha", "1,0.9,0.8,0.7,0.6,0.5,0.4,0", "dsir's hybridisation coefficient, or a `list` to sweep; with -json and no -plot, the default is 0.6")
+	alphaList := flags.String("alpha", "1,0.9,0.8,0.7,0.6,0.5,0.4,0",
+		"dsir's hybridisation coefficient, or a `list` to sweep; with -json and no -plot, the default is 0.6")
 	flags.TextVar(&dsirOpts.Scaling, "scaling", dsirOpts.Scaling, "dsir's profiles: centered, stochastic or raw")
 	flags.IntVar(&opts.Documents, "test", 0, "test documents (default 500, or half of a small corpus)")
 	flags.IntVar(&opts.Reference, "reference", 0, "reference documents (default all the rest)")
 	flags.IntVar(&opts.Splits, "splits", 30, "random splits into test and reference documents")
-	flags.IntVar(&opts.Permutations, "permutations", 999, "permutations of the Mantel test; 0, as in a sweep, gives r alone")
+	flags.IntVar(&opts.Permutations, "permutations", 999,
+		"permutations of the Mantel test; 0, as in a sweep, gives r alone")
 	flags.Uint64Var(&opts.Seed, "seed", 0, "seed of the splits and permutations")
 	languages := flags.String("languages", "", "`list` of languages, such as en,fr (default all)")
 	plotDir := flags.String("plot", "", "`folder` to draw heat maps in, and the curves of a sweep")
@@ -127,7 +129,8 @@ func testPaper(ctx context.Context, texts corpus, opts translate.TestOptions) (_
 	return translate.TestAll(ctx, docs, opts)
 }
 
-func testDSIR(ctx context.Context, texts corpus, alphas []float64, dsirOpts dsir.Options, opts translate.TestOptions) ([]trial, error) {
+func testDSIR(ctx context.Context, texts corpus, alphas []float64, dsirOpts dsir.Options,
+	opts translate.TestOptions) ([]trial, error) {
 	profiles := map[string]*dsir.Profiles{}
 	for _, language := range texts.languages() {
 		model, _, err := fit(ctx, language, texts[language])

@@ -106,8 +106,10 @@ func heatMap(t trial, title, format string, of measure) (*plot.Plot, error) {
 	p.NominalY(rows...)
 	for _, d := range t.table {
 		x, y := float64(slices.Index(languages, d.Target)), float64(slices.Index(rows, d.Source))
-		cell, cellErr := plotter.NewPolygon(plotter.XYs{{X: x - .5, Y: y - .5}, {X: x + .5, Y: y - .5}, {X: x + .5, Y: y + .5}, {X: x - .5, Y: y + .5}})
-		label, labelErr := plotter.NewLabels(plotter.XYLabels{XYs: plotter.XYs{{X: x, Y: y}}, Labels: []string{fmt.Sprintf(format, of(d))}})
+		corners := plotter.XYs{{X: x - .5, Y: y - .5}, {X: x + .5, Y: y - .5}, {X: x + .5, Y: y + .5}, {X: x - .5, Y: y + .5}}
+		cell, cellErr := plotter.NewPolygon(corners)
+		figure := plotter.XYLabels{XYs: plotter.XYs{{X: x, Y: y}}, Labels: []string{fmt.Sprintf(format, of(d))}}
+		label, labelErr := plotter.NewLabels(figure)
 		if err := cmp.Or(cellErr, labelErr); err != nil {
 			return nil, err
 		}

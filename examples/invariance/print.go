@@ -52,7 +52,8 @@ func printJSON(out io.Writer, trials []trial) error {
 
 func printTable(out io.Writer, trials []trial) error {
 	first := trials[0].table[0]
-	fmt.Fprintf(out, "%d splits of %d test documents. N_0: the translation is the nearest. N_R: it is not shown to be near.\n",
+	fmt.Fprintf(out,
+		"%d splits of %d test documents. N_0: the translation is the nearest. N_R: it is not shown to be near.\n",
 		len(first.Splits), len(first.Splits[0].Documents))
 	if first.Threshold >= 1 {
 		fmt.Fprintln(out, "So few test documents can show nothing, so N_R is 100%: it needs 35.")
@@ -75,7 +76,8 @@ func printPairs(out io.Writer, t trial) {
 		if d.Mantel.Permutations > 0 {
 			p = fmt.Sprintf("%.3g", d.Mantel.P)
 		}
-		fmt.Fprintf(out, "%s-%s\t%.2f\t%.2f\t%.2f\t%.2f\t%.4f\t%s\t\n", d.Source, d.Target, n0(d), 100*d.N0.SD, nr(d), 100*d.NR.SD, d.Mantel.R, p)
+		fmt.Fprintf(out, "%s-%s\t%.2f\t%.2f\t%.2f\t%.2f\t%.4f\t%s\t\n",
+			d.Source, d.Target, n0(d), 100*d.N0.SD, nr(d), 100*d.NR.SD, d.Mantel.R, p)
 	}
 	fmt.Fprintf(out, "mean\t%.2f\t\t%.2f\t\t%.4f\t\t\n", t.mean(n0), t.mean(nr), t.mean(mantelR))
 }

@@ -1,0 +1,53 @@
+package translate
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"testing"
+
+	"github.com/lexspace/lexspace/internal/testkit"
+)
+
+type call = func(context.Context) error
+
+// manyVectors returns the vectors of n distinct texts in d dimensions.
+func manyVectors(t *testing.T, n, d int) *Vectors {
+	return transform(t, fit(t, synthetic(1, d, "en"), Options{}), "en", synthetic(2, n, "en")["en"])
+}
+
+func TestLimits(t *testing.T) {
+	for name, job := range map[string]testkit.Job{
+		"Fit": func(*testing.T) call {
+			texts := synthetic(1, 3500, "en")
+			return func(ctx context.Context) error { return second(Fit(ctx, texts, Options{Dimensions: 3500})) }
+		},
+		"Transform": func(t *testing.T) call {
+			space := fit(t, synthetic(1, 256, "en"), Options{})
+			texts := slices.Repeat(synthetic(2, 1000, "en")["en"], 100)
+			return func(ctx context.Context) error { return second(space.Transform(ctx, texts, "en")) }
+		},
+		"Search": func(t *testing.T) call {
+			v := manyVectors(t, 2000, 32)
+			return func(ctx context.Context) error { return second(NewIndex(v).Search(ctx, v, 600)) }
+		},
+		"Align": func(t *testing.T) call {
+			v := manyVectors(t, 10000, 32)
+			return func(ctx context.Context) error { return second(Align(ctx, v, v, AlignOptions{})) }
+		},
+		"LoadSpace": func(t *testing.T) call {
+			file := save(t, fit(t, synthetic(1, 2048, "en"), Options{}))
+			return func(context.Context) error { return second(LoadSpace(bytes.NewReader(file))) }
+		},
+		"Test": func(t *testing.T) call {
+			docs, opts := paperMatrices(t, synthetic(1, 6000, "en", "ru")), TestOptions{Documents: 4000, Splits: 1}
+			return func(ctx context.Context) error { return second(Test(ctx, docs["en"], docs["ru"], opts)) }
+		},
+		"TestRidge": func(*testing.T) call {
+			texts, opts := synthetic(1, 4500, "en", "ru"), TestOptions{Documents: 4000, Splits: 1, NoPermutations: true}
+			return func(ctx context.Context) error { return second(TestRidge(ctx, texts, opts)) }
+		},
+	} {
+		t.Run(name, func(t *testing.T) { testkit.KeepsLimits(t, job) })
+	}
+}
