@@ -25,25 +25,29 @@ func NewCondensed(pairs []float64) (*Condensed, error) {
 		return nil, fmt.Errorf("mantel: %d values are no condensed matrix: %d objects have %d pairs and %d have %d",
 			len(pairs), n, fewer, n+1, fewer+n)
 	}
-	return &Condensed{permsum.Triangle{N: n, Data: pairs}}, nil
+	cells := make(permsum.Triangle, n)
+	for i := range cells {
+		cells[i], pairs = pairs[:n-1-i], pairs[n-1-i:]
+	}
+	return &Condensed{cells}, nil
 }
 
 // Dims returns the number of objects, twice.
-func (c *Condensed) Dims() (rows, cols int) { return c.cells.N, c.cells.N }
+func (c *Condensed) Dims() (rows, cols int) { return len(c.cells), len(c.cells) }
 
 // SymmetricDim returns the number of objects.
-func (c *Condensed) SymmetricDim() int { return c.cells.N }
+func (c *Condensed) SymmetricDim() int { return len(c.cells) }
 
 // At returns cell (i, j). It panics if an index is out of range.
 func (c *Condensed) At(i, j int) float64 {
 	i, j = min(i, j), max(i, j)
-	if i < 0 || j >= c.cells.N {
+	if i < 0 || j >= len(c.cells) {
 		panic(mat.ErrIndexOutOfRange)
 	}
 	if i == j {
 		return 0
 	}
-	return c.cells.Row(i)[j-i-1]
+	return c.cells[i][j-i-1]
 }
 
 // T returns c, which is its own transpose.

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/permsum"
 )
 
@@ -96,49 +96,63 @@ type Class struct {
 //
 // Each class tested takes the time of one [Test], and the whole needs 4n² bytes
 // more than one.
-func Correlogram(ctx context.Context, response, distance mat.Matrix, opts CorrelogramOptions) (points []Class, err error) {
+func Correlogram(ctx context.Context, response, distance mat.Matrix, opts CorrelogramOptions) (_ []Class, err error) {
 	defer fault.Prefix("mantel", &err)
 	if err := opts.check(); err != nil {
 		return nil, err
 	}
-	inputs := []mat.Matrix{response, distance}
-	ctx, t, m, err := prepare(ctx, []string{"response", "distance"}, inputs, Options{
+	ctx, budget := open(ctx, opts.Workers)
+	defer budget.Close()
+	t, m, err := prepare(ctx, []string{"response", "distance"}, []mat.Matrix{response, distance}, Options{
 		Method: opts.Method, Permutations: opts.Permutations, Strata: opts.Strata,
-		SkipMissing: opts.SkipMissing, Seed: opts.Seed, Workers: opts.Workers,
+		SkipMissing: opts.SkipMissing, Seed: opts.Seed, Workers: opts.Workers, Progress: opts.Progress,
 	})
 	if err != nil {
 		return nil, err
 	}
-	// Distances computed in float32 are still symmetric enough to be classed.
-	if ok, err := alike(ctx, m[1].halves, rounding{absolute: 1e-6 * m[1].magnitude()}); !ok || err != nil {
-		return nil, cmp.Or(err, errors.New("distance is not symmetric"))
-	}
-	if err := t.checkDense(ctx, len(inputs), copies(inputs)+1); err != nil {
+	if err := checkDistance(ctx, distance, m[1]); err != nil {
 		return nil, err
 	}
-	if err := rankAll(ctx, m[:1], opts.Method); err != nil {
-		return nil, err
-	}
-
-	c := classifier{distance: m[1], member: permsum.NewTriangle(t.n)}
+	c := classifier{distance: m[1]}
 	classes := c.divide(opts)
-	progress := parallel.NewProgress(opts.Progress, len(classes)*t.count)
+	c.member, err = permsum.NewTriangle(ctx, t.n, func(int, []float64) {})
+	if err := cmp.Or(err, t.begin(ctx, float64(len(classes))), t.adapt(ctx, m[:1])); err != nil {
+		return nil, err
+	}
 	for k := range classes {
 		class := &classes[k]
 		everyone, err := c.mark(ctx, class, k == 0)
 		if err != nil {
 			return nil, err
 		}
+		cutOff := !opts.NoCutoff && k >= len(classes)/2 && !everyone
 		class.P, class.Corrected = 1, 1
-		class.Tested = class.Pairs > 0 && class.Pairs < c.distance.present && (opts.NoCutoff || k < len(classes)/2 || everyone)
+		class.Tested = class.Pairs > 0 && class.Pairs < c.distance.present && !cutOff
 		if !class.Tested {
-			progress.Add(t.count)
-		} else if err := t.testClass(ctx, class, m[0], c.member, progress); err != nil {
+			t.progress.Add(t.count)
+		} else if err := t.testClass(ctx, class, m[0], c.member); err != nil {
 			return nil, err
 		}
 	}
 	opts.Correction.apply(classes)
 	return classes, nil
+}
+
+// checkDistance refuses an input, read as m, that is further from symmetric
+// than distances computed in float32 are.
+func checkDistance(ctx context.Context, input mat.Matrix, m *matrix) error {
+	if len(m.halves) == 1 {
+		return nil
+	}
+	upper, err := upperTriangle(ctx, input)
+	noise := rounding{absolute: math.Ldexp(1e-6*m.magnitude(), m.exponent)}
+	if err != nil {
+		return err
+	}
+	if ok, err := noise.isSymmetric(ctx, input, upper); !ok || err != nil {
+		return cmp.Or(err, fmt.Errorf("%s is not symmetric", m.name))
+	}
+	return nil
 }
 
 // classifier finds the pairs of one class at a time.
@@ -152,7 +166,7 @@ type classifier struct {
 func (c *classifier) divide(opts CorrelogramOptions) []Class {
 	d, edges := c.distance, opts.Breaks
 	if edges == nil {
-		c.noise = 1e-14 * d.magnitude()
+		c.noise = noiseLevel * d.magnitude()
 		count := cmp.Or(opts.Classes, int(math.Ceil(1+math.Log2(float64(d.present)))))
 		edges = make([]float64, count+1)
 		for k := range edges {
@@ -179,8 +193,8 @@ func (c *classifier) mark(ctx context.Context, class *Class, first bool) (everyo
 		if err := ctx.Err(); err != nil {
 			return false, err
 		}
-		member, count := c.member.Row(i), 0
-		for k, v := range d.half(0).Row(i) {
+		member, count := c.member[i], 0
+		for k, v := range d.half(0)[i] {
 			in := one(v > low) & one(v <= high)
 			member[k] = float64(in) + 0*v // NaN stays NaN.
 			partners[i+1+k] += float64(in)
@@ -199,7 +213,9 @@ func one(condition bool) int {
 	return 0
 }
 
-func (t *tester) testClass(ctx context.Context, class *Class, response *matrix, member permsum.Triangle, progress *parallel.Progress) error {
+func (t *tester) testClass(ctx context.Context, class *Class, response *matrix, member permsum.Triangle) error {
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
 	// Zeros and ones serve as their own ranks.
 	y, err := derivedMatrix(ctx, fmt.Sprintf("the class from %g to %g", class.Low, class.High), member)
 	if err != nil {
@@ -209,15 +225,7 @@ func (t *tester) testClass(ctx context.Context, class *Class, response *matrix, 
 	if err != nil {
 		return err
 	}
-	r, err := s.observed(ctx)
-	if err != nil {
-		return err
-	}
-	tail := Greater
-	if r <= 0 {
-		tail = Less
-	}
-	result, err := t.run(ctx, s, r, tail, progress)
+	result, err := t.run(ctx, s, towardsR)
 	class.R, class.P = 0-result.R, result.P
 	return err
 }

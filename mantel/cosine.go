@@ -1,6 +1,7 @@
 package mantel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/linalg"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/permsum"
 	"github.com/lexspace/lexspace/vsm"
@@ -26,7 +28,7 @@ import (
 // where X_π has the permuted rows, and the means and variances follow likewise.
 // This takes O(nk²) time a permutation for n documents of k terms, and memory
 // in proportion to the input, with no limit on n. TestCosine forms the n×n
-// matrices instead, in about 20n² bytes, only if they fit and it estimates that
+// matrices instead, in about 12n² bytes, only if they fit and it estimates that
 // to be faster. Both ways give the same p, and r to within rounding. [Spearman]
 // and [Kendall] always need the matrices.
 func TestCosine(ctx context.Context, x, y *vsm.Matrix, opts Options) (result Result, err error) {
@@ -54,28 +56,26 @@ func testDocuments(ctx context.Context, names []string, inputs []*vsm.Matrix, op
 	if err != nil {
 		return nil, err
 	}
-	ctx, t, err := newTester(ctx, n, opts)
+	t, err := newTester(n, opts)
 	if err != nil {
 		return nil, err
 	}
+	ctx, budget := open(ctx, opts.Workers)
+	defer budget.Close()
 	all, err := readDocuments(ctx, names, inputs)
 	if err != nil {
 		return nil, err
 	}
-	// One square of products takes the room of two triangles.
-	tooLarge := t.checkDense(ctx, len(all), len(all)+2)
+	fits := n <= maxObjects && memory.Fits(ctx, (4+roundedBytes)*float64(len(all))*float64(n)*float64(n))
 	way, cost := cheapestFactoring(ctx, all, t.count)
 	if n > 7000 {
-		cost /= 2 // The matrices take a gigabyte, so they must be clearly faster.
+		cost /= 2 // The matrices take much memory, so they must be clearly faster.
 	}
-	if opts.Method == Pearson && (tooLarge != nil || cost < denseCost(all, t.count)) {
+	if opts.Method == Pearson && (!fits || cost < denseCost(all, t.count)) {
 		pairs, err := t.testFactored(ctx, all, way)
-		if tooLarge != nil || !errors.Is(err, errNearlyConstant) {
+		if !fits || !errors.Is(err, errNearlyConstant) {
 			return pairs, err
 		}
-	}
-	if tooLarge != nil {
-		return nil, tooLarge
 	}
 	return t.testDense(ctx, all)
 }
@@ -93,8 +93,11 @@ type documents struct {
 func readDocuments(ctx context.Context, names []string, inputs []*vsm.Matrix) ([]documents, error) {
 	all := make([]documents, len(inputs))
 	return all, parallel.For(ctx, len(all), func(k int) error {
-		d := &all[k]
-		d.name, d.rows = "the cosine matrix of "+names[k], csr.Of(inputs[k]).Unit()
+		d, rows := &all[k], csr.Of(inputs[k])
+		if err := memory.Charge(ctx, 8*float64(rows.Len())+16*float64(rows.Cols), "the unit rows"); err != nil {
+			return err
+		}
+		d.name, d.rows = "the cosine matrix of "+names[k], rows.Unit()
 		return d.sumColumns(ctx)
 	})
 }
@@ -136,39 +139,52 @@ func denseCost(all []documents, permutations int) (cost float64) {
 	return cost + count*(count-1)/2*(observeCost+pairCost*float64(permutations))*n*n/2
 }
 
+// tileSide is the side of the largest square of cosines that is computed at
+// once. It is small enough to be allocated between two checks of the context.
+const tileSide = 3072
+
 // testDense forms the matrices of cosines.
-func (t *tester) testDense(ctx context.Context, all []documents) (_ []Pair, err error) {
-	matrices := make([]*matrix, len(all))
-	square := linalg.NewDense(t.n, t.n)
+func (t *tester) testDense(ctx context.Context, all []documents) ([]Pair, error) {
+	side := parallel.Evenly(t.n, tileSide, 1)
+	if err := cmp.Or(checkObjects(t.n), chargeSquares(ctx, 8, side)); err != nil {
+		return nil, err
+	}
+	matrices, tile := make([]*matrix, len(all)), linalg.NewDense(side, side)
 	for k, d := range all {
-		if err := linalg.InnerUpper(ctx, square, d.rows); err != nil {
+		cosines, err := d.cosines(ctx, tile)
+		if err == nil {
+			matrices[k], err = derivedMatrix(ctx, d.name, cosines)
+		}
+		if err != nil {
 			return nil, err
 		}
-		cosines := permsum.Triangle{N: t.n, Stride: t.n, Data: square.Data}
-		// The last may keep the square, and ranking makes its own copy.
-		if k < len(all)-1 && t.opts.Method == Pearson {
-			if cosines, err = condense(ctx, cosines); err != nil {
-				return nil, err
-			}
-		}
-		if matrices[k], err = derivedMatrix(ctx, d.name, cosines); err != nil {
-			return nil, err
-		}
-		if m := matrices[k]; math.Ldexp(m.high-m.low, m.exponent) < 1e-14 { // The rounding noise of a cosine does not shrink with it.
+		// The rounding noise of a cosine does not shrink with it.
+		if m := matrices[k]; math.Ldexp(m.high-m.low, m.exponent) < noiseLevel {
 			return nil, constantError(d.name, 0)
-		}
-		if err := rankAll(ctx, matrices[k:k+1], t.opts.Method); err != nil {
-			return nil, err
 		}
 	}
 	return t.testAll(ctx, matrices)
 }
 
-func condense(ctx context.Context, t permsum.Triangle) (permsum.Triangle, error) {
-	c := permsum.NewTriangle(t.N)
-	return c, forRows(ctx, t.N, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			copy(c.Row(i), t.Row(i))
+// cosines computes a tile at a time, from the diagonal to the right.
+func (d *documents) cosines(ctx context.Context, tile linalg.Dense) (cells permsum.Triangle, err error) {
+	n, side := d.rows.Rows, tile.Rows
+	cells, err = permsum.NewTriangle(ctx, n, func(int, []float64) {})
+	for top := 0; top < n; top += side {
+		for left := top; left < n && err == nil; left += side {
+			a, b := d.rows.Slice(top, min(n, top+side)), d.rows.Slice(left, min(n, left+side))
+			part := tile.Slice(0, a.Rows).Columns(0, b.Rows)
+			if left == top {
+				err = linalg.InnerUpper(ctx, part, a)
+			} else {
+				err = linalg.Inner(ctx, part, a, b)
+			}
+			err = cmp.Or(err, parallel.For(ctx, a.Rows, func(r int) error {
+				first := max(left, top+r+1)
+				copy(cells[top+r][first-top-r-1:], part.Row(r)[first-left:])
+				return nil
+			}))
 		}
-	})
+	}
+	return cells, err
 }

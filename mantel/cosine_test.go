@@ -6,6 +6,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -100,6 +101,21 @@ func TestCosineRefusals(t *testing.T) {
 		for _, method := range methods {
 			_, err := TestCosine(t.Context(), good, c.y, Options{Method: method})
 			testkit.Fails(t, err, c.want)
+		}
+	}
+}
+
+func TestTilesGiveEveryCosine(t *testing.T) {
+	x := zipfDocuments(t, seeded(5), 23, 40, 6)
+	want, err := vsm.Cosine(t.Context(), x, x)
+	testkit.OK(t, err)
+	all, err := readDocuments(t.Context(), []string{"x"}, []*vsm.Matrix{x})
+	testkit.OK(t, err)
+	cells, err := all[0].cosines(t.Context(), linalg.NewDense(5, 5))
+	testkit.OK(t, err)
+	for i, row := range cells {
+		for k, got := range row {
+			testkit.Near(t, "a cosine", got, want.At(i, i+1+k), 1e-14)
 		}
 	}
 }

@@ -75,7 +75,8 @@ var errNearlyConstant = errors.New("is constant or very nearly so")
 func (t *tester) testFactored(ctx context.Context, all []documents, way factoring) ([]Pair, error) {
 	var bytes float64
 	for _, d := range all {
-		if bytes += way.bytes(d.rows); d.rows.Len() >= math.MaxInt32 {
+		bytes += way.bytes(d.rows)
+		if d.rows.Len() >= math.MaxInt32 {
 			return nil, fmt.Errorf("%w: %d weights, and the limit is 2³¹", ErrTooLarge, d.rows.Len())
 		}
 	}
@@ -83,15 +84,16 @@ func (t *tester) testFactored(ctx context.Context, all []documents, way factorin
 		return nil, err
 	}
 	prepared := make([]factors, len(all))
-	if err := parallel.For(ctx, len(all), func(k int) error { return prepared[k].set(ctx, all[k], way) }); err != nil {
+	err := parallel.For(ctx, len(all), func(k int) error { return prepared[k].set(ctx, all[k], way) })
+	for k := 0; k < len(all) && err == nil; k++ {
+		err = prepared[k].findNorm(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
-	for k := range prepared {
-		if err := prepared[k].findNorm(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return t.runAll(ctx, len(all), func(i, j int) (statistic, error) { return factored{&prepared[i], &prepared[j], way}, nil })
+	return t.runAll(ctx, len(all), func(_ context.Context, i, j int) (statistic, error) {
+		return factored{&prepared[i], &prepared[j], way}, nil
+	})
 }
 
 func (f *factors) set(ctx context.Context, d documents, way factoring) (err error) {
@@ -157,7 +159,8 @@ func (f *factors) products(ctx context.Context, sums []float64, y *factors, perm
 					copy(s.rows.Row(i-lo), f.dense.Row(int(order[i])))
 					diagonal += f.length[order[i]] * y.length[i]
 				}
-				if err := linalg.Product(inner, s.product, s.rows.Slice(0, hi-lo), y.dense.Slice(lo, hi), form); err != nil {
+				err := linalg.Product(inner, s.product, s.rows.Slice(0, hi-lo), y.dense.Slice(lo, hi), form)
+				if err != nil {
 					return err
 				}
 			}

@@ -35,10 +35,10 @@ func (a moments) merge(b moments) moments {
 		return a
 	}
 	count := a.count + b.count
-	dx, dy, share := b.x-a.x, b.y-a.y, b.count/count
-	weight := a.count * share
+	dx, dy, part := b.x-a.x, b.y-a.y, b.count/count
+	weight := a.count * part
 	return moments{
-		count, a.x + dx*share, a.y + dy*share,
+		count, a.x + dx*part, a.y + dy*part,
 		a.xx + b.xx + dx*dx*weight, a.yy + b.yy + dy*dy*weight, a.xy + b.xy + dx*dy*weight,
 	}
 }

@@ -23,7 +23,7 @@ func (s kendall) tau(ctx context.Context, partners []uint32) (float64, error) {
 	for _, end := range s.ends {
 		group := partners[start:end]
 		for k, code := range group {
-			if (start+k)%cellsPerLook == 0 && ctx.Err() != nil {
+			if (start+k)%cellsPerCheck == 0 && ctx.Err() != nil {
 				return 0, ctx.Err()
 			}
 			if code != missingCode {
@@ -33,7 +33,7 @@ func (s kendall) tau(ctx context.Context, partners []uint32) (float64, error) {
 			}
 		}
 		for k, code := range group {
-			if k%cellsPerLook == cellsPerLook-1 && ctx.Err() != nil {
+			if k%cellsPerCheck == cellsPerCheck-1 && ctx.Err() != nil {
 				return 0, ctx.Err()
 			}
 			if code != missingCode {

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/permsum"
 )
 
@@ -21,10 +24,9 @@ type matrix struct {
 	mean float64
 	norm float64 // of the centred cells on both sides of the diagonal
 
-	// Forms that are made when a statistic first needs them.
-	panels [2]*permsum.Panels // for each half
+	// The rounded forms of each half, made when a test first needs them.
+	panels [2]permsum.Panels
 	slabs  [2]*permsum.Slabs
-	codes  []uint32
 }
 
 // half returns the upper triangle for side 0 and the lower for side 1.
@@ -42,8 +44,6 @@ type extent struct {
 	present, missing int
 }
 
-func emptyExtent() extent { return extent{low: math.Inf(1), high: math.Inf(-1)} }
-
 func (e extent) merge(o extent) extent {
 	return extent{min(e.low, o.low), max(e.high, o.high), e.sum + o.sum, e.present + o.present, e.missing + o.missing}
 }
@@ -53,49 +53,58 @@ func (e extent) magnitude() float64 { return max(-e.low, e.high, 0) }
 // blank reports whether every cell is zero or missing.
 func (e extent) blank() bool { return e.magnitude() == 0 }
 
-func survey(ctx context.Context, t permsum.Triangle) (extent, error) {
-	parts, err := mapRows(ctx, t.N, func(lo, hi int) extent {
-		e := emptyExtent()
-		for i := lo; i < hi; i++ {
-			e.add(t.Row(i))
+// survey returns the extent of the triangles together.
+func survey(ctx context.Context, halves ...permsum.Triangle) (extent, error) {
+	all := extentOf(nil)
+	for _, half := range halves {
+		parts, err := mapRows(ctx, len(half), func(lo, hi int) extent { return extentOf(half[lo:hi]) })
+		if err != nil {
+			return all, err
 		}
-		return e
-	})
-	all := emptyExtent()
-	for _, part := range parts {
-		all = all.merge(part)
+		for _, part := range parts {
+			all = all.merge(part)
+		}
 	}
-	return all, err
+	return all, nil
 }
 
-func (e *extent) add(row []float64) {
-	low, high, sum, missing := e.low, e.high, 0.0, 0
-	for _, v := range row {
-		if !(v >= low && v <= high) {
-			if math.IsNaN(v) {
-				missing++
-				continue
+func extentOf(rows [][]float64) extent {
+	e := extent{low: math.Inf(1), high: math.Inf(-1)}
+	for _, row := range rows {
+		low, high, sum, missing := e.low, e.high, 0.0, 0
+		for _, v := range row {
+			if !(v >= low && v <= high) {
+				if math.IsNaN(v) {
+					missing++
+					continue
+				}
+				low, high = min(low, v), max(high, v)
 			}
-			low, high = min(low, v), max(high, v)
+			sum += v
 		}
-		sum += v
+		e = e.merge(extent{low, high, sum, len(row) - missing, missing})
 	}
-	*e = extent{low, high, e.sum + sum, e.present + len(row) - missing, e.missing + missing}
+	return e
 }
+
+const (
+	noiseLevel = 1e-14 // the relative error of a value after some tens of roundings
+	safeScale  = 1e100 // up to which, and down to whose inverse, sums of squares are safe
+)
 
 // newMatrix validates the halves, whose extent is e, and finds their moments.
-func newMatrix(ctx context.Context, name string, halves []permsum.Triangle, e extent, skipMissing bool) (*matrix, error) {
-	m := &matrix{name: name, n: halves[0].N, halves: halves, extent: e}
+func newMatrix(ctx context.Context, name string, halves []permsum.Triangle, e extent, skip bool) (*matrix, error) {
+	m := &matrix{name: name, n: len(halves[0]), halves: halves, extent: e}
 	switch size := e.magnitude(); {
 	case math.IsInf(size, 0):
 		return nil, m.refuse(func(v float64) bool { return math.IsInf(v, 0) })
-	case e.missing > 0 && !skipMissing:
+	case e.missing > 0 && !skip:
 		return nil, fmt.Errorf("%w (Options.SkipMissing leaves out missing pairs)", m.refuse(math.IsNaN))
 	case e.present == 0:
 		return nil, fmt.Errorf("%s has only missing values", name)
-	case e.high-e.low <= 1e-14*size:
+	case e.high-e.low <= noiseLevel*size:
 		return nil, constantError(name, e.high)
-	case size > 1e100 || size < 1e-100:
+	case size > safeScale || size < 1/safeScale:
 		return m.rescaled(ctx, size)
 	}
 	m.mean = e.sum / float64(e.present)
@@ -114,8 +123,8 @@ func constantError(name string, value float64) error {
 // refuse returns an error that names the first bad cell.
 func (m *matrix) refuse(bad func(float64) bool) error {
 	for side, half := range m.halves {
-		for i := range m.n {
-			for k, v := range half.Row(i) {
+		for i, row := range half {
+			for k, v := range row {
 				if cell := [2]int{i, i + 1 + k}; bad(v) {
 					return fmt.Errorf("%s[%d,%d] is %v", m.name, cell[side], cell[1-side], v)
 				}
@@ -131,45 +140,27 @@ func (m *matrix) rescaled(ctx context.Context, size float64) (_ *matrix, err err
 	_, exponent := math.Frexp(size)
 	halves := make([]permsum.Triangle, len(m.halves))
 	for side, half := range m.halves {
-		halves[side], err = copyTriangle(ctx, m.n, func(i, j int) float64 { return math.Ldexp(half.Row(i)[j-i-1], -exponent) })
+		halves[side], err = copyTriangle(ctx, m.n, func(i, j int) float64 {
+			return math.Ldexp(half[i][j-i-1], -exponent)
+		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	if m, err = derivedMatrix(ctx, m.name, halves...); err == nil {
-		m.exponent = exponent
+	scaled, err := derivedMatrix(ctx, m.name, halves...)
+	if err == nil {
+		scaled.exponent = exponent
 	}
-	return m, err
+	return scaled, err
 }
 
 // derivedMatrix is newMatrix for cells computed from valid input.
 func derivedMatrix(ctx context.Context, name string, halves ...permsum.Triangle) (*matrix, error) {
-	all := emptyExtent()
-	for _, half := range halves {
-		e, err := survey(ctx, half)
-		if err != nil {
-			return nil, err
-		}
-		all = all.merge(e)
+	e, err := survey(ctx, halves...)
+	if err != nil {
+		return nil, err
 	}
-	return newMatrix(ctx, name, halves, all, true)
-}
-
-// rankAll replaces each matrix by its ranks, if the method needs those.
-func rankAll(ctx context.Context, matrices []*matrix, method Method) error {
-	if method == Pearson {
-		return nil
-	}
-	for k, m := range matrices {
-		ranks, err := rank(ctx, m.halves)
-		if err != nil {
-			return err
-		}
-		if matrices[k], err = derivedMatrix(ctx, m.name, ranks...); err != nil {
-			return err
-		}
-	}
-	return nil
+	return newMatrix(ctx, name, halves, e, true)
 }
 
 // centeredProduct returns Σ (x[i][j] - x̄)(y[i][j] - ȳ) over all i ≠ j.
@@ -177,12 +168,12 @@ func centeredProduct(ctx context.Context, x, y *matrix) (float64, error) {
 	parts, err := mapRows(ctx, x.n, func(lo, hi int) (sum float64) {
 		for side := range sides(x, y) {
 			for i := lo; i < hi; i++ {
-				sum += centeredDot(x.half(side).Row(i), y.half(side).Row(i), x.mean, y.mean)
+				sum += centeredDot(x.half(side)[i], y.half(side)[i], x.mean, y.mean)
 			}
 		}
 		return sum
 	})
-	return total(parts) * 2 / float64(sides(x, y)), err
+	return floats.Sum(parts) * 2 / float64(sides(x, y)), err
 }
 
 func centeredDot(x, y []float64, xMean, yMean float64) float64 {
@@ -198,9 +189,12 @@ func centeredDot(x, y []float64, xMean, yMean float64) float64 {
 	return even + odd
 }
 
-func total(parts []float64) (sum float64) {
-	for _, part := range parts {
-		sum += part
-	}
-	return sum
+// mapRows returns the result of each parallel step over n rows, in order.
+func mapRows[T any](ctx context.Context, n int, step func(lo, hi int) T) ([]T, error) {
+	size := permsum.RowsPerStep(n)
+	parts := make([]T, parallel.CeilDiv(n, size))
+	return parts, parallel.Blocks(ctx, n, size, func(lo, hi int) error {
+		parts[lo/size] = step(lo, hi)
+		return nil
+	})
 }

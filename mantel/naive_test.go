@@ -134,7 +134,8 @@ func evenDocuments(t testing.TB, random *rand.Rand, n, cols int, share float64) 
 // testBy is TestCosine by a given way.
 func testBy(t testing.TB, x, y *vsm.Matrix, opts Options, way func(context.Context, *tester, []documents) ([]Pair, error)) Result {
 	n, _ := x.Dims()
-	ctx, tester, err := newTester(t.Context(), n, opts)
+	ctx := t.Context()
+	tester, err := newTester(n, opts)
 	testkit.OK(t, err)
 	all, err := readDocuments(ctx, []string{"x", "y"}, []*vsm.Matrix{x, y})
 	testkit.OK(t, err)

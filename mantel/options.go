@@ -11,8 +11,7 @@ import (
 )
 
 // ErrTooLarge is wrapped by the error for work that would not fit in memory.
-// The limit is GOMEMLIMIT if that is set, and otherwise the lesser of 16 GiB
-// and what the system grants.
+// The limit is GOMEMLIMIT, or 16 GiB, and never more than the system grants.
 var ErrTooLarge = memory.ErrTooLarge
 
 // Method is a kind of correlation.

@@ -13,13 +13,14 @@ import (
 // cells as their values do.
 const missingCode = math.MaxUint32
 
-// cellsPerLook is how many cells are handled between looks at the context.
-const cellsPerLook = 1 << 17
+// cellsPerCheck is how many cells are handled between checks of the context.
+const cellsPerCheck = 1 << 17
 
 // ordered lists the cells of y from least to greatest, for the statistics that
 // must compare ranks under each permutation. Both matrices hold ranks.
 type ordered struct {
 	x, y  *matrix
+	codes []uint32 // of x, as a square
 	cells []cell   // without the missing ones
 	ends  []uint32 // of each group of tied cells
 
@@ -34,10 +35,12 @@ type cell struct{ i, j uint16 }
 
 func newOrdered(ctx context.Context, x, y *matrix, newWalker func(*ordered) walker) (statistic, error) {
 	o := &ordered{x: x, y: y, newWalker: newWalker}
-	if err := checkSquares(ctx, 4+11*float64(sides(x, y)), x.n); err != nil {
+	// The codes take 4n² bytes, and each pair 4 in each of next, ends and cells.
+	if err := chargeSquares(ctx, 4+6*float64(sides(x, y)), x.n); err != nil {
 		return nil, err
 	}
-	if err := x.encode(ctx); err != nil {
+	o.codes = make([]uint32, x.n*x.n)
+	if _, err := mapRows(ctx, x.n, o.encode); err != nil {
 		return nil, err
 	}
 	next := make([]uint32, y.cells())
@@ -47,7 +50,7 @@ func newOrdered(ctx context.Context, x, y *matrix, newWalker func(*ordered) walk
 	o.ends = make([]uint32, 0, len(next))
 	var end uint32
 	for code, size := range next {
-		if code%cellsPerLook == 0 && ctx.Err() != nil {
+		if code%cellsPerCheck == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		if size > 0 {
@@ -69,7 +72,7 @@ func (o *ordered) eachCell(ctx context.Context, visit func(code uint32, c cell))
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			for k, rank := range o.y.half(side).Row(i) {
+			for k, rank := range o.y.half(side)[i] {
 				if at := [2]uint16{uint16(i), uint16(i + 1 + k)}; !math.IsNaN(rank) {
 					visit(uint32(rank), cell{at[side&1], at[1-side&1]})
 				}
@@ -79,34 +82,29 @@ func (o *ordered) eachCell(ctx context.Context, visit func(code uint32, c cell))
 	return nil
 }
 
-// encode fills in the square of codes of a matrix of ranks.
-func (m *matrix) encode(ctx context.Context) error {
-	if m.codes != nil {
-		return nil
-	}
+// encode fills in the codes of rows and columns [lo, hi) from the diagonal on.
+func (o *ordered) encode(lo, hi int) struct{} {
 	code := func(rank float64) uint32 {
 		if math.IsNaN(rank) {
 			return missingCode
 		}
 		return uint32(rank)
 	}
-	m.codes = make([]uint32, m.n*m.n)
-	return forRows(ctx, m.n, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			lower := m.half(1).Row(i)
-			for k, upper := range m.half(0).Row(i) {
-				j := i + 1 + k
-				m.codes[i*m.n+j], m.codes[j*m.n+i] = code(upper), code(lower[k])
-			}
+	for i, n := lo, o.x.n; i < hi; i++ {
+		lower := o.x.half(1)[i]
+		for k, upper := range o.x.half(0)[i] {
+			j := i + 1 + k
+			o.codes[i*n+j], o.codes[j*n+i] = code(upper), code(lower[k])
 		}
-	})
+	}
+	return struct{}{}
 }
 
 // gather sets partners to the code in the permuted x of each of the cells.
 func (o *ordered) gather(ctx context.Context, partners []uint32, order []int32) error {
-	n, codes := o.x.n, o.x.codes
-	for lo := 0; lo < len(o.cells) && ctx.Err() == nil; lo += cellsPerLook {
-		for k, c := range o.cells[lo:min(len(o.cells), lo+cellsPerLook)] {
+	n, codes := o.x.n, o.codes
+	for lo := 0; lo < len(o.cells) && ctx.Err() == nil; lo += cellsPerCheck {
+		for k, c := range o.cells[lo:min(len(o.cells), lo+cellsPerCheck)] {
 			partners[lo+k] = codes[int(order[c.i])*n+int(order[c.j])]
 		}
 	}
@@ -124,23 +122,28 @@ func (o *ordered) permuted(ctx context.Context, out []estimate, perms permsum.Pe
 		partners []uint32
 		walk     walker
 	}
-	// The workers' scratch may take half of the memory.
-	workers := parallel.Workers(ctx, len(out))
-	for each := 4*float64(len(o.cells)) + 9*float64(o.x.cells()); workers > 1 && !memory.Fits(ctx, 2*each*float64(workers)); {
-		workers--
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
+	ctx, err := parallel.LimitScratch(ctx, 4*float64(len(o.cells))+9*float64(o.x.cells()), "the order of the pairs")
+	if err != nil {
+		return err
 	}
-	return parallel.BlocksWith(parallel.Limit(ctx, workers), len(out), 1+8192/len(o.cells),
-		func() scratch { return scratch{make([]uint32, len(o.cells)), o.newWalker(o)} },
-		func(s scratch, lo, hi int) (err error) {
-			for k := lo; k < hi && err == nil; k++ {
-				order, _ := perms.At(k)
-				if err = o.gather(ctx, s.partners, order); err == nil {
-					out[k] = estimate{}
-					out[k].r, err = s.walk(ctx, s.partners)
-				}
+	const cellsPerStep = 8192
+	newScratch := func() scratch { return scratch{make([]uint32, len(o.cells)), o.newWalker(o)} }
+	return parallel.BlocksWith(ctx, len(out), 1+cellsPerStep/len(o.cells), newScratch, func(s scratch, lo, hi int) error {
+		for k := lo; k < hi; k++ {
+			order, _ := perms.At(k)
+			if err := o.gather(ctx, s.partners, order); err != nil {
+				return err
 			}
-			return err
-		})
+			r, err := s.walk(ctx, s.partners)
+			if err != nil {
+				return err
+			}
+			out[k] = estimate{r: r}
+		}
+		return nil
+	})
 }
 
 // spearman is Spearman's correlation over the pairs that both matrices have,
@@ -157,7 +160,7 @@ func (s spearman) rho(ctx context.Context, partners []uint32) (float64, error) {
 	clear(ranks)
 	var count float64
 	for k, code := range partners {
-		if k%cellsPerLook == 0 && ctx.Err() != nil {
+		if k%cellsPerCheck == 0 && ctx.Err() != nil {
 			return 0, ctx.Err()
 		}
 		if code != missingCode {
@@ -177,7 +180,7 @@ func (s spearman) rho(ctx context.Context, partners []uint32) (float64, error) {
 	for _, end := range s.ends {
 		var size, sum float64
 		for k, code := range partners[start:end] {
-			if (start+k)%cellsPerLook == 0 && ctx.Err() != nil {
+			if (start+k)%cellsPerCheck == 0 && ctx.Err() != nil {
 				return 0, ctx.Err()
 			}
 			if code != missingCode {

@@ -1,6 +1,7 @@
 package mantel
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -8,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/permsum"
 )
 
@@ -22,29 +22,33 @@ import (
 // perfectly with x or y. It takes twice the time of Test.
 func TestPartial(ctx context.Context, x, y, z mat.Matrix, opts Options) (outcome Result, err error) {
 	defer fault.Prefix("mantel", &err)
-	ctx, t, m, err := prepare(ctx, []string{"x", "y", "z"}, []mat.Matrix{x, y, z}, opts)
+	ctx, budget := open(ctx, opts.Workers)
+	defer budget.Close()
+	t, m, err := prepare(ctx, []string{"x", "y", "z"}, []mat.Matrix{x, y, z}, opts)
 	if err != nil {
 		return Result{}, err
 	}
-	if err := rankAll(ctx, m, opts.Method); err != nil {
+	if err := cmp.Or(t.begin(ctx, 1), t.adapt(ctx, m)); err != nil {
 		return Result{}, err
 	}
 	var stats [3]statistic
 	var r [3]float64
 	for k, pair := range [3][2]*matrix{{m[0], m[1]}, {m[0], m[2]}, {m[1], m[2]}} {
-		if stats[k], err = correlate(ctx, pair[0], pair[1], opts.Method); err != nil {
-			return Result{}, err
+		stats[k], err = correlate(ctx, pair[0], pair[1], opts.Method)
+		if err == nil {
+			r[k], err = stats[k].observed(ctx)
 		}
-		if r[k], err = stats[k].observed(ctx); err != nil {
+		if err != nil {
 			return Result{}, err
 		}
 		if k > 0 && 1-r[k]*r[k] < collinear {
-			return Result{}, fmt.Errorf("%s and z correlate perfectly, so nothing is left of %[1]s once z is held constant", pair[0].name)
+			const perfect = "%s and z correlate perfectly, so nothing is left of %[1]s once z is held constant"
+			return Result{}, fmt.Errorf(perfect, pair[0].name)
 		}
 	}
 	p := partial{xy: stats[0], xz: stats[1], yz: r[2]}
 	p.r = p.combine(estimate{r: r[0]}, estimate{r: r[1]}).r
-	result, err := t.run(ctx, p, p.r, opts.Alternative, parallel.NewProgress(opts.Progress, t.count))
+	result, err := t.run(ctx, p, opts.Alternative)
 	result.Asymmetric = err == nil && max(sides(m[0], m[1]), sides(m[0], m[2])) > 1
 	return result, err
 }

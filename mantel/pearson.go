@@ -22,8 +22,10 @@ func (p pearson) observed(ctx context.Context) (float64, error) {
 
 func (p pearson) cost() float64 { return pairCost * float64(p.x.cells()) }
 
-// pairCost is the nanoseconds that a pair adds to a 16-bit sum.
-const pairCost = 0.1
+const (
+	pairCost     = 0.1 // the nanoseconds that a pair adds to a 16-bit sum
+	roundedBytes = 3.5 // for each of n² cells: the panels of one matrix and the slabs of another
+)
 
 func (p pearson) permuted(ctx context.Context, out []estimate, perms permsum.Permutations, exact bool) error {
 	if !exact && p.x.n >= roundingPays {
@@ -45,14 +47,13 @@ func (p pearson) rounded(ctx context.Context, out []estimate, perms permsum.Perm
 	for side := range sides(x, y) {
 		panels, slabs := &x.panels[side%len(x.halves)], &y.slabs[side%len(y.halves)]
 		if *panels == nil {
-			if *panels, err = permsum.NewPanels(ctx, x.half(side), x.half(1-side), x.scaling()); err != nil {
-				return err
-			}
+			*panels, err = permsum.NewPanels(ctx, x.half(side), x.half(1-side), x.scaling())
 		}
-		if *slabs == nil {
-			if *slabs, err = permsum.NewSlabs(ctx, y.half(side), y.scaling()); err != nil {
-				return err
-			}
+		if *slabs == nil && err == nil {
+			*slabs, err = permsum.NewSlabs(ctx, y.half(side), y.scaling())
+		}
+		if err != nil {
+			return err
 		}
 		if err := permsum.PermutedSums(ctx, sums, *panels, *slabs, perms); err != nil {
 			return err
@@ -95,10 +96,10 @@ func sumPermuted[T any](ctx context.Context, x, y *matrix, perms permsum.Permuta
 	term func(x []float64, order []int32, y []float64) T, add func(a, b T) T,
 ) ([]T, error) {
 	n, count := x.n, perms.Len()
-	height := min(n, max(8, (32<<10)/n))
-	bands := (n + height - 1) / height
-	group := min(256, (8<<20)/(height*n))
-	groups := (count + group - 1) / group
+	const cachedCells, cellsPerStep = 32 << 10, 8 << 20
+	height := min(n, max(8, cachedCells/n))
+	group := min(256, cellsPerStep/(height*n))
+	bands, groups := parallel.CeilDiv(n, height), parallel.CeilDiv(count, group)
 	parts := make([]T, bands*count)
 	err := parallel.ForWith(ctx, groups*bands, func() []float64 { return make([]float64, height*n) },
 		func(rows []float64, step int) error {
@@ -111,7 +112,7 @@ func sumPermuted[T any](ctx context.Context, x, y *matrix, perms permsum.Permuta
 					order, inverse := perms.At(k)
 					sum := parts[band*count+k]
 					for r, i := range inverse[lo:hi] {
-						sum = add(sum, term(rows[r*n:][:n], order[i+1:], half.Row(int(i))))
+						sum = add(sum, term(rows[r*n:][:n], order[i+1:], half[i]))
 					}
 					parts[band*count+k] = sum
 				}
@@ -129,7 +130,7 @@ func sumPermuted[T any](ctx context.Context, x, y *matrix, perms permsum.Permuta
 func (m *matrix) centeredRows(dst []float64, side, lo, hi int) {
 	n, mean, right, left := m.n, m.mean, m.half(side), m.half(1-side)
 	for i := lo; i < hi; i++ {
-		row := right.Row(i)
+		row := right[i]
 		out := dst[(i-lo)*n+i+1:][:len(row)]
 		for k, v := range row {
 			out[k] = v - mean
@@ -137,7 +138,7 @@ func (m *matrix) centeredRows(dst []float64, side, lo, hi int) {
 	}
 	for j := range hi - 1 {
 		first := max(lo, j+1)
-		for k, v := range left.Row(j)[first-j-1 : hi-j-1] {
+		for k, v := range left[j][first-j-1 : hi-j-1] {
 			dst[(first-lo+k)*n+j] = v - mean
 		}
 	}

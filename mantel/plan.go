@@ -47,9 +47,8 @@ func newPlan(n int, opts Options) (plan, error) {
 		if opts.Strata != nil {
 			label = opts.Strata[i]
 		}
-		places := append(strata[label], int32(i)) //nolint:gocritic // It is stored on the next line.
-		strata[label] = places
-		if len(places) > 1 {
+		strata[label] = append(strata[label], int32(i))
+		if places := strata[label]; len(places) > 1 {
 			p.swaps = append(p.swaps, swap{places})
 			arrangements *= float64(len(places))
 		}
@@ -84,7 +83,8 @@ func checkOrders(orders [][]int, n int) error {
 
 // fill sets perms to the permutations numbered from first.
 func (p *plan) fill(ctx context.Context, perms permsum.Permutations, first int) error {
-	return parallel.Blocks(ctx, perms.Len(), 1+(16<<10)/p.n, func(lo, hi int) error {
+	const indexesPerStep = 16 << 10
+	return parallel.Blocks(ctx, perms.Len(), 1+indexesPerStep/p.n, func(lo, hi int) error {
 		for k := lo; k < hi; k++ {
 			perms.Set(k, func(order []int32) { p.arrange(order, first+k) })
 		}
@@ -125,7 +125,8 @@ func (p *plan) shuffle(order []int32, k int) {
 	if p.stratified {
 		var bits uint64
 		for i, s := range p.swaps {
-			if bits >>= 32; i%2 == 0 {
+			bits >>= 32
+			if i%2 == 0 {
 				bits = source.Uint64()
 			}
 			s.apply(order, int(below(uint32(len(s.places)), uint32(bits), &source)))

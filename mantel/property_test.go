@@ -119,21 +119,24 @@ func TestRank(t *testing.T) {
 		func() float64 { return math.Float64frombits(random.Uint64() >> (2 + random.IntN(62))) })
 	for k, draw := range draws {
 		n := []int{3, 130, 400, 1030}[k%4]
-		halves := []permsum.Triangle{permsum.NewTriangle(n), permsum.NewTriangle(n)}[:1+one(k%3 == 1 && n < 1000)]
-		var present, got []float64
-		for _, half := range halves {
-			for at := range half.Data {
-				if half.Data[at] = math.NaN(); at%11 != 2 {
-					half.Data[at] = draw()
-					present = append(present, half.Data[at])
+		halves := make([]permsum.Triangle, 1+one(k%3 == 1 && n < 1000))
+		var present []float64
+		for side := range halves {
+			for i := range n {
+				row := make([]float64, n-1-i)
+				for at := range row {
+					row[at] = math.NaN()
+					if (i+at)%11 != 1 {
+						row[at] = draw()
+						present = append(present, row[at])
+					}
 				}
+				halves[side] = append(halves[side], row)
 			}
 		}
 		ranks, err := rank(t.Context(), halves)
 		testkit.OK(t, err)
-		for _, half := range ranks {
-			got = append(got, half.Data...)
-		}
+		got := slices.Concat(slices.Concat(ranks...)...)
 		if !slices.Equal(slices.DeleteFunc(got, math.IsNaN), naiveRanks(present)) {
 			t.Errorf("distribution %d: the ranks are wrong", k)
 		}

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/permsum"
 )
@@ -15,22 +16,29 @@ import (
 //
 // It is a sample sort that needs no indexes: the values are dealt into buckets
 // that fit in cache, ranked there, and collected in the order they were dealt.
-func rank(ctx context.Context, halves []permsum.Triangle) ([]permsum.Triangle, error) {
-	n := halves[0].N
-	pairs := n * (n - 1) / 2
-	if err := checkSquares(ctx, 8.5*float64(len(halves)), n); err != nil {
+func rank(ctx context.Context, halves []permsum.Triangle) (ranks []permsum.Triangle, err error) {
+	ranks = make([]permsum.Triangle, len(halves))
+	for side, half := range halves {
+		ranks[side], err = permsum.NewTriangle(ctx, len(half), func(int, []float64) {})
+		if err != nil {
+			return nil, err
+		}
+	}
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
+	n := len(halves[0])
+	if err := chargeSquares(ctx, 4.5*float64(len(halves)), n); err != nil {
 		return nil, err
 	}
-	d := deal{halves: halves, buckets: make([]uint8, len(halves)*pairs)}
-	d.chooseEdges()
+	d := deal{rows: slices.Concat(halves...), buckets: make([][]uint8, len(halves)*n)}
+	d.chooseEdges(len(halves) * (n * (n - 1) / 2))
 	starts, err := d.count(ctx)
 	if err != nil {
 		return nil, err
 	}
-	dealt := make([]float64, len(d.buckets))
-	err = d.walk(ctx, halves, func(row []float64, buckets []uint8, next *cursors) {
+	err = d.walk(ctx, d.rows, func(row []float64, buckets []uint8, next *cursors) {
 		for k, b := range buckets {
-			dealt[next[b]] = row[k]
+			d.dealt[b][next[b]] = row[k]
 			next[b]++
 		}
 	})
@@ -38,18 +46,14 @@ func rank(ctx context.Context, halves []permsum.Triangle) ([]permsum.Triangle, e
 		return nil, err
 	}
 	err = parallel.ForWith(ctx, missingBucket, func() *sorter { return new(sorter) }, func(s *sorter, b int) error {
-		return s.rank(ctx, dealt[starts[b]:starts[b+1]], starts[b])
+		return s.rank(ctx, d.dealt[b], starts[b])
 	})
 	if err != nil {
 		return nil, err
 	}
-	ranks := make([]permsum.Triangle, len(halves))
-	for side := range ranks {
-		ranks[side] = permsum.NewTriangle(n)
-	}
-	return ranks, d.walk(ctx, ranks, func(row []float64, buckets []uint8, next *cursors) {
+	return ranks, d.walk(ctx, slices.Concat(ranks...), func(row []float64, buckets []uint8, next *cursors) {
 		for k, b := range buckets {
-			row[k] = dealt[next[b]]
+			row[k] = d.dealt[b][next[b]]
 			next[b]++
 		}
 	})
@@ -63,10 +67,11 @@ type cursors [missingBucket + 1]int
 
 // deal assigns the cells of a matrix to buckets of increasing values.
 type deal struct {
-	halves  []permsum.Triangle
-	edges   [missingBucket + 1]uint64 // the least key of each bucket
-	buckets []uint8                   // of each cell
-	first   []cursors                 // where each step of a walk starts
+	rows    [][]float64
+	buckets [][]uint8                    // of each cell
+	edges   [missingBucket + 1]uint64    // the least key of each bucket
+	dealt   [missingBucket + 1][]float64 // the values in each
+	first   []cursors                    // where each step of a walk starts
 }
 
 // sortKey returns an integer in the order of v, with NaN last.
@@ -80,46 +85,43 @@ func sortKey(v float64) uint64 {
 
 // chooseEdges takes the quantiles of a sample. A value that is common enough
 // to be two of them gets a bucket of its own.
-func (d *deal) chooseEdges() {
-	const perBucket = 8
-	n := uint64(d.halves[0].N)
-	used := min(missingBucket, 1+len(d.buckets)/2048)
-	sample := make([]uint64, 0, perBucket*used)
-	for k := range uint64(cap(sample)) {
-		i, j := int(permsum.Mix(2*k)%n), int(permsum.Mix(2*k+1)%n)
-		if i == j {
-			continue
-		}
-		i, j = min(i, j), max(i, j)
-		if v := d.halves[int(k)%len(d.halves)].Row(i)[j-i-1]; !math.IsNaN(v) {
-			sample = append(sample, sortKey(v))
+func (d *deal) chooseEdges(cells int) {
+	const samplesPerBucket, leastBucket = 8, 2048
+	used := min(missingBucket, 1+cells/leastBucket)
+	var sample []uint64
+	for k := range uint64(2 * samplesPerBucket * used) { // Half of a square is outside the triangle.
+		row, j := d.rows[permsum.Mix(2*k)%uint64(len(d.rows))], permsum.Mix(2*k+1)%uint64(len(d.rows[0]))
+		if j < uint64(len(row)) && !math.IsNaN(row[j]) {
+			sample = append(sample, sortKey(row[j]))
 		}
 	}
 	slices.Sort(sample)
-	for b := 1; b < missingBucket; b++ {
+	for b := 1; b <= missingBucket; b++ {
 		d.edges[b] = math.MaxUint64
 		if b < used && len(sample) > 0 {
 			quantile := sample[b*len(sample)/used]
-			if d.edges[b] = quantile; quantile <= d.edges[b-1] {
-				d.edges[b] = quantile + 1
-			}
+			d.edges[b] = max(quantile, min(quantile, d.edges[b-1])+1)
 		}
 	}
-	d.edges[missingBucket] = math.MaxUint64
 }
 
-// count fills in buckets and first, and returns where each bucket starts.
+// count classifies the cells, makes room to deal them, and returns the first
+// rank of each bucket.
 func (d *deal) count(ctx context.Context) (starts cursors, err error) {
-	d.first, err = mapRows(ctx, d.halves[0].N, func(lo, hi int) (sizes cursors) {
-		d.rows(d.halves, lo, hi, &sizes, d.classify)
+	d.first, err = mapRows(ctx, len(d.rows), func(lo, hi int) (sizes cursors) {
+		for i := lo; i < hi; i++ {
+			d.buckets[i] = make([]uint8, len(d.rows[i]))
+			d.classify(d.rows[i], d.buckets[i], &sizes)
+		}
 		return sizes
 	})
-	at := 0
-	for b := range starts {
-		starts[b] = at
+	for b, start := 0, 0; b <= missingBucket && err == nil; b++ {
+		size := 0
 		for step := range d.first {
-			d.first[step][b], at = at, at+d.first[step][b]
+			d.first[step][b], size = size, size+d.first[step][b]
 		}
+		d.dealt[b], starts[b], err = make([]float64, size), start, ctx.Err()
+		start += size
 	}
 	return starts, err
 }
@@ -147,25 +149,16 @@ func (d *deal) classify(row []float64, buckets []uint8, sizes *cursors) {
 	}
 }
 
-type rowVisitor func(row []float64, buckets []uint8, next *cursors)
-
 // walk visits each row with the places of its cells among the dealt values.
-func (d *deal) walk(ctx context.Context, halves []permsum.Triangle, visit rowVisitor) error {
-	n := halves[0].N
-	return forRows(ctx, n, func(lo, hi int) {
-		next := d.first[lo/rowsPerStep(n)]
-		d.rows(halves, lo, hi, &next, visit)
-	})
-}
-
-func (d *deal) rows(halves []permsum.Triangle, lo, hi int, next *cursors, visit rowVisitor) {
-	for side, half := range halves {
-		buckets := d.buckets[side*(len(d.buckets)/2):]
+func (d *deal) walk(ctx context.Context, rows [][]float64, visit func([]float64, []uint8, *cursors)) error {
+	size := permsum.RowsPerStep(len(rows))
+	return parallel.Blocks(ctx, len(rows), size, func(lo, hi int) error {
+		next := d.first[lo/size]
 		for i := lo; i < hi; i++ {
-			row := half.Row(i)
-			visit(row, buckets[permsum.Triangle{N: half.N}.Start(i):][:len(row)], next)
+			visit(rows[i], d.buckets[i], &next)
 		}
-	}
+		return nil
+	})
 }
 
 // sorter holds the buffers for ranking one bucket.
@@ -192,7 +185,8 @@ func (s *sorter) rank(ctx context.Context, values []float64, base int) error {
 	for k, v := range values {
 		items[k] = item{sortKey(v), k}
 	}
-	if s.sort(ctx, items, 0); ctx.Err() != nil {
+	s.sort(ctx, items, 0)
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	for lo, hi := 0, 1; lo < len(items); lo, hi = hi, hi+1 {
@@ -209,15 +203,15 @@ func (s *sorter) rank(ctx context.Context, values []float64, base int) error {
 // sort spreads the items over about as many bins as there are items, sorts
 // crowded bins likewise, and leaves the rest to one insertion sort.
 func (s *sorter) sort(ctx context.Context, items []item, depth int) {
-	const crowded = 24
+	const crowded, maxBinBits = 24, 18 // Insertion is faster up to the one; the other fits the L2 cache.
 	low, high := uint64(math.MaxUint64), uint64(0)
 	for _, it := range items {
 		low, high = min(low, it.key), max(high, it.key)
 	}
-	if low == high || len(items) > 1<<16 && ctx.Err() != nil {
+	if low == high || len(items) > cellsPerCheck && ctx.Err() != nil {
 		return
 	}
-	shift := uint(max(0, bits.Len64(high-low)-min(18, bits.Len(uint(len(items)))+1))) & 63
+	shift := uint(max(0, bits.Len64(high-low)-min(maxBinBits, bits.Len(uint(len(items)))+1))) & 63
 	if depth == len(s.counts) {
 		s.counts = append(s.counts, nil)
 	}

@@ -6,12 +6,9 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"sync/atomic"
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/lexspace/lexspace/internal/memory"
-	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/permsum"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -28,94 +25,40 @@ func squareSize(name string, m mat.Matrix) (int, error) {
 	}
 	rows, cols := m.Dims()
 	if rows != cols {
-		return 0, fmt.Errorf("%s is %d×%d, want a square matrix with a row and a column for each object", name, rows, cols)
+		return 0, fmt.Errorf("%s is %d×%d, want a square: a row and a column for each object", name, rows, cols)
 	}
 	return rows, nil
 }
 
-// checkDense refuses a test that holds count n×n matrices, of which some must
-// first be copied or computed, unless it fits in memory.
-func (t *tester) checkDense(ctx context.Context, count, copied int) error {
-	if t.n > maxObjects {
-		return fmt.Errorf("%w: %d objects, and the limit for a full matrix is %d", ErrTooLarge, t.n, maxObjects)
+func checkObjects(n int) error {
+	if n > maxObjects {
+		return fmt.Errorf("%w: %d objects, and the limit for a full matrix is %d", ErrTooLarge, n, maxObjects)
 	}
-	// The figures are in units of n² bytes.
-	need := 4 * copied
-	switch t.opts.Method {
-	case Spearman:
-		need += 4*count + 5
-	case Kendall:
-		need += 8*count + 14
-	}
-	if t.count > 0 && t.opts.Method != Kendall {
-		need += 4 * (count - 1)
-	}
-	return checkSquares(ctx, float64(need), t.n)
-}
-
-func checkSquares(ctx context.Context, bytesPerCell float64, n int) error {
-	return memory.Charge(ctx, bytesPerCell*float64(n)*float64(n), "the test of %d objects", n)
-}
-
-// copies returns how many of the matrices cannot be read in place.
-func copies(inputs []mat.Matrix) int {
-	count := 0
-	for _, m := range inputs {
-		if _, ok := upperInPlace(m); !ok {
-			count++
-		}
-	}
-	return count
-}
-
-func upperInPlace(m mat.Matrix) (permsum.Triangle, bool) {
-	switch m := m.(type) {
-	case *Condensed:
-		return m.cells, true
-	case *mat.SymDense:
-		raw := m.RawSymmetric()
-		return permsum.Triangle{N: raw.N, Stride: raw.Stride, Data: raw.Data}, true
-	case *mat.Dense:
-		raw := m.RawMatrix()
-		return permsum.Triangle{N: raw.Rows, Stride: raw.Stride, Data: raw.Data}, true
-	}
-	return permsum.Triangle{}, false
+	return nil
 }
 
 // readMatrix validates a caller's square matrix and finds its moments.
-func readMatrix(ctx context.Context, name string, input mat.Matrix, skipMissing bool) (_ *matrix, err error) {
-	n, _ := input.Dims()
-	upper, inPlace := upperInPlace(input)
-	if !inPlace {
-		if upper, err = copyTriangle(ctx, n, input.At); err != nil {
-			return nil, err
-		}
+func readMatrix(ctx context.Context, name string, input mat.Matrix, skipMissing bool) (*matrix, error) {
+	upper, err := upperTriangle(ctx, input)
+	if err != nil {
+		return nil, err
 	}
 	above, err := survey(ctx, upper)
 	if err != nil {
 		return nil, err
 	}
-	noise := rounding{4e-15 * above.magnitude(), 1e-9, above.high - above.low}
-	_, symmetric := input.(mat.Symmetric)
-	if !symmetric && inPlace {
-		if symmetric, err = mirrored(ctx, upper, noise); err != nil {
-			return nil, err
-		}
+	// These are a few roundings of the largest cell, and nine digits of the cell itself.
+	noise := rounding{absolute: 4e-15 * above.magnitude(), relative: 1e-9, spread: above.high - above.low}
+	symmetric, err := noise.isSymmetric(ctx, input, upper)
+	if err != nil {
+		return nil, err
 	}
 	if symmetric {
 		return newMatrix(ctx, name, []permsum.Triangle{upper}, above, skipMissing)
 	}
-
-	lower, err := copyTriangle(ctx, n, func(i, j int) float64 { return input.At(j, i) })
+	lower, err := copyTriangle(ctx, len(upper), func(i, j int) float64 { return input.At(j, i) })
 	if err != nil {
 		return nil, err
-	}
-	if !inPlace {
-		if symmetric, err = alike(ctx, []permsum.Triangle{upper, lower}, noise); err != nil {
-			return nil, err
-		} else if symmetric {
-			return newMatrix(ctx, name, []permsum.Triangle{upper}, above, skipMissing)
-		}
 	}
 	below, err := survey(ctx, lower)
 	if err != nil {
@@ -127,84 +70,76 @@ func readMatrix(ctx context.Context, name string, input mat.Matrix, skipMissing 
 	return newMatrix(ctx, name, []permsum.Triangle{upper, lower}, above.merge(below), skipMissing)
 }
 
-func copyTriangle(ctx context.Context, n int, at func(i, j int) float64) (permsum.Triangle, error) {
-	if err := checkSquares(ctx, 4, n); err != nil {
-		return permsum.Triangle{}, err
+// upperTriangle shares the storage of m if it knows the type, and else copies.
+func upperTriangle(ctx context.Context, m mat.Matrix) (permsum.Triangle, error) {
+	n, _ := m.Dims()
+	var data []float64
+	var stride int
+	switch m := m.(type) {
+	case *Condensed:
+		return m.cells, nil
+	case *mat.SymDense:
+		data, stride = m.RawSymmetric().Data, m.RawSymmetric().Stride
+	case *mat.Dense:
+		data, stride = m.RawMatrix().Data, m.RawMatrix().Stride
+	default:
+		return copyTriangle(ctx, n, m.At)
 	}
-	t := permsum.NewTriangle(n)
-	return t, forRows(ctx, n, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			row := t.Row(i)
-			for k := range row {
-				row[k] = at(i, i+1+k)
-			}
+	t := make(permsum.Triangle, n)
+	for i := range t {
+		t[i] = data[i*stride:][i+1 : n]
+	}
+	return t, nil
+}
+
+func copyTriangle(ctx context.Context, n int, at func(i, j int) float64) (permsum.Triangle, error) {
+	return permsum.NewTriangle(ctx, n, func(i int, row []float64) {
+		for k := range row {
+			row[k] = at(i, i+1+k)
 		}
 	})
-}
-
-// rowsPerStep is the number of rows of a triangle in one step of a pass.
-func rowsPerStep(n int) int { return max(16, (128<<10)/n) }
-
-func forRows(ctx context.Context, n int, step func(lo, hi int)) error {
-	return parallel.Blocks(ctx, n, rowsPerStep(n), func(lo, hi int) error {
-		step(lo, hi)
-		return nil
-	})
-}
-
-// mapRows returns the result of each step, in order.
-func mapRows[T any](ctx context.Context, n int, step func(lo, hi int) T) ([]T, error) {
-	size := rowsPerStep(n)
-	parts := make([]T, (n+size-1)/size)
-	return parts, forRows(ctx, n, func(lo, hi int) { parts[lo/size] = step(lo, hi) })
 }
 
 // rounding says how far apart two copies of one value may be: by an absolute
-// error, and by a share of the value or of the spread of all values if that is
-// less.
-type rounding struct{ absolute, share, spread float64 }
+// error, and by one relative to the value, or to the spread of all values if
+// that is less.
+type rounding struct{ absolute, relative, spread float64 }
 
-// differ reports whether two cells are further apart. Missing cells are alike.
-func (r *rounding) differ(a, b float64) bool { return a != b && !r.near(a, b) }
-
+// near reports whether two cells are that close. Missing cells are alike.
 func (r *rounding) near(a, b float64) bool {
-	gap := math.Abs(a - b)
-	return gap <= min(math.MaxFloat64, r.absolute+r.share*min(math.Abs(a), r.spread)) || math.IsNaN(a) && math.IsNaN(b)
+	allowed := min(math.MaxFloat64, r.absolute+r.relative*min(math.Abs(a), r.spread))
+	return math.Abs(a-b) <= allowed || math.IsNaN(a) && math.IsNaN(b)
 }
 
-// mirrored reports whether the square that holds t is symmetric.
-func mirrored(ctx context.Context, t permsum.Triangle, noise rounding) (bool, error) {
-	const band = 16 // rows compared at once, so that a column is read by whole cache lines
-	var asymmetric atomic.Bool
-	err := forRows(ctx, t.N, func(lo, hi int) {
-		for ; lo < hi && !asymmetric.Load(); lo += band {
-			for j := lo + 1; j < t.N; j++ {
-				at := lo*t.Stride + j
-				for _, below := range t.Data[j*t.Stride+lo : j*t.Stride+min(lo+band, hi, j)] {
-					if noise.differ(t.Data[at], below) {
-						asymmetric.Store(true)
-						return
-					}
-					at += t.Stride
-				}
-			}
-		}
-	})
-	return !asymmetric.Load(), err
-}
-
-// alike reports whether the halves of a matrix are the same but for noise.
-func alike(ctx context.Context, halves []permsum.Triangle, noise rounding) (bool, error) {
-	if len(halves) == 1 {
+// isSymmetric reports whether the cells below the diagonal of m are near those
+// of its upper triangle.
+func (r *rounding) isSymmetric(ctx context.Context, m mat.Matrix, upper permsum.Triangle) (bool, error) {
+	if _, ok := m.(mat.Symmetric); ok {
 		return true, nil
 	}
-	different, err := mapRows(ctx, halves[0].N, func(lo, hi int) bool {
-		for i := lo; i < hi; i++ {
-			if !slices.EqualFunc(halves[0].Row(i), halves[1].Row(i), noise.near) {
-				return true
+	const band = 16 // columns compared at once, so that m is read by whole cache lines
+	dense, _ := m.(*mat.Dense)
+	differs, err := mapRows(ctx, len(upper), func(lo, hi int) bool {
+		for ; lo < hi; lo += band {
+			for j := lo + 1; j < len(upper); j++ {
+				end := min(lo+band, hi, j)
+				var copied [band]float64
+				below := copied[:end-lo]
+				if dense != nil {
+					below = dense.RawRowView(j)[lo:end]
+				} else {
+					for k := range below {
+						below[k] = m.At(j, lo+k)
+					}
+				}
+				for k, b := range below {
+					if a := upper[lo+k][j-lo-k-1]; a != b && !r.near(a, b) {
+						return true
+					}
+				}
 			}
 		}
 		return false
 	})
-	return !slices.Contains(different, true), err
+	return !slices.Contains(differs, true), err
 }

@@ -1,12 +1,15 @@
 package mantel
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
 )
 
 // Test returns the correlation of two square matrices over the same objects,
@@ -20,7 +23,7 @@ import (
 //
 // With n objects a permutation takes O(n²) time, or O(n² log n) for [Kendall].
 // A [Condensed], a [mat.SymDense] and a symmetric [mat.Dense] are read in
-// place, and Pearson's test then needs 4n² bytes; Spearman's needs about 20n²
+// place, and Pearson's test then needs 3n² bytes; Spearman's needs about 13n²
 // and Kendall's 30n². Other matrices are first copied through their At method,
 // which may be called concurrently.
 func Test(ctx context.Context, x, y mat.Matrix, opts Options) (result Result, err error) {
@@ -38,19 +41,30 @@ func TestAll(ctx context.Context, matrices []mat.Matrix, opts Options) (pairs []
 }
 
 func testMatrices(ctx context.Context, names []string, inputs []mat.Matrix, opts Options) ([]Pair, error) {
-	ctx, t, matrices, err := prepare(ctx, names, inputs, opts)
+	ctx, budget := open(ctx, opts.Workers)
+	defer budget.Close()
+	t, matrices, err := prepare(ctx, names, inputs, opts)
 	if err != nil {
-		return nil, err
-	}
-	if err := rankAll(ctx, matrices, opts.Method); err != nil {
 		return nil, err
 	}
 	return t.testAll(ctx, matrices)
 }
 
-// testAll tests every two of the matrices, which are ready for the method.
+// open starts a public call: its budget of memory, and its limit on workers.
+func open(ctx context.Context, workers int) (context.Context, *memory.Budget) {
+	return memory.Open(parallel.Limit(ctx, workers))
+}
+
+func chargeSquares(ctx context.Context, bytesPerCell float64, n int) error {
+	return memory.Charge(ctx, bytesPerCell*float64(n)*float64(n), "the test of %d objects", n)
+}
+
+// testAll tests every two of the matrices.
 func (t *tester) testAll(ctx context.Context, matrices []*matrix) ([]Pair, error) {
-	pairs, err := t.runAll(ctx, len(matrices), func(i, j int) (statistic, error) {
+	if err := t.adapt(ctx, matrices); err != nil {
+		return nil, err
+	}
+	pairs, err := t.runAll(ctx, len(matrices), func(ctx context.Context, i, j int) (statistic, error) {
 		return correlate(ctx, matrices[i], matrices[j], t.opts.Method)
 	})
 	for k, p := range pairs {
@@ -59,26 +73,41 @@ func (t *tester) testAll(ctx context.Context, matrices []*matrix) ([]Pair, error
 	return pairs, err
 }
 
-// prepare validates the options and the matrices.
-func prepare(ctx context.Context, names []string, inputs []mat.Matrix, opts Options) (context.Context, *tester, []*matrix, error) {
-	n, err := commonSize(names, inputs, squareSize)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	ctx, t, err := newTester(ctx, n, opts)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	if err := t.checkDense(ctx, len(inputs), copies(inputs)); err != nil {
-		return nil, nil, nil, err
-	}
-	matrices := make([]*matrix, len(inputs))
-	for k, input := range inputs {
-		if matrices[k], err = readMatrix(ctx, names[k], input, opts.SkipMissing); err != nil {
-			return nil, nil, nil, err
+// adapt replaces each matrix by its ranks if the method needs those, and
+// charges for the rounded forms that the permutations will need.
+func (t *tester) adapt(ctx context.Context, matrices []*matrix) (err error) {
+	halves := 0
+	for k, m := range matrices {
+		halves += len(m.halves)
+		if t.opts.Method != Pearson {
+			ranks, err := rank(ctx, m.halves)
+			if err != nil {
+				return err
+			}
+			matrices[k], err = derivedMatrix(ctx, m.name, ranks...)
+			if err != nil {
+				return err
+			}
 		}
 	}
-	return ctx, t, matrices, nil
+	if t.count == 0 || t.opts.Method == Kendall || t.opts.KeepNull {
+		return nil
+	}
+	return chargeSquares(ctx, roundedBytes*float64(max(1, halves-1)), t.n)
+}
+
+// prepare validates the options and the matrices.
+func prepare(ctx context.Context, names []string, inputs []mat.Matrix, opts Options) (*tester, []*matrix, error) {
+	n, err := commonSize(names, inputs, squareSize)
+	if err := cmp.Or(err, checkObjects(n)); err != nil {
+		return nil, nil, err
+	}
+	t, err := newTester(n, opts)
+	matrices := make([]*matrix, len(inputs))
+	for k := 0; k < len(inputs) && err == nil; k++ {
+		matrices[k], err = readMatrix(ctx, names[k], inputs[k], opts.SkipMissing)
+	}
+	return t, matrices, err
 }
 
 // commonSize returns the number of objects, which all inputs must share.

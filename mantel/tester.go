@@ -32,7 +32,8 @@ func unpermuted(ctx context.Context, s statistic, n int, xName, yName string) (f
 		return 0, err
 	}
 	if math.IsNaN(out[0].r) {
-		return 0, fmt.Errorf("%s and %s have no correlation: they share fewer than 2 pairs, or one is constant on those they share", xName, yName)
+		return 0, fmt.Errorf("%s and %s have no correlation: they share fewer than 2 pairs, "+
+			"or one is constant on those they share", xName, yName)
 	}
 	return out[0].r, nil
 }
@@ -50,41 +51,35 @@ const tie = 0x1p-26
 // tester runs permutation tests with valid options.
 type tester struct {
 	plan
-	opts Options
+	opts     Options
+	progress *parallel.Progress
 }
 
-// newTester also returns the context that limits the workers.
-func newTester(ctx context.Context, n int, opts Options) (context.Context, *tester, error) {
+func newTester(n int, opts Options) (*tester, error) {
 	if err := opts.check(); err != nil {
-		return nil, nil, err
-	}
-	p, err := newPlan(n, opts)
-	return parallel.Limit(ctx, opts.Workers), &tester{p, opts}, err
-}
-
-// runAll tests every two of count matrices.
-func (t *tester) runAll(ctx context.Context, count int, between func(i, j int) (statistic, error)) ([]Pair, error) {
-	const pairBytes = 96
-	tests, bytesEach := float64(count)*float64(count-1)/2, float64(pairBytes)
-	if t.opts.KeepNull {
-		bytesEach += 8 * float64(t.count)
-	}
-	if err := memory.Charge(ctx, tests*bytesEach, "the results of %.0f tests", tests); err != nil {
 		return nil, err
 	}
-	pairs := make([]Pair, 0, int(tests))
-	progress := parallel.NewProgress(t.opts.Progress, cap(pairs)*t.count)
+	p, err := newPlan(n, opts)
+	return &tester{plan: p, opts: opts}, err
+}
+
+// pairing returns the statistic of two of several matrices.
+type pairing func(ctx context.Context, i, j int) (statistic, error)
+
+// runAll tests every two of count matrices.
+func (t *tester) runAll(ctx context.Context, count int, between pairing) (pairs []Pair, err error) {
+	if err := t.begin(ctx, float64(count)*float64(count-1)/2); err != nil {
+		return nil, err
+	}
 	for i := range count {
 		for j := i + 1; j < count; j++ {
-			s, err := between(i, j)
-			if err != nil {
-				return nil, err
+			ctx, budget := memory.Open(ctx)
+			s, err := between(ctx, i, j)
+			var result Result
+			if err == nil {
+				result, err = t.run(ctx, s, t.opts.Alternative)
 			}
-			r, err := s.observed(ctx)
-			if err != nil {
-				return nil, err
-			}
-			result, err := t.run(ctx, s, r, t.opts.Alternative, progress)
+			budget.Close()
 			if err != nil {
 				return nil, err
 			}
@@ -94,16 +89,40 @@ func (t *tester) runAll(ctx context.Context, count int, between func(i, j int) (
 	return pairs, nil
 }
 
-// run compares the observed r with the permuted values of s.
-func (t *tester) run(ctx context.Context, s statistic, r float64, alternative Alternative, progress *parallel.Progress) (Result, error) {
+// begin charges for the results of so many tests, and counts their progress.
+func (t *tester) begin(ctx context.Context, tests float64) error {
+	bytesEach := 96.0
+	if t.opts.KeepNull {
+		bytesEach += 8 * float64(t.count)
+	}
+	t.progress = parallel.NewProgress(t.opts.Progress, int(tests)*t.count)
+	return memory.Charge(ctx, tests*bytesEach, "the results of %.0f tests", tests)
+}
+
+// towardsR is the alternative on the side of 0 that the observed r is on.
+const towardsR Alternative = -1
+
+// run compares the observed value of s with its permuted values. These come in
+// rounds, which start small and double if the test may stop early.
+func (t *tester) run(ctx context.Context, s statistic, alternative Alternative) (Result, error) {
+	r, err := s.observed(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	if alternative == towardsR {
+		alternative = Less
+		if r > 0 {
+			alternative = Greater
+		}
+	}
 	c := tally{Result: Result{Method: t.opts.Method, Alternative: alternative, R: clamp(r), Exact: t.exact}}
 	if t.opts.KeepNull {
-		if err := memory.Charge(ctx, 8*float64(t.count), "the statistics of %d permutations", t.count); err != nil {
-			return Result{}, err
-		}
 		c.Null = make([]float64, 0, t.count)
 	}
 	size := t.roundSize(s)
+	if err := memory.Charge(ctx, 8*float64(size)*float64(t.n), "%d permutations", size); err != nil {
+		return Result{}, err
+	}
 	perms, release := permsum.BorrowPermutations(t.n, size)
 	defer release()
 	estimates, round := make([]estimate, size), size
@@ -122,11 +141,11 @@ func (t *tester) run(ctx context.Context, s statistic, r float64, alternative Al
 		if err := c.settle(ctx, s, estimates, perms); err != nil {
 			return Result{}, err
 		}
-		if c.add(estimates); c.stopped() {
-			progress.Add(t.count - done)
-			break
+		c.add(estimates)
+		if c.stopped() {
+			round = t.count - done
 		}
-		progress.Add(round)
+		t.progress.Add(round)
 	}
 	return c.result(), nil
 }
@@ -134,8 +153,8 @@ func (t *tester) run(ctx context.Context, s statistic, r float64, alternative Al
 // roundSize returns how many permutations to hold at once: enough to reuse
 // what is in cache, few enough for memory and for timely reports of progress.
 func (t *tester) roundSize(s statistic) int {
-	const nanoseconds, indexes = 2e9, 2 << 20
-	return min(t.count, max(16, int(min(4096, nanoseconds/s.cost(), indexes/float64(t.n)))))
+	const fewest, most, nanoseconds, indexes = 16, 4096, 2e9, 2 << 20
+	return min(t.count, max(fewest, int(min(most, nanoseconds/s.cost(), indexes/float64(t.n)))))
 }
 
 func clamp(r float64) float64 { return max(-1, min(1, r)) }

@@ -86,11 +86,12 @@ func sharedColumns(x csr.Matrix) (number, ptr []int32) {
 	number = make([]int32, x.Cols)
 	var shared []int32
 	for j, count := range counts {
-		if number[j] = -1; count > 1 {
+		number[j] = -1
+		if count > 1 {
 			shared = append(shared, int32(j))
 		}
 	}
-	slices.SortFunc(shared, func(a, b int32) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
+	slices.SortFunc(shared, func(a, b int32) int { return int(cmp.Or(counts[b]-counts[a], a-b)) })
 	ptr = make([]int32, len(shared)+1)
 	for k, j := range shared {
 		number[j], ptr[k+1] = int32(k), ptr[k]+counts[j]
@@ -106,24 +107,19 @@ func sharedColumns(x csr.Matrix) (number, ptr []int32) {
 // weight, and takes the inner product of each with the total before it. The
 // time is Σ nnz(X[π(i)])·nnz(Y[i]).
 func FactoredSums(ctx context.Context, sums []float64, x, y *Factors, perms Permutations) error {
-	if err := perms.check(len(x.rowPtr)-1, len(y.rowPtr)-1); err != nil {
-		return err
-	}
 	blocks := len(y.blocks) - 1
 	parts := make([]float64, len(sums)*blocks)
-	err := parallel.ForWith(ctx, len(parts), func() *rowAdder { return &rowAdder{x: x, total: make([]float64, x.cols()+4)} },
-		func(a *rowAdder, step int) error {
-			order, _ := perms.At(step / blocks)
-			ptr := y.columnPtr[y.blocks[step%blocks] : y.blocks[step%blocks+1]+1]
-			first, end := ptr[0], ptr[len(ptr)-1]
-			visits := a.locate(y.row[first:end], y.weight[first:end], order)
-			var sum float64
-			for j := range len(ptr) - 1 {
-				sum += a.column(ctx, visits[ptr[j]-first:ptr[j+1]-first])
-			}
-			parts[step] = sum
-			return ctx.Err()
-		})
+	newAdder := func() *rowAdder { return &rowAdder{x: x, total: make([]float64, x.cols()+4)} }
+	err := parallel.ForWith(ctx, len(parts), newAdder, func(a *rowAdder, step int) error {
+		order, _ := perms.At(step / blocks)
+		ptr := y.columnPtr[y.blocks[step%blocks] : y.blocks[step%blocks+1]+1]
+		first, end := ptr[0], ptr[len(ptr)-1]
+		visits := a.locate(y.row[first:end], y.weight[first:end], order)
+		for j := range len(ptr) - 1 {
+			parts[step] += a.column(ctx, visits[ptr[j]-first:ptr[j+1]-first])
+		}
+		return ctx.Err()
+	})
 	clear(sums)
 	for step, part := range parts {
 		sums[step/blocks] += part
@@ -166,12 +162,12 @@ func (a *rowAdder) column(ctx context.Context, visits []visit) (sum float64) {
 	}
 	// The mean length of a row says how much work the visits are.
 	quads := len(a.x.quads) / (len(a.x.rowPtr) - 1)
-	for rest, size := visits, 1+(1<<18)/quads; len(rest) > 0 && ctx.Err() == nil; {
+	const quadsPerCheck, cellsClearedPerQuad = 1 << 18, 32
+	for rest, size := visits, 1+quadsPerCheck/quads; len(rest) > 0 && ctx.Err() == nil; rest = rest[size:] {
 		size = min(size, len(rest))
 		sum += add(a.total, a.x.quads, rest[:size])
-		rest = rest[size:]
 	}
-	if len(visits) > len(a.total)/(32*quads) {
+	if len(visits) > len(a.total)/(cellsClearedPerQuad*quads) {
 		clear(a.total)
 	} else {
 		erase(a.total, a.x.quads, visits)

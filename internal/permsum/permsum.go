@@ -1,5 +1,6 @@
 // Package permsum computes the sums of products that a Mantel test takes under
-// each permutation.
+// each permutation: [PermutedSums] for matrices, which it rounds to 16 bits, and
+// [FactoredSums] for the inner products of sparse rows, which it never forms.
 package permsum
 
 //go:generate go run -C ../tools/asm ./permsum -pkg permsum -out ../../permsum/sums_amd64.s -stubs ../../permsum/sums_amd64.go
@@ -16,11 +17,8 @@ import (
 //	Σ a[π(i)][π(j)]·b[i][j] over i < j
 //
 // The sums are integers, so they are the same on every processor. The matrices
-// have at most 65,536 rows.
-func PermutedSums(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slabs, perms Permutations) error {
-	if err := perms.check(a.n, b.n); err != nil {
-		return err
-	}
+// and the permutations have one size, of at most 65,536.
+func PermutedSums(ctx context.Context, sums []atomic.Int64, a Panels, b *Slabs, perms Permutations) error {
 	if !useVectors {
 		return permutedSumsGo(ctx, sums, a, b, perms)
 	}
@@ -30,7 +28,7 @@ func PermutedSums(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slabs,
 // permutedSumsVectors takes 16 rows at a time, so that no cell is fetched alone.
 // A slab stays in the last cache while the panels pass, and a panel in a nearer
 // one while the permutations do.
-func permutedSumsVectors(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slabs, perms Permutations) error {
+func permutedSumsVectors(ctx context.Context, sums []atomic.Int64, a Panels, b *Slabs, perms Permutations) error {
 	size, count := padded(b.n), perms.Len()
 	// A small matrix has too few panels to even out the loads of the workers.
 	group := parallel.Evenly(count, min(1024, 128+size), 1)
@@ -40,7 +38,7 @@ func permutedSumsVectors(ctx context.Context, sums []atomic.Int64, a *Panels, b 
 			top, first, slab := step%panels*panelRows, step/panels%groups*group, step/panels/groups
 			some, left := perms.Slice(first, min(count, first+group)), slab*b.width
 			clear(parts)
-			panelSums(parts, a.panel(top), b.slabs[slab], b.width, min(b.width, size-left), some, top, left)
+			panelSums(parts, a[top/panelRows], b.slabs[slab], b.width, min(b.width, size-left), some, top, left)
 			for k, part := range parts[:some.Len()] {
 				sums[first+k].Add(part)
 			}
@@ -52,15 +50,15 @@ func permutedSumsVectors(ctx context.Context, sums []atomic.Int64, a *Panels, b 
 type wideRow [1 << 16]int32
 
 // permutedSumsGo keeps one row of a in cache for many permutations.
-func permutedSumsGo(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slabs, perms Permutations) error {
+func permutedSumsGo(ctx context.Context, sums []atomic.Int64, a Panels, b *Slabs, perms Permutations) error {
 	n, count := b.n, perms.Len()
-	const most = 128
-	group := parallel.Evenly(count, min(most, 1+(1<<19)/n), 1)
+	const most, cachedIndexes = 128, 1 << 19 // in a group of permutations
+	group := parallel.Evenly(count, min(most, 1+cachedIndexes/n), 1)
 	panels := padded(n) / panelRows
 	return parallel.ForWith(ctx, parallel.CeilDiv(count, group)*panels, func() *wideRow { return new(wideRow) },
 		func(row *wideRow, step int) error {
 			top, first := step%panels*panelRows, step/panels*group
-			panel, size := a.panel(top), min(group, count-first)
+			panel, size := a[top/panelRows], min(group, count-first)
 			var parts [most]int64
 			for r := top; r < min(n, top+panelRows); r++ {
 				for j := range n {
@@ -83,7 +81,7 @@ func permutedSumsGo(ctx context.Context, sums []atomic.Int64, a *Panels, b *Slab
 		})
 }
 
-// gatheredSum returns Σ row[order[j]]·cells[j].
+// gatheredSum returns Σ row[order[j]]·cells[j], widening once for 16 terms.
 func gatheredSum(row *wideRow, order []int32, cells []int16) (sum int64) {
 	_ = row[0]
 	for ; len(cells) >= 16 && len(order) >= 16; cells, order = cells[16:], order[16:] {

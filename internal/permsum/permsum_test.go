@@ -3,6 +3,7 @@ package permsum
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -29,9 +30,11 @@ func shuffles(random *rand.Rand, n, count int) Permutations {
 }
 
 func triangleOf(n int, draw func() float64) Triangle {
-	t := NewTriangle(n)
-	for k := range t.Data {
-		t.Data[k] = draw()
+	t := make(Triangle, n)
+	for i := range t {
+		for range n - 1 - i {
+			t[i] = append(t[i], draw())
+		}
 	}
 	return t
 }
@@ -48,12 +51,12 @@ func permutedErrors(t *testing.T, upper, lower, b Triangle, perms Permutations) 
 	for k := range errs {
 		order, _ := perms.At(k)
 		var want float64
-		for i := range b.N {
-			for j, v := range b.Row(i) {
+		for i := range b {
+			for j, v := range b[i] {
 				if r, c := int(order[i]), int(order[i+1+j]); r < c {
-					want += v * upper.Row(r)[c-r-1]
+					want += v * upper[r][c-r-1]
 				} else {
-					want += v * lower.Row(c)[r-c-1]
+					want += v * lower[c][r-c-1]
 				}
 			}
 		}
@@ -68,9 +71,9 @@ func TestPermutedSumsOfIntegersAreExact(t *testing.T) {
 		mixed := func() float64 { return float64(random.IntN(2*Levels+1) - Levels) }
 		most, least := func() float64 { return Levels + 1 }, func() float64 { return -Levels - 1 }
 		check := func(upper, lower, b Triangle, count int) {
-			for k, e := range permutedErrors(t, upper, lower, b, shuffles(random, b.N, count)) {
+			for k, e := range permutedErrors(t, upper, lower, b, shuffles(random, len(b), count)) {
 				if e != 0 {
-					t.Fatalf("n = %d: sum %d is out by %v", b.N, k, e)
+					t.Fatalf("n = %d: sum %d is out by %v", len(b), k, e)
 				}
 			}
 		}
@@ -98,7 +101,7 @@ func TestRoundingBound(t *testing.T) {
 		"small": func() float64 { return random.Float64() / 4 },
 	} {
 		a, b := triangleOf(n, draw), triangleOf(n, draw)
-		bound := RoundingBound(n, math.Sqrt2*csr.Norm(a.Data), math.Sqrt2*csr.Norm(b.Data))
+		bound := RoundingBound(n, math.Sqrt2*csr.Norm(slices.Concat(a...)), math.Sqrt2*csr.Norm(slices.Concat(b...)))
 		var worst float64
 		for _, e := range permutedErrors(t, a, a, b, shuffles(random, n, 200)) {
 			worst = max(worst, 2*math.Abs(e))

@@ -13,8 +13,8 @@ const (
 	// one more, and 32 products of such cells fit in an int32.
 	Levels = 8190
 
-	panelRows = 16
-	slabCols  = 2048
+	panelRows = 16   // of int16 fill a vector register
+	slabCols  = 2048 // are as many as the assembly can sum without overflow
 )
 
 // Scaling maps a cell v to (v - Mean)·Scale, which must not exceed [Levels].
@@ -23,22 +23,16 @@ type Scaling struct{ Mean, Scale float64 }
 // Panels is the rounded square matrix that [PermutedSums] permutes. It is
 // stored 16 rows at a time, with the 16 cells of a column side by side. Its
 // diagonal and its padding are zero.
-type Panels struct {
-	n    int
-	data []int16
-}
-
-// panel returns the 16 rows from top.
-func (p *Panels) panel(top int) []int16 {
-	size := padded(p.n)
-	return p.data[top*size:][:panelRows*size]
-}
+type Panels [][]int16
 
 // NewPanels rounds the matrix with the given upper triangle and transposed
 // lower triangle, which are the same if it is symmetric. It takes 2n² bytes.
-func NewPanels(ctx context.Context, upper, lower Triangle, s Scaling) (*Panels, error) {
-	n, size := upper.N, padded(upper.N)
-	p := &Panels{n, make([]int16, size*size)}
+func NewPanels(ctx context.Context, upper, lower Triangle, s Scaling) (Panels, error) {
+	n, size := len(upper), padded(len(upper))
+	p := make(Panels, size/panelRows)
+	for k := 0; k < len(p) && ctx.Err() == nil; k++ {
+		p[k] = make([]int16, panelRows*size)
+	}
 	// An odd multiple of 16 keeps the rows of a band out of each other's cache sets.
 	stride := size | panelRows
 	roundBand := func(band []int16, t Triangle, top int) {
@@ -46,33 +40,33 @@ func NewPanels(ctx context.Context, upper, lower Triangle, s Scaling) (*Panels, 
 			i, row := top+r, band[r*stride:][:stride]
 			clear(row[top:])
 			if i < n {
-				s.round(row[i+1:], t.Row(i), uint64(i)<<32)
+				s.round(row[i+1:], t[i], uint64(i)<<32)
 			}
 		}
 	}
-	return p, parallel.BlocksWith(ctx, size, panelRows*(1+4096/size), func() []int16 { return make([]int16, panelRows*stride) },
-		func(band []int16, lo, hi int) error {
-			for top := lo; top < hi; top += panelRows {
-				roundBand(band, lower, top)
-				for below := top; below < size; below += panelRows {
-					tile := p.panel(below)[top*panelRows:]
-					for r := range panelRows {
-						*(*[panelRows]int16)(tile[r*panelRows:]) = [panelRows]int16(band[r*stride+below:])
-					}
-				}
-				if !csr.SameStorage(upper.Data, lower.Data) {
-					roundBand(band, upper, top)
-				}
-				panel := p.panel(top)
-				for j := top + 1; j < n; j++ {
-					column := panel[j*panelRows:][:min(panelRows, j-top)]
-					for r := range column {
-						column[r] = band[r*stride+j]
-					}
+	newBand := func() []int16 { return make([]int16, panelRows*stride) }
+	return p, parallel.BlocksWith(ctx, size, padded(RowsPerStep(size)), newBand, func(band []int16, lo, hi int) error {
+		for top := lo; top < hi; top += panelRows {
+			// The rows of the lower band are columns of the panels from here down.
+			roundBand(band, lower, top)
+			for below := top; below < size; below += panelRows {
+				tile := p[below/panelRows][top*panelRows:]
+				for r := range panelRows {
+					*(*[panelRows]int16)(tile[r*panelRows:]) = [panelRows]int16(band[r*stride+below:])
 				}
 			}
-			return nil
-		})
+			if !csr.SameStorage(upper[0], lower[0]) {
+				roundBand(band, upper, top)
+			}
+			for j := top + 1; j < n; j++ {
+				column := p[top/panelRows][j*panelRows:][:min(panelRows, j-top)]
+				for r := range column {
+					column[r] = band[r*stride+j]
+				}
+			}
+		}
+		return nil
+	})
 }
 
 // Slabs is the rounded triangle that [PermutedSums] leaves in place, cut into
@@ -94,16 +88,16 @@ func (s *Slabs) from(i, j int) []int16 {
 // NewSlabs rounds a triangle. It takes at most 2n² bytes, and nearer n² if n is
 // large.
 func NewSlabs(ctx context.Context, t Triangle, s Scaling) (*Slabs, error) {
-	b := &Slabs{n: t.N, width: parallel.Evenly(t.N, slabCols, panelRows)}
-	for left := 0; left < t.N; left += b.width {
-		b.slabs = append(b.slabs, make([]int16, min(t.N, left+b.width)*b.width))
+	b := &Slabs{n: len(t), width: parallel.Evenly(len(t), slabCols, panelRows)}
+	for left := 0; left < b.n && ctx.Err() == nil; left += b.width {
+		b.slabs = append(b.slabs, make([]int16, min(b.n, left+b.width)*b.width))
 	}
-	return b, parallel.Blocks(ctx, t.N, 1+(64<<10)/t.N, func(lo, hi int) error {
+	return b, parallel.Blocks(ctx, b.n, RowsPerStep(b.n), func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
-			for j := i + 1; j < t.N; {
+			for j := i + 1; j < b.n; {
 				cells := b.from(i, j)
 				// The top bit keeps these errors independent of those of any panels.
-				s.round(cells, t.Row(i)[j-i-1:][:len(cells)], 1<<63|uint64(i)<<32|uint64(j))
+				s.round(cells, t[i][j-i-1:][:len(cells)], 1<<63|uint64(i)<<32|uint64(j))
 				j += len(cells)
 			}
 		}

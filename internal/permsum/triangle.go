@@ -1,104 +1,33 @@
 package permsum
 
 import (
-	"fmt"
-	"sync"
+	"context"
+
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
 )
 
-// Triangle holds the cells (i, j), i < j, of an N×N matrix. With a Stride they
-// lie in a row-major square; without one they are condensed, row after row.
-type Triangle struct {
-	N, Stride int
-	Data      []float64
-}
+// Triangle holds the cells above the diagonal of a square matrix. Row i has the
+// cells (i, i+1) to (i, n-1).
+type Triangle [][]float64
 
-// NewTriangle returns a condensed triangle of zeros.
-func NewTriangle(n int) Triangle { return Triangle{N: n, Data: make([]float64, n*(n-1)/2)} }
-
-// Start returns the place in Data of cell (i, i+1).
-func (t Triangle) Start(i int) int {
-	if t.Stride > 0 {
-		return i*t.Stride + i + 1
+// NewTriangle charges for a triangle and calls fill on each row of zeros, in
+// parallel. It allocates a few rows at a time, because the runtime can take
+// seconds to clear one allocation of gigabytes, and cannot be cancelled.
+func NewTriangle(ctx context.Context, n int, fill func(i int, row []float64)) (Triangle, error) {
+	if err := memory.Charge(ctx, 4*float64(n)*float64(n), "the pairs of %d objects", n); err != nil {
+		return nil, err
 	}
-	return i * (2*t.N - i - 1) / 2
+	t := make(Triangle, n)
+	return t, parallel.Blocks(ctx, n, RowsPerStep(n), func(lo, hi int) error {
+		cells := make([]float64, (hi-lo)*(2*n-1-lo-hi)/2)
+		for i := lo; i < hi; i++ {
+			t[i], cells = cells[:n-1-i], cells[n-1-i:]
+			fill(i, t[i])
+		}
+		return nil
+	})
 }
 
-// Row returns the cells (i, i+1) to (i, N-1), sharing the storage of t.
-func (t Triangle) Row(i int) []float64 { return t.Data[t.Start(i):][:t.N-1-i] }
-
-// Permutations holds permutations of N objects, each with its inverse.
-type Permutations struct {
-	N    int
-	data []int32
-}
-
-// NewPermutations returns room for count permutations of n objects. Each must
-// be set before it is used.
-func NewPermutations(n, count int) Permutations {
-	return Permutations{n, make([]int32, count*2*padded(n))}
-}
-
-var sparePermutations sync.Pool
-
-// BorrowPermutations is [NewPermutations] in memory that is reused from call to
-// call, as allocating it would be a third of a small test.
-func BorrowPermutations(n, count int) (_ Permutations, release func()) {
-	p, _ := sparePermutations.Get().(*Permutations)
-	if p == nil || p.N != n || p.Len() < count {
-		p = new(NewPermutations(n, count))
-	}
-	return p.Slice(0, count), func() { sparePermutations.Put(p) }
-}
-
-// padded rounds n up to whole panels.
-func padded(n int) int { return (n + panelRows - 1) / panelRows * panelRows }
-
-// Len returns the number of permutations.
-func (p Permutations) Len() int { return len(p.data) / (2 * padded(p.N)) }
-
-// Slice returns permutations [lo, hi), sharing the storage of p.
-func (p Permutations) Slice(lo, hi int) Permutations {
-	size := 2 * padded(p.N)
-	return Permutations{p.N, p.data[lo*size : hi*size]}
-}
-
-// At returns permutation k and its inverse, which must not be modified.
-func (p Permutations) At(k int) (order, inverse []int32) {
-	order, inverse = p.whole(k)
-	return order[:p.N], inverse[:p.N]
-}
-
-// whole is At with the padding, whose entries are 0.
-func (p Permutations) whole(k int) (order, inverse []int32) {
-	size := padded(p.N)
-	both := p.data[k*2*size:][:2*size]
-	return both[:size], both[size:]
-}
-
-// Set makes permutation k what arrange makes of the identity, which must be a
-// permutation.
-func (p Permutations) Set(k int, arrange func(order []int32)) {
-	order, inverse := p.At(k)
-	for i := range order {
-		order[i] = int32(i)
-	}
-	arrange(order)
-	for i, to := range order {
-		inverse[to] = int32(i)
-	}
-}
-
-// Mix turns neighbouring numbers into unrelated ones. It is SplitMix64.
-func Mix(x uint64) uint64 {
-	x = (x + 1) * 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
-
-func (p Permutations) check(a, b int) error {
-	if a != p.N || b != p.N {
-		return fmt.Errorf("matrices of %d and %d objects, and permutations of %d", a, b, p.N)
-	}
-	return nil
-}
+// RowsPerStep is how many rows of n cells make a parallel step: a megabyte.
+func RowsPerStep(n int) int { return max(panelRows, (128<<10)/max(1, n)) }

@@ -24,7 +24,8 @@ func main() {
 }
 
 func panelSums() {
-	TEXT("panelSumsAsm", NOSPLIT, "func(sums *int64, count int, panel, slab *int16, rowBytes, lastRow, cols int, order, rows *int32, permBytes int)")
+	TEXT("panelSumsAsm", NOSPLIT, "func(sums *int64, count int, panel, slab *int16, "+
+		"rowBytes, lastRow, cols int, order, rows *int32, permBytes int)")
 	Pragma("noescape")
 	Doc("panelSumsAsm adds Σ panel[order[j]][r]·slab[min(rows[r], lastRow)][j], over r < 16 and j < cols,",
 		"to each of count sums. Order and rows move on by permBytes for each sum. Cols",
@@ -100,8 +101,8 @@ func panelSums() {
 // registers and the others on the stack.
 func rowPointers(rows Mem) (held []reg.Register, spilled Mem) {
 	spilled = AllocLocal(8 * panelRows / 2)
-	slab, rowBytes, last := Load(Param("slab"), GP64()), Load(Param("rowBytes"), GP64()), Load(Param("lastRow"), GP64())
-	at := GP64()
+	slab, rowBytes := Load(Param("slab"), GP64()), Load(Param("rowBytes"), GP64())
+	last, at := Load(Param("lastRow"), GP64()), GP64()
 	MOVQ(rows, at)
 	for r := range panelRows {
 		p := GP64()

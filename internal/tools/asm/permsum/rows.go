@@ -6,7 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The layouts of the kernel package's quad and visit.
+// The layouts of package permsum's quad and visit.
 const (
 	quadBytes  = 48
 	quadValues = 16
@@ -18,7 +18,8 @@ const (
 func addRows() {
 	TEXT("addRowsAsm", NOSPLIT, "func(total *float64, quads, visits *int32, count int) float64")
 	Pragma("noescape")
-	Doc("addRowsAsm is addRowsGo for one or more visits. It reads lookAhead visits beyond", "them, to fetch their rows.")
+	Doc("addRowsAsm is addRowsGo for one or more visits. It reads lookAhead visits beyond",
+		"them, to fetch their rows.")
 	total, quads := Load(Param("total"), GP64()), Load(Param("quads"), GP64())
 	sum, weight, cells, upper, scaled := reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4
 	VXORPD(sum, sum, sum)
