@@ -110,13 +110,11 @@ func Correlogram(ctx context.Context, response, distance mat.Matrix, opts Correl
 	if err != nil {
 		return nil, err
 	}
-	if err := checkDistance(ctx, distance, m[1]); err != nil {
-		return nil, err
-	}
 	c := classifier{distance: m[1]}
 	classes := c.divide(opts)
 	c.member, err = permsum.NewTriangle(ctx, t.n, func(int, []float64) {})
-	if err := cmp.Or(err, t.begin(ctx, float64(len(classes))), t.adapt(ctx, m[:1])); err != nil {
+	err = cmp.Or(err, m[1].checkSymmetric(ctx), t.begin(ctx, float64(len(classes))), t.adapt(ctx, m[:1]))
+	if err != nil {
 		return nil, err
 	}
 	for k := range classes {
@@ -138,21 +136,15 @@ func Correlogram(ctx context.Context, response, distance mat.Matrix, opts Correl
 	return classes, nil
 }
 
-// checkDistance refuses an input, read as m, that is further from symmetric
-// than distances computed in float32 are.
-func checkDistance(ctx context.Context, input mat.Matrix, m *matrix) error {
-	if len(m.halves) == 1 {
-		return nil
+// checkSymmetric allows for the rounding of distances computed in float32.
+func (m *matrix) checkSymmetric(ctx context.Context) error {
+	noise := rounding{absolute: 1e-6 * m.magnitude()}
+	for i := 0; i < m.n && len(m.halves) > 1 && ctx.Err() == nil; i++ {
+		if !slices.EqualFunc(m.halves[0][i], m.halves[1][i], noise.near) {
+			return fmt.Errorf("%s is not symmetric", m.name)
+		}
 	}
-	upper, err := upperTriangle(ctx, input)
-	noise := rounding{absolute: math.Ldexp(1e-6*m.magnitude(), m.exponent)}
-	if err != nil {
-		return err
-	}
-	if ok, err := noise.isSymmetric(ctx, input, upper); !ok || err != nil {
-		return cmp.Or(err, fmt.Errorf("%s is not symmetric", m.name))
-	}
-	return nil
+	return ctx.Err()
 }
 
 // classifier finds the pairs of one class at a time.

@@ -73,16 +73,6 @@ var errNearlyConstant = errors.New("is constant or very nearly so")
 
 // testFactored never forms the matrices of cosines.
 func (t *tester) testFactored(ctx context.Context, all []documents, way factoring) ([]Pair, error) {
-	var bytes float64
-	for _, d := range all {
-		bytes += way.bytes(d.rows)
-		if d.rows.Len() >= math.MaxInt32 {
-			return nil, fmt.Errorf("%w: %d weights, and the limit is 2³¹", ErrTooLarge, d.rows.Len())
-		}
-	}
-	if err := memory.Charge(ctx, bytes, "the test of %d documents", t.n); err != nil {
-		return nil, err
-	}
 	prepared := make([]factors, len(all))
 	err := parallel.For(ctx, len(all), func(k int) error { return prepared[k].set(ctx, all[k], way) })
 	for k := 0; k < len(all) && err == nil; k++ {
@@ -98,6 +88,9 @@ func (t *tester) testFactored(ctx context.Context, all []documents, way factorin
 
 func (f *factors) set(ctx context.Context, d documents, way factoring) (err error) {
 	f.documents = d
+	if err := memory.Charge(ctx, way.bytes(d.rows), "the test of %d documents", d.rows.Rows); err != nil {
+		return err
+	}
 	if way == sparseFactors {
 		f.sparse, err = permsum.NewFactors(ctx, d.rows)
 		return err

@@ -1,6 +1,7 @@
 package mantel
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -40,11 +41,15 @@ func newOrdered(ctx context.Context, x, y *matrix, newWalker func(*ordered) walk
 		return nil, err
 	}
 	o.codes = make([]uint32, x.n*x.n)
-	if _, err := mapRows(ctx, x.n, o.encode); err != nil {
-		return nil, err
-	}
 	next := make([]uint32, y.cells())
-	if err := o.eachCell(ctx, func(code uint32, _ cell) { next[code]++ }); err != nil {
+	err := cmp.Or(
+		x.eachCode(ctx, 2, func(code uint32, c cell) { o.codes[int(c.i)*x.n+int(c.j)] = code }),
+		y.eachCode(ctx, sides(x, y), func(code uint32, _ cell) {
+			if code != missingCode {
+				next[code]++
+			}
+		}))
+	if err != nil {
 		return nil, err
 	}
 	o.ends = make([]uint32, 0, len(next))
@@ -59,45 +64,28 @@ func newOrdered(ctx context.Context, x, y *matrix, newWalker func(*ordered) walk
 		}
 	}
 	o.cells = make([]cell, end)
-	err := o.eachCell(ctx, func(code uint32, c cell) {
-		o.cells[next[code]] = c
-		next[code]++
+	return o, y.eachCode(ctx, sides(x, y), func(code uint32, c cell) {
+		if code != missingCode {
+			o.cells[next[code]] = c
+			next[code]++
+		}
 	})
-	return o, err
 }
 
-func (o *ordered) eachCell(ctx context.Context, visit func(code uint32, c cell)) error {
-	for side := range sides(o.x, o.y) {
-		for i := range o.y.n {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			for k, rank := range o.y.half(side)[i] {
-				if at := [2]uint16{uint16(i), uint16(i + 1 + k)}; !math.IsNaN(rank) {
-					visit(uint32(rank), cell{at[side&1], at[1-side&1]})
+// eachCode visits the cells of a matrix of ranks on one or both sides.
+func (m *matrix) eachCode(ctx context.Context, sides int, visit func(code uint32, c cell)) error {
+	for side := range sides {
+		for i := 0; i < m.n && ctx.Err() == nil; i++ {
+			for k, rank := range m.half(side)[i] {
+				code, at := uint32(missingCode), [2]uint16{uint16(i), uint16(i + 1 + k)}
+				if !math.IsNaN(rank) {
+					code = uint32(rank)
 				}
+				visit(code, cell{at[side], at[1-side]})
 			}
 		}
 	}
-	return nil
-}
-
-// encode fills in the codes of rows and columns [lo, hi) from the diagonal on.
-func (o *ordered) encode(lo, hi int) struct{} {
-	code := func(rank float64) uint32 {
-		if math.IsNaN(rank) {
-			return missingCode
-		}
-		return uint32(rank)
-	}
-	for i, n := lo, o.x.n; i < hi; i++ {
-		lower := o.x.half(1)[i]
-		for k, upper := range o.x.half(0)[i] {
-			j := i + 1 + k
-			o.codes[i*n+j], o.codes[j*n+i] = code(upper), code(lower[k])
-		}
-	}
-	return struct{}{}
+	return ctx.Err()
 }
 
 // gather sets partners to the code in the permuted x of each of the cells.
@@ -128,9 +116,9 @@ func (o *ordered) permuted(ctx context.Context, out []estimate, perms permsum.Pe
 	if err != nil {
 		return err
 	}
-	const cellsPerStep = 8192
+	size := 1 + cellsPerCheck/16/len(o.cells)
 	newScratch := func() scratch { return scratch{make([]uint32, len(o.cells)), o.newWalker(o)} }
-	return parallel.BlocksWith(ctx, len(out), 1+cellsPerStep/len(o.cells), newScratch, func(s scratch, lo, hi int) error {
+	return parallel.BlocksWith(ctx, len(out), size, newScratch, func(s scratch, lo, hi int) error {
 		for k := lo; k < hi; k++ {
 			order, _ := perms.At(k)
 			if err := o.gather(ctx, s.partners, order); err != nil {

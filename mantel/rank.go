@@ -186,9 +186,6 @@ func (s *sorter) rank(ctx context.Context, values []float64, base int) error {
 		items[k] = item{sortKey(v), k}
 	}
 	s.sort(ctx, items, 0)
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
 	for lo, hi := 0, 1; lo < len(items); lo, hi = hi, hi+1 {
 		for hi < len(items) && items[hi].key == items[lo].key {
 			hi++
@@ -197,7 +194,7 @@ func (s *sorter) rank(ctx context.Context, values []float64, base int) error {
 			values[it.at] = float64(base) + float64(lo+hi-1)/2
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
 // sort spreads the items over about as many bins as there are items, sorts
@@ -221,26 +218,24 @@ func (s *sorter) sort(ctx context.Context, items []item, depth int) {
 	for _, it := range spare {
 		next[(it.key-low)>>shift]++
 	}
-	var at, fullest uint32
+	var at uint32
 	for bin, size := range next {
-		next[bin], at, fullest = at, at+size, max(fullest, size)
+		next[bin], at = at, at+size
 	}
 	for _, it := range spare {
 		bin := (it.key - low) >> shift
 		items[next[bin]] = it
 		next[bin]++
 	}
-	if fullest > crowded {
-		var start uint32
-		for _, end := range next {
-			if end-start > crowded {
-				s.sort(ctx, items[start:end], depth+1)
-			}
-			start = end
+	var start uint32
+	for _, end := range next {
+		if end-start > crowded {
+			s.sort(ctx, items[start:end], depth+1)
 		}
-		if ctx.Err() != nil {
-			return
-		}
+		start = end
+	}
+	if len(items) > cellsPerCheck && ctx.Err() != nil {
+		return
 	}
 	for k := 1; k < len(items); k++ {
 		for j := k; j > 0 && items[j].key < items[j-1].key; j-- {

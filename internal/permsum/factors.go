@@ -3,9 +3,12 @@ package permsum
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -35,6 +38,9 @@ func (f *Factors) cols() int { return len(f.columnPtr) - 1 }
 
 // NewFactors prepares x. It takes 24 bytes for each entry and 52 for each row.
 func NewFactors(ctx context.Context, x csr.Matrix) (*Factors, error) {
+	if x.Len() >= math.MaxInt32 {
+		return nil, fmt.Errorf("%w: %d weights, and the limit is 2³¹", memory.ErrTooLarge, x.Len())
+	}
 	number, columnPtr := sharedColumns(x)
 	cols := int32(len(columnPtr) - 1)
 	entries := int(columnPtr[cols])

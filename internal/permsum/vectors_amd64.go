@@ -14,7 +14,8 @@ func panelSums(sums []int64, panel, slab []int16, width, cols int, perms Permuta
 	size, lastRow := len(order), len(slab)/width-1
 	_, _, _ = sums[perms.Len()-1], panel[size*panelRows-1], slab[lastRow*width+cols-1]
 	_, _ = order[left+cols-1], inverse[top+panelRows-1]
-	panelSumsAsm(&sums[0], perms.Len(), &panel[0], &slab[0], 2*width, lastRow, cols, &order[left], &inverse[top], 8*size)
+	panelSumsAsm(&sums[0], perms.Len(), &panel[0], &slab[0], 2*width, lastRow, cols,
+		&order[left], &inverse[top], 8*size)
 }
 
 // addRowsVectors needs lookAhead more visits in the capacity of the slice. It
