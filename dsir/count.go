@@ -1,12 +1,15 @@
 package dsir
 
+// Counting goes one unit at a time, so that it needs no table of pairs. The texts
+// become one array of context terms, and each occurrence of a unit the span of
+// that array which it co-occurs with. A unit's row is the tally of its spans.
+
 import (
 	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/lang"
@@ -30,15 +33,7 @@ type occurrences struct {
 
 // count returns how often each unit occurs with each context term.
 func (p *Profiles) count(ctx context.Context, texts []string) (csr.Matrix, error) {
-	passages, err := p.passages(ctx, texts)
-	if err != nil {
-		return csr.Matrix{}, err
-	}
-	encoded, err := p.units.Encode(ctx, passages)
-	if err != nil {
-		return csr.Matrix{}, err
-	}
-	o, err := p.arrange(ctx, encoded)
+	o, err := p.arrange(ctx, texts)
 	if err != nil {
 		return csr.Matrix{}, err
 	}
@@ -67,13 +62,23 @@ func (p *Profiles) passages(ctx context.Context, texts []string) ([]string, erro
 				blocks[lo/blockSize] = append(blocks[lo/blockSize], texts[i][s.Start:s.End])
 			}
 		}
-		return ctx.Err()
+		const sentenceBytes = 2 * 16 // a string, in its block and in the whole
+		bytes := sentenceBytes * float64(len(blocks[lo/blockSize]))
+		return cmp.Or(ctx.Err(), memory.Charge(ctx, bytes, "the sentences of %d texts", len(texts)))
 	})
 	return slices.Concat(blocks...), err
 }
 
-// arrange lists the occurrences in passages, which it may reorder.
-func (p *Profiles) arrange(ctx context.Context, passages [][]int) (*occurrences, error) {
+// arrange lists the occurrences in texts.
+func (p *Profiles) arrange(ctx context.Context, texts []string) (*occurrences, error) {
+	texts, err := p.passages(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	passages, err := p.units.Encode(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
 	units := p.units.Vocabulary()
 	o := &occurrences{other: int32(len(p.columns)), starts: make([]int, units.Len()+2)}
 	o.cellOf = slices.Repeat([]int32{o.other}, units.Len())
@@ -83,7 +88,7 @@ func (p *Profiles) arrange(ctx context.Context, passages [][]int) (*occurrences,
 		}
 	}
 
-	const stride = 1024
+	const stride = 1024 // passages between checks of the context
 	lastSeen, total := make([]int, units.Len()), 0
 	for n, passage := range passages {
 		if n%stride == 0 && ctx.Err() != nil {
@@ -100,6 +105,10 @@ func (p *Profiles) arrange(ctx context.Context, passages [][]int) (*occurrences,
 	}
 	if total > math.MaxInt32 {
 		return nil, fmt.Errorf("%w: %d terms in the texts, where the most is %d", ErrTooLarge, total, math.MaxInt32)
+	}
+	const occurrenceBytes = 4 + 8 // a cell and a span
+	if err := memory.Charge(ctx, occurrenceBytes*float64(total), "the %d terms of the texts", total); err != nil {
+		return nil, err
 	}
 	csr.Accumulate(o.starts)
 
@@ -118,7 +127,8 @@ func (p *Profiles) arrange(ctx context.Context, passages [][]int) (*occurrences,
 			}
 		}
 		for at, i := range passage {
-			o.spans[o.starts[i+1]] = span{uint32(base + max(0, at-reach)), uint32(min(len(o.cells), base+at+reach+1))}
+			lo, hi := base+max(0, at-reach), min(len(o.cells), base+at+reach+1)
+			o.spans[o.starts[i+1]] = span{uint32(lo), uint32(hi)}
 			o.starts[i+1]++ // a cursor, which ends where the next unit starts
 		}
 	}
@@ -132,65 +142,49 @@ type tally struct {
 }
 
 func (o *occurrences) count(ctx context.Context) (csr.Matrix, error) {
-	const blockSize, pairBytes = 64, 2 * 16 // once in its block, once in the whole
-	rows := csr.Matrix{Rows: len(o.cellOf), Cols: int(o.other), Ptr: make([]int, len(o.cellOf)+1)}
-	idx, val := make([][]int, rows.Rows/blockSize+1), make([][]float64, rows.Rows/blockSize+1)
-	var pairs atomic.Int64
-	err := parallel.BlocksWith(ctx, rows.Rows, blockSize, func() *tally {
-		return &tally{make([]int64, o.other+1), make([]int, o.other+2)}
-	}, func(t *tally, lo, hi int) error {
-		b := lo / blockSize
-		for i := lo; i < hi; i++ {
-			found, err := o.tally(ctx, t, i)
-			if err != nil {
-				return err
-			}
-			idx[b], val[b] = append(idx[b], found...), slices.Grow(val[b], len(found))
-			for _, j := range found {
-				val[b], t.counts[j] = append(val[b], float64(t.counts[j])), 0
-			}
-			rows.Ptr[i+1] = len(found)
+	newTally := func() *tally { return &tally{make([]int64, o.other+1), make([]int, o.other+2)} }
+	return csr.Build(ctx, len(o.cellOf), int(o.other), newTally, func(t *tally, unit int, row *csr.Builder) error {
+		found, err := o.tally(ctx, t, unit)
+		for _, j := range found {
+			row.Add(j, float64(t.counts[j]))
+			t.counts[j] = 0
 		}
-		return memory.Charge(ctx, pairBytes*float64(pairs.Add(int64(len(idx[b])))), "the co-occurrences of %d units with %d context terms", rows.Rows, rows.Cols)
-	})
-	if err != nil {
-		return csr.Matrix{}, err
-	}
-	csr.Accumulate(rows.Ptr)
-	if err := rows.Allocate(ctx); err != nil {
-		return csr.Matrix{}, err
-	}
-	return rows, parallel.For(ctx, len(idx), func(b int) error {
-		copy(rows.Idx[rows.Ptr[b*blockSize]:], idx[b])
-		copy(rows.Val[rows.Ptr[b*blockSize]:], val[b])
-		return nil
+		return err
 	})
 }
 
 // tally returns, in order, the context terms that occur with a unit, and leaves
 // their counts in t.
 func (o *occurrences) tally(ctx context.Context, t *tally, unit int) ([]int, error) {
+	const stride = 4096 // spans between checks of the context
 	counts, found, n := t.counts, t.found, 0
 	counts[o.other], counts[o.cellOf[unit]] = 1, 1 // so that neither is found
-	for k, s := range o.spans[o.starts[unit]:o.starts[unit+1]] {
-		if k%4096 == 4095 && ctx.Err() != nil {
-			return nil, ctx.Err()
+	for spans := range slices.Chunk(o.spans[o.starts[unit]:o.starts[unit+1]], stride) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-		for _, j := range o.cells[s.lo:s.hi] {
-			found[n] = int(j)
-			n -= int((counts[j] - 1) >> 63) // It stays if it is new, without a branch.
-			counts[j]++
+		for _, s := range spans {
+			for _, j := range o.cells[s.lo:s.hi] {
+				found[n] = int(j)
+				n += isZero(counts[j])
+				counts[j]++
+			}
 		}
 	}
 	counts[o.other], counts[o.cellOf[unit]] = 0, 0
-	if n < len(counts)/32 {
+	const sortCost = 32 // of sorting a term, in counts passed over
+	if n < len(counts)/sortCost {
 		slices.Sort(found[:n])
 		return found[:n], nil
 	}
 	n = 0
 	for j, count := range counts {
 		found[n] = j
-		n -= int(-count >> 63)
+		n += 1 - isZero(count)
 	}
 	return found[:n], nil
 }
+
+// isZero returns 1 for a count of zero, and otherwise 0. Adding that is faster
+// than a branch, which would go either way.
+func isZero(count int64) int { return int(uint64(count-1) >> 63) }

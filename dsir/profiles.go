@@ -11,6 +11,7 @@ import (
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/linalg"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 	"github.com/lexspace/lexspace/vsm"
@@ -29,8 +30,8 @@ type Profiles struct {
 	// scale is.
 	scales     []float64
 	background []float64
-	norms      []float64 // of the profiles
-	inverted   parallel.Lazy[linalg.Inverted]
+	norms      []float64                               // of the profiles
+	inverted   parallel.Lazy[linalg.Inverted[float64]] // of the scaled counts, transposed
 }
 
 // Fit counts which terms occur together in texts, as the model finds them.
@@ -50,8 +51,10 @@ func Fit(ctx context.Context, model *vsm.Model, texts []string, opts Options) (p
 	if _, err := model.Encode(ctx, []string{""}); err != nil { // Can it read texts at all?
 		return nil, err
 	}
-	ctx = parallel.Limit(ctx, opts.Workers)
-	p := &Profiles{opts: opts, model: model, units: model, columns: contextColumns(model, cmp.Or(opts.ContextTerms, defaultContextTerms))}
+	ctx, budget := memory.Open(parallel.Limit(ctx, opts.Workers))
+	defer budget.Close()
+	p := &Profiles{opts: opts, model: model, units: model}
+	p.columns = contextColumns(model, cmp.Or(opts.ContextTerms, defaultContextTerms))
 	if o := model.Options(); o.MinDF > 1 || o.MaxDF > 0 || o.MinShare > 0 || o.MaxShare > 0 || o.MaxTerms > 0 {
 		o.MinDF, o.MaxDF, o.MinShare, o.MaxShare, o.MaxTerms = 0, 0, 0, 0, 0
 		if p.units, _, err = vsm.Fit(ctx, texts, o); err != nil {
@@ -94,7 +97,8 @@ func (p *Profiles) scale() {
 			total += n
 			p.background[terms[k]] += n
 		}
-		if all += total; p.opts.Scaling == Raw {
+		all += total
+		if p.opts.Scaling == Raw {
 			p.scales[i] = min(total, 1)
 		} else if total > 0 {
 			p.scales[i] = 1 / total

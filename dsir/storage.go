@@ -22,7 +22,8 @@ func (p *Profiles) Save(w io.Writer) (err error) {
 			w.Int(v)
 		}
 		w.Nested(p.model.Save)
-		if w.Bool(p.units != p.model); p.units != p.model {
+		w.Bool(p.units != p.model)
+		if p.units != p.model {
 			w.Nested(p.units.Save)
 		}
 		store.WriteSlice(w, p.columns, w.Int)
@@ -50,7 +51,8 @@ func LoadProfilesWith(r io.Reader, tokenizer vsm.Tokenizer) (profiles *Profiles,
 		}
 		p.opts = Options{Context: Context(r.Int()), Window: r.Int(), Scaling: Scaling(r.Int()), ContextTerms: r.Int()}
 		p.model = readModel()
-		if p.units = p.model; r.Bool() {
+		p.units = p.model
+		if r.Bool() {
 			p.units = readModel()
 		}
 		p.columns, p.counts = store.ReadSlice(r, r.Int), csr.Read(r, r.Float)
@@ -69,6 +71,7 @@ func (p *Profiles) consistent() bool {
 			return false
 		}
 	}
+	const maxCount = 1 << 53 // the greatest that a float64 holds exactly
 	return p.opts.check() == nil && p.counts.Rows == p.units.Vocabulary().Len() && p.counts.Cols == len(p.columns) &&
-		p.counts.Len() > 0 && slices.Min(p.counts.Val) >= 1 && slices.Max(p.counts.Val) <= 1<<53
+		p.counts.Len() > 0 && slices.Min(p.counts.Val) >= 1 && slices.Max(p.counts.Val) <= maxCount
 }

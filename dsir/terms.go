@@ -38,7 +38,8 @@ func (p *Profiles) Neighbors(ctx context.Context, word string, k int) (terms []v
 		return nil, err
 	}
 	cosines, shift := make([]float64, p.counts.Rows), linalg.Dot(p.background, profile)
-	err = parallel.Blocks(parallel.Limit(ctx, p.opts.Workers), len(cosines), 512, func(lo, hi int) error {
+	const blockSize = 512
+	err = parallel.Blocks(parallel.Limit(ctx, p.opts.Workers), len(cosines), blockSize, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			if norms := p.norms[unit] * p.norms[i]; i != unit && norms > 0 {
 				cosines[i] = min(1, (p.scales[i]*p.counts.RowDot(i, profile)-shift)/norms)

@@ -35,23 +35,21 @@ func (p *Profiles) Sweep(ctx context.Context, texts []string, alphas []float64) 
 	if err := p.check(); err != nil {
 		return nil, err
 	}
-	var hybrid []float64
 	for _, alpha := range alphas {
 		if !(alpha >= 0 && alpha <= 1) {
 			return nil, fmt.Errorf("alpha is %v, want 0 to 1", alpha)
 		}
-		if alpha < 1 {
-			hybrid = append(hybrid, alpha)
-		}
 	}
-	ctx = parallel.Limit(ctx, p.opts.Workers)
+	ctx, budget := memory.Open(parallel.Limit(ctx, p.opts.Workers))
+	defer budget.Close()
 	plain, err := p.model.Transform(ctx, texts)
 	if err != nil {
 		return nil, err
 	}
-	matrices := slices.Repeat([]*vsm.Matrix{plain}, len(alphas))
+	docs = slices.Repeat([]*vsm.Matrix{plain}, len(alphas))
+	hybrid := slices.DeleteFunc(slices.Clone(alphas), func(alpha float64) bool { return alpha == 1 })
 	if len(hybrid) == 0 {
-		return matrices, nil
+		return docs, nil
 	}
 	units := plain
 	if p.units != p.model {
@@ -63,32 +61,23 @@ func (p *Profiles) Sweep(ctx context.Context, texts []string, alphas []float64) 
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.For(ctx, len(alphas), func(k int) (err error) {
-		if alphas[k] < 1 {
-			matrices[k], err = vsm.FromCSR(mixed[slices.Index(hybrid, alphas[k])].CSR(), p.model.Vocabulary())
+	for k, alpha := range alphas {
+		if alpha < 1 {
+			if docs[k], err = vsm.FromCSR(mixed[0].Slice(0, 0).CSR(), p.model.Vocabulary()); err != nil {
+				return nil, err
+			}
+			*csr.Of(docs[k]), mixed = mixed[0], mixed[1:]
 		}
-		return err
-	})
-	if err != nil {
-		return nil, err
 	}
-	return matrices, nil
+	return docs, nil
 }
 
 // mix applies equation 2 to the documents' plain weights and those of their
 // units. The results share their row offsets and columns.
 func (p *Profiles) mix(ctx context.Context, plain, units csr.Matrix, alphas []float64) ([]csr.Matrix, error) {
+	const blockSize = 64 // rows whose sums stay in the cache until they are written
 	shape := csr.Matrix{Rows: plain.Rows, Cols: plain.Cols, Ptr: make([]int, plain.Rows+1)}
-	size := (float64(plain.Rows)*float64(len(p.columns)) + float64(plain.Len())) * 8 * float64(1+len(alphas))
-	if err := memory.Charge(ctx, size, "%d documents over %d context terms", plain.Rows, len(p.columns)); err != nil {
-		return nil, err
-	}
-	inverted, err := p.inverted.Get(ctx, func() (*linalg.Inverted, error) { return linalg.Invert(ctx, p.counts.Transpose()) })
-	if err != nil {
-		return nil, err
-	}
-	const blockSize = 64
-	err = parallel.Blocks(ctx, plain.Rows, blockSize, func(lo, hi int) error {
+	err := parallel.Blocks(ctx, plain.Rows, blockSize, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			shape.Ptr[i+1] = p.rowLength(plain, units, i)
 		}
@@ -97,34 +86,48 @@ func (p *Profiles) mix(ctx context.Context, plain, units csr.Matrix, alphas []fl
 	if err != nil {
 		return nil, err
 	}
-	csr.Accumulate(shape.Ptr)
-	if err := shape.Allocate(ctx); err != nil {
+	var cells float64 // An int of 32 bits could overflow.
+	for _, n := range shape.Ptr {
+		cells += float64(n)
+	}
+	bytes := 8*cells*float64(1+len(alphas)) + csr.CellBytes*float64(plain.Len())
+	if err := memory.Charge(ctx, bytes, "%d documents over %d context terms", plain.Rows, len(p.columns)); err != nil {
 		return nil, err
 	}
-	mixed := []csr.Matrix{shape}
-	for range alphas[1:] {
-		shape.Val = linalg.NewMatrix[float64](1, shape.Len()).Data
-		mixed = append(mixed, shape)
+	inverted, err := p.inverted.Get(ctx, func() (*linalg.Inverted[float64], error) { return p.invert(ctx) })
+	if err != nil {
+		return nil, err
+	}
+	csr.Accumulate(shape.Ptr)
+	shape.Idx = make([]int, shape.Len())
+	mixed := slices.Repeat([]csr.Matrix{shape}, len(alphas))
+	for k := range mixed {
+		mixed[k].Val = make([]float64, shape.Len())
 	}
 
-	serial := parallel.Limit(ctx, 1)
-	return mixed, parallel.BlocksWith(ctx, plain.Rows, blockSize,
-		func() linalg.Dense { return linalg.NewDense(min(blockSize, plain.Rows), len(p.columns)) },
-		func(sums linalg.Dense, lo, hi int) error {
-			scaled, totals := p.scaleWeights(units.Slice(lo, hi))
-			if err := inverted.Inner(serial, sums.Slice(0, hi-lo), scaled); err != nil {
-				return err
+	alone := parallel.Limit(ctx, 1)
+	newSums := func() linalg.Dense { return linalg.NewDense(min(blockSize, plain.Rows), len(p.columns)) }
+	return mixed, parallel.BlocksWith(ctx, plain.Rows, blockSize, newSums, func(sums linalg.Dense, lo, hi int) error {
+		if err := inverted.Inner(alone, sums.Slice(0, hi-lo), units.Slice(lo, hi)); err != nil {
+			return err
+		}
+		for i := lo; i < hi; i++ {
+			profile := p.center(sums.Row(i-lo), units, i)
+			for k, alpha := range alphas {
+				p.writeRow(mixed[k], plain, i, alpha, profile)
 			}
-			for i := lo; i < hi; i++ {
-				if own, _ := units.Row(i); len(own) > 0 {
-					linalg.Axpy(-totals[i-lo], p.background, sums.Row(i-lo))
-					p.writeRow(mixed, alphas, plain, i, sums.Row(i-lo))
-				} else {
-					p.writeRow(mixed, alphas, plain, i, nil)
-				}
-			}
-			return nil
-		})
+		}
+		return nil
+	})
+}
+
+// invert prepares the scaled counts for sums over a document's units.
+func (p *Profiles) invert(ctx context.Context) (*linalg.Inverted[float64], error) {
+	const copyBytes = csr.CellBytes + 8
+	if err := memory.Charge(ctx, copyBytes*float64(p.counts.Len()), "a copy of the profiles"); err != nil {
+		return nil, err
+	}
+	return linalg.Invert[float64](ctx, p.counts.Transpose().ScaleColumns(p.scales))
 }
 
 // rowLength counts the document's own terms and, if it has a unit, the context
@@ -143,55 +146,44 @@ func (p *Profiles) rowLength(plain, units csr.Matrix, i int) int {
 	return n
 }
 
-// scaleWeights returns wᵢ times the scale of unit i, so that a product with the
-// counts sums the profiles, and each row's Σwᵢ over the units that have one.
-func (p *Profiles) scaleWeights(units csr.Matrix) (csr.Matrix, []float64) {
-	rows := make([]int, units.Rows)
-	for i := range rows {
-		rows[i] = i
+// center takes the background from the sum of document i's scaled counts, once
+// for the weight of each unit that has a profile. It returns Σwᵢ·cᵢⱼ by context
+// term, or nil if the document has no unit.
+func (p *Profiles) center(sums []float64, units csr.Matrix, i int) []float64 {
+	own, weights := units.Row(i)
+	if len(own) == 0 {
+		return nil
 	}
-	scaled, totals := units.Select(rows), make([]float64, units.Rows)
-	for i := range rows {
-		own, weights := scaled.Row(i)
-		for k, unit := range own {
-			if p.scales[unit] > 0 {
-				totals[i] += weights[k]
-			}
-			weights[k] *= p.scales[unit]
+	var total float64
+	for k, unit := range own {
+		if p.scales[unit] > 0 {
+			total += weights[k]
 		}
 	}
-	return scaled, totals
+	linalg.Axpy(-total, p.background, sums)
+	return sums
 }
 
-// writeRow merges the document's own terms with the sums of its profiles, which
-// are by context term, or nil.
-func (p *Profiles) writeRow(mixed []csr.Matrix, alphas []float64, plain csr.Matrix, i int, sums []float64) {
+// writeRow merges the own terms of document i with its profile.
+func (p *Profiles) writeRow(mixed, plain csr.Matrix, i int, alpha float64, profile []float64) {
+	columns, values := mixed.Row(i)
+	clear(values) // Fresh pages are cheaper to write first than to read: see memory.Zeros.
+	contexts, end := p.columns[:len(profile)], 0
+	writeContexts := func(n int) {
+		copy(columns[end:], contexts[:n])
+		linalg.Axpy(1-alpha, profile[:n], values[end:])
+		contexts, profile, end = contexts[n:], profile[n:], end+n
+	}
 	own, weights := plain.Row(i)
-	contexts, start := p.columns[:len(sums)], mixed[0].Ptr[i]
-	for _, m := range mixed {
-		clear(m.Val[start:m.Ptr[i+1]])
+	for k, j := range own {
+		if before, isContext := slices.BinarySearch(contexts, j); isContext {
+			writeContexts(before + 1)
+		} else {
+			writeContexts(before)
+			columns[end] = j
+			end++
+		}
+		values[end-1] += alpha * weights[k]
 	}
-	for k := 0; k <= len(own); k++ {
-		// Write the context terms up to own term k, and then add that.
-		n, shared := len(contexts), false
-		if k < len(own) {
-			if n, shared = slices.BinarySearch(contexts, own[k]); shared {
-				n++
-			}
-		}
-		copy(mixed[0].Idx[start:], contexts[:n])
-		for m, alpha := range alphas {
-			linalg.Axpy(1-alpha, sums[:n], mixed[m].Val[start:])
-		}
-		if contexts, sums, start = contexts[n:], sums[n:], start+n; k == len(own) {
-			return
-		}
-		if !shared {
-			mixed[0].Idx[start] = own[k]
-			start++
-		}
-		for m, alpha := range alphas {
-			mixed[m].Val[start-1] += alpha * weights[k]
-		}
-	}
+	writeContexts(len(contexts))
 }

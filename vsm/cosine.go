@@ -27,42 +27,35 @@ func Cosine(ctx context.Context, a, b *Matrix) (similarities *mat.Dense, err err
 	if err := sameSpace(a, b); err != nil {
 		return nil, err
 	}
-	n, m := a.rows().Rows, b.rows().Rows
-	if err := memory.Charge(ctx, 8*float64(n)*float64(m), "the cosines of %d×%d documents", n, m); err != nil {
+	ctx, budget := memory.Open(a.limit(ctx))
+	defer budget.Close()
+	x, y := *a.rows(), *b.rows()
+	values := float64(x.Rows)*float64(y.Rows) + float64(x.Len()) + float64(y.Len())
+	if err := memory.Charge(ctx, 8*values, "the cosines of %d×%d documents", x.Rows, y.Rows); err != nil {
 		return nil, err
 	}
-	x := a.rows().Unit()
-	y := x
-	if b != a {
-		y = b.rows().Unit()
+	x = x.Unit()
+	if b == a {
+		y = x
+	} else {
+		y = y.Unit()
 	}
-	cosines := linalg.NewMatrix[float64](n, m)
-	ctx = a.limit(ctx)
+	cosines := linalg.NewDense(x.Rows, y.Rows)
 	if err := linalg.Inner(ctx, cosines, x, y); err != nil {
 		return nil, err
 	}
-	err = parallel.Blocks(ctx, len(cosines.Data), 1<<17, func(lo, hi int) error {
-		clamp(cosines.Data[lo:hi])
+	// Rounding can take a cosine past ±1, where a caller's math.Acos would give NaN.
+	const blockSize = 1 << 17
+	err = parallel.Blocks(ctx, len(cosines.Data), blockSize, func(lo, hi int) error {
+		for k, cosine := range cosines.Data[lo:hi] {
+			if cosine*cosine > 1 {
+				cosines.Data[lo+k] = math.Copysign(1, cosine)
+			}
+		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	return cosines.Mat(), nil
-}
-
-// clamp removes the rounding that takes a cosine past ±1, where a caller's
-// math.Acos would give NaN. Few values need it, so it tests four at a time for
-// the exponent of 1.
-func clamp(cosines []float64) {
-	const one = 0x3ff << 52
-	large := func(v float64) uint64 { return math.Float64bits(v) + (1<<62 - one) }
-	for len(cosines) > 0 {
-		for len(cosines) >= 4 && (large(cosines[0])|large(cosines[1])|large(cosines[2])|large(cosines[3]))&(1<<62) == 0 {
-			cosines = cosines[4:]
-		}
-		if len(cosines) > 0 {
-			cosines[0], cosines = max(-1, min(cosines[0], 1)), cosines[1:]
-		}
-	}
 }

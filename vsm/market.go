@@ -10,6 +10,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -25,7 +26,8 @@ func (m *Matrix) WriteMatrixMarket(w io.Writer) (err error) {
 	if err := m.check(); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate real general\n%d %d %d\n", m.rows().Rows, m.rows().Cols, m.rows().Len())
+	const banner = "%%MatrixMarket matrix coordinate real general"
+	_, err = fmt.Fprintf(w, "%s\n%d %d %d\n", banner, m.rows().Rows, m.rows().Cols, m.rows().Len())
 	const cellsEach = 2048
 	var blocks [marketBlocks][]byte
 	for first := 0; first < m.rows().Len() && err == nil; first += marketBlocks * cellsEach {
@@ -65,6 +67,8 @@ func (m *Matrix) appendCells(text []byte, lo, hi int) []byte {
 // may have at most 2²⁴ more rows or columns than values.
 func ReadMatrixMarket(r io.Reader, vocabulary *Vocabulary) (matrix *Matrix, err error) {
 	defer fault.Prefix("vsm", &err)
+	ctx, budget := memory.Open(context.Background())
+	defer budget.Close()
 	lines := bufio.NewReaderSize(r, chunkBytes)
 	head, line, err := readMarketHead(lines)
 	if err != nil {
@@ -80,7 +84,10 @@ func ReadMatrixMarket(r io.Reader, vocabulary *Vocabulary) (matrix *Matrix, err 
 			}
 		}
 		all = append(all, make([][]cell, n)...)
-		err = parallel.For(context.Background(), n, func(b int) (err error) {
+		err = parallel.For(ctx, n, func(b int) (err error) {
+			if err := memory.Charge(ctx, csr.CellBytes*float64(blocks[b].lines), "the file's values"); err != nil {
+				return err
+			}
 			all[len(all)-n+b], err = head.parseCells(blocks[b])
 			return err
 		})
@@ -88,15 +95,15 @@ func ReadMatrixMarket(r io.Reader, vocabulary *Vocabulary) (matrix *Matrix, err 
 			return nil, err
 		}
 	}
-	rows, err := head.compress(all)
+	rows, err := head.compress(ctx, all)
 	if err != nil {
 		return nil, err
 	}
-	return newMatrix(rows, vocabulary)
+	return newMatrix(ctx, rows, vocabulary)
 }
 
 // compress groups the cells by row.
-func (h *marketHead) compress(blocks [][]cell) (csr.Matrix, error) {
+func (h *marketHead) compress(ctx context.Context, blocks [][]cell) (csr.Matrix, error) {
 	var n int64
 	for _, cells := range blocks {
 		n += int64(len(cells))
@@ -122,7 +129,7 @@ func (h *marketHead) compress(blocks [][]cell) (csr.Matrix, error) {
 	rows := csr.Matrix{Rows: h.rows, Cols: h.cols, Ptr: make([]int, h.rows+1)}
 	each(func(row, _ int32, _ float64) { rows.Ptr[row+1]++ })
 	csr.Accumulate(rows.Ptr)
-	if err := rows.Allocate(context.Background()); err != nil {
+	if err := rows.Allocate(ctx); err != nil {
 		return rows, err
 	}
 	next := slices.Clone(rows.Ptr)

@@ -68,7 +68,8 @@ func (h *marketHead) parseSize(fields []string) error {
 	}
 	for k, field := range fields {
 		var err error
-		if size[k], err = strconv.ParseInt(field, 10, 64); err != nil || size[k] < 0 || k < 2 && size[k] >= math.MaxInt32 {
+		size[k], err = strconv.ParseInt(field, 10, 64)
+		if err != nil || size[k] < 0 || k < 2 && size[k] >= math.MaxInt32 {
 			return fmt.Errorf("%.40q is not a possible size", field)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 )
@@ -51,22 +52,23 @@ func FromCSR(cells *sparse.CSR, vocabulary *Vocabulary) (matrix *Matrix, err err
 	if cells == nil {
 		return nil, errors.New("the CSR is nil")
 	}
-	return newMatrix(csr.View(cells), vocabulary)
+	ctx, budget := memory.Open(context.Background())
+	defer budget.Close()
+	return newMatrix(ctx, csr.View(cells), vocabulary)
 }
 
-func newMatrix(rows csr.Matrix, vocabulary *Vocabulary) (*Matrix, error) {
+func newMatrix(ctx context.Context, rows csr.Matrix, vocabulary *Vocabulary) (*Matrix, error) {
 	if vocabulary != nil && vocabulary.Len() != rows.Cols {
 		return nil, fmt.Errorf("the matrix has %d columns but the vocabulary %d terms", rows.Cols, vocabulary.Len())
 	}
 	if rows.Rows == 0 && len(rows.Ptr) == 0 {
 		rows.Ptr = []int{0}
 	}
-	if rows.Rows < 0 || rows.Cols < 0 || len(rows.Ptr) != rows.Rows+1 || rows.Ptr[0] != 0 || !slices.IsSorted(rows.Ptr) ||
-		rows.Ptr[rows.Rows] > min(len(rows.Idx), len(rows.Val)) {
+	if !offsetsFit(rows) {
 		return nil, fmt.Errorf("the row offsets do not describe %d rows of %d values in all", rows.Rows, len(rows.Val))
 	}
-	if rows.Rows > math.MaxInt32 || rows.Cols > math.MaxInt32 {
-		return nil, fmt.Errorf("%w: a matrix of %d×%d, where each size is at most %d", ErrTooLarge, rows.Rows, rows.Cols, math.MaxInt32)
+	if max(rows.Rows, rows.Cols) > math.MaxInt32 {
+		return nil, fmt.Errorf("%w: a matrix of %d×%d, where each size is under 2³¹", ErrTooLarge, rows.Rows, rows.Cols)
 	}
 	sorted := true
 	for i := range rows.Rows {
@@ -82,28 +84,37 @@ func newMatrix(rows csr.Matrix, vocabulary *Vocabulary) (*Matrix, error) {
 		}
 	}
 	if !sorted {
-		return newMatrix(sortRows(rows), vocabulary) // A sum may have overflowed.
+		if err := memory.Charge(ctx, csr.CellBytes*float64(rows.Len()), "sorting %d values", rows.Len()); err != nil {
+			return nil, err
+		}
+		return newMatrix(ctx, sortRows(rows), vocabulary) // A sum may have overflowed.
 	}
 	return &Matrix{holder: csr.Hold(rows), vocabulary: vocabulary}, nil
+}
+
+func offsetsFit(rows csr.Matrix) bool {
+	return rows.Rows >= 0 && rows.Cols >= 0 && len(rows.Ptr) == rows.Rows+1 &&
+		rows.Ptr[0] == 0 && slices.IsSorted(rows.Ptr) && rows.Len() <= min(len(rows.Idx), len(rows.Val))
 }
 
 // sortRows returns a copy with sorted columns and repeated cells summed.
 func sortRows(rows csr.Matrix) csr.Matrix {
 	out := csr.Matrix{Rows: rows.Rows, Cols: rows.Cols, Ptr: make([]int, rows.Rows+1),
 		Idx: make([]int, 0, rows.Len()), Val: make([]float64, 0, rows.Len())}
-	var keys, spare []uint64
+	var keys []uint64 // a column and then its place in the row, so that repeats are summed in order
 	for i := range rows.Rows {
 		columns, values := rows.Row(i)
-		keys, spare = keys[:0], slices.Grow(spare[:0], len(columns))
+		keys = keys[:0]
 		for k, j := range columns {
 			keys = append(keys, uint64(j)<<32|uint64(k))
 		}
-		sortPairs(keys, spare[:len(keys)], uint32(rows.Cols))
+		slices.Sort(keys)
 		for k, key := range keys {
-			if value := values[uint32(key)]; k > 0 && key>>32 == keys[k-1]>>32 {
+			j, value := int(key>>32), values[uint32(key)]
+			if k > 0 && j == out.Idx[len(out.Idx)-1] {
 				out.Val[len(out.Val)-1] += value
 			} else {
-				out.Idx, out.Val = append(out.Idx, int(key>>32)), append(out.Val, value)
+				out.Idx, out.Val = append(out.Idx, j), append(out.Val, value)
 			}
 		}
 		out.Ptr[i+1] = len(out.Idx)
@@ -124,7 +135,8 @@ func sameSpace(a, b *Matrix) error {
 		return err
 	}
 	if a.rows().Cols != b.rows().Cols || !a.vocabulary.equal(b.vocabulary) {
-		return fmt.Errorf("the matrices have different vocabularies, of %d and %d columns: transform both with one model", a.rows().Cols, b.rows().Cols)
+		return fmt.Errorf("the matrices have different vocabularies, of %d and %d columns: "+
+			"transform both with one model", a.rows().Cols, b.rows().Cols)
 	}
 	return nil
 }
@@ -156,7 +168,7 @@ func (m *Matrix) Row(i int) (columns []int, weights []float64) {
 
 func (m *Matrix) checkRow(i int) {
 	if i < 0 || i >= m.rows().Rows {
-		panic(fmt.Sprintf("vsm: there is no row %d among %d", i, m.rows().Rows))
+		panic(mat.ErrRowAccess)
 	}
 }
 
@@ -199,10 +211,10 @@ func (m *Matrix) TopTerms(i, k int) []Term {
 func (m *Matrix) named(items []topk.Item) []Term {
 	terms := make([]Term, len(items))
 	for p, item := range items {
-		if terms[p].Weight = item.Score; m.vocabulary != nil {
-			terms[p].Text = m.vocabulary.Term(item.Index)
+		if m.vocabulary == nil {
+			terms[p] = Term{strconv.Itoa(item.Index), item.Score}
 		} else {
-			terms[p].Text = strconv.Itoa(item.Index)
+			terms[p] = Term{m.vocabulary.Term(item.Index), item.Score}
 		}
 	}
 	return terms

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"sync"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/lexspace/lexspace/internal/intern"
 )
 
@@ -39,8 +41,13 @@ func (v *Vocabulary) Len() int {
 	return v.terms.Len()
 }
 
-// Term returns the term of column j.
-func (v *Vocabulary) Term(j int) string { return v.terms.Word(uint32(j)) }
+// Term returns the term of column j. As in gonum, it panics if there is none.
+func (v *Vocabulary) Term(j int) string {
+	if j < 0 || j >= v.Len() {
+		panic(mat.ErrColAccess)
+	}
+	return v.terms.Word(uint32(j))
+}
 
 // Terms returns a list of all the terms, by column.
 func (v *Vocabulary) Terms() []string {

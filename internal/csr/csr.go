@@ -4,6 +4,7 @@ package csr
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/james-bowman/sparse"
 
@@ -70,6 +71,9 @@ func (s *Matrix) Allocate(ctx context.Context) error {
 // Len returns the number of stored values.
 func (s Matrix) Len() int { return s.Ptr[s.Rows] - s.Ptr[0] }
 
+// Columns returns the columns of all the stored values, row after row.
+func (s Matrix) Columns() []int { return s.Idx[s.Ptr[0]:s.Ptr[s.Rows]] }
+
 // Slice returns rows [lo, hi), sharing the storage of s.
 func (s Matrix) Slice(lo, hi int) Matrix {
 	s.Rows, s.Ptr = hi-lo, s.Ptr[lo:hi+1]
@@ -95,7 +99,7 @@ func (s Matrix) Select(rows []int) Matrix {
 func (s Matrix) Transpose() Matrix {
 	t := Matrix{s.Cols, s.Rows, make([]int, s.Cols+2), make([]int, s.Len()), make([]float64, s.Len())}
 	// Ptr[j+1] serves as the cursor of row j, and so ends up at its end.
-	for _, j := range s.Idx[s.Ptr[0]:s.Ptr[s.Rows]] {
+	for _, j := range s.Columns() {
 		t.Ptr[j+2]++
 	}
 	Accumulate(t.Ptr)
@@ -108,6 +112,29 @@ func (s Matrix) Transpose() Matrix {
 	}
 	t.Ptr = t.Ptr[:s.Cols+1]
 	return t
+}
+
+// Narrow returns s with only the given columns, which are sorted and include all
+// that it uses. It shares the values of s.
+func (s Matrix) Narrow(columns []int) Matrix {
+	out := Matrix{s.Rows, len(columns), make([]int, s.Rows+1), make([]int, s.Len()), s.Val[s.Ptr[0]:]}
+	for i := range out.Ptr {
+		out.Ptr[i] = s.Ptr[i] - s.Ptr[0]
+	}
+	for k, j := range s.Columns() {
+		out.Idx[k], _ = slices.BinarySearch(columns, j)
+	}
+	return out
+}
+
+// ScaleColumns returns s with each column multiplied by its factor. It shares
+// Ptr and Idx with s.
+func (s Matrix) ScaleColumns(factors []float64) Matrix {
+	s.Val = slices.Clone(s.Val)
+	for k, j := range s.Columns() {
+		s.Val[s.Ptr[0]+k] *= factors[j]
+	}
+	return s
 }
 
 // Unit returns s with each row scaled to length 1; a zero row stays zero. It
@@ -133,7 +160,7 @@ func Norm(x []float64) float64 {
 	for _, v := range x {
 		sum += v * v
 	}
-	if sum > 1e-200 && sum < 1e200 {
+	if sum > 1e-200 && sum < 1e200 { // No square that matters has overflowed or vanished.
 		return math.Sqrt(sum)
 	}
 	var norm float64

@@ -29,21 +29,27 @@ func (s Matrix) Write(w *store.Writer, value func(float64)) {
 func Read(r *store.Reader, value func() float64) Matrix {
 	cols, lengths := r.Int(), store.ReadSlice(r, r.Int)
 	s := Matrix{len(lengths), cols, make([]int, len(lengths)+1), store.ReadSlice(r, r.Int), store.ReadSlice(r, value)}
-	ok := len(s.Idx) == len(s.Val) && max(s.Rows, s.Cols) <= math.MaxInt32
+	if !r.Check(s.unpack(lengths), "a matrix's cells do not fit its size") {
+		return Matrix{}
+	}
+	return s
+}
+
+// unpack turns lengths into offsets and skips into columns, if they are valid.
+func (s Matrix) unpack(lengths []int) bool {
 	for i, n := range lengths {
-		if ok = ok && n <= len(s.Idx)-s.Ptr[i]; !ok {
-			break
+		if n > len(s.Idx)-s.Ptr[i] {
+			return false
 		}
 		s.Ptr[i+1] = s.Ptr[i] + n
 		row, next := s.Idx[s.Ptr[i]:s.Ptr[i+1]], 0
 		for k, skipped := range row {
-			ok = ok && skipped < cols-next
+			if skipped >= s.Cols-next {
+				return false
+			}
 			row[k] = next + skipped
 			next = row[k] + 1
 		}
 	}
-	if !r.Check(ok && s.Len() == len(s.Idx), "a matrix's cells do not fit its size") {
-		return Matrix{}
-	}
-	return s
+	return s.Len() == len(s.Idx) && s.Len() == len(s.Val) && max(s.Rows, s.Cols) <= math.MaxInt32
 }

@@ -1,5 +1,9 @@
 package linalg
 
+// The factorisation is recursive (Gustavson 1997). It factorises the upper left
+// half, solves for the block below that, subtracts the block's Gram matrix from
+// the lower right half and factorises that. The solves halve L in the same way.
+
 import (
 	"context"
 	"errors"
@@ -64,8 +68,9 @@ func (c *Cholesky[T]) Inverse(ctx context.Context, dst Matrix[T]) error {
 	}
 	// Rows of the identity from lo on, and the upper triangle of their
 	// solutions, involve only the part of L from lo on.
-	alone, size := parallel.Limit(ctx, 1), min(parallel.RoundUp(n/12+1, leaf), 12*leaf)
-	err := parallel.Blocks(share(ctx, n, n, n), n, size, func(lo, hi int) error {
+	const bands, maxBand = 12, 384 // More bands skip more of L, and wider ones reuse it more.
+	alone, size := parallel.Limit(ctx, 1), min(parallel.RoundUp(n/bands+1, leaf), maxBand)
+	err := parallel.Blocks(limitWorkers(ctx, n, n, n), n, size, func(lo, hi int) error {
 		b := dst.Slice(lo, hi).Columns(lo, n)
 		b.clear()
 		for i := range b.Rows {
@@ -144,7 +149,7 @@ func (c *Cholesky[T]) byRows(ctx context.Context, b Matrix[T], lo, hi int, steps
 	if err := b.check(b.Rows, hi-lo); err != nil {
 		return err
 	}
-	ctx = share(ctx, b.Rows, b.Cols, b.Cols)
+	ctx = limitWorkers(ctx, b.Rows, b.Cols, b.Cols)
 	workers := parallel.Workers(ctx, b.Rows/leaf)
 	each := ctx // with few rows, the products share out their columns instead
 	if workers > 1 {

@@ -83,8 +83,8 @@ func Mirror[T Float](ctx context.Context, m Matrix[T]) error {
 	if err := m.check(m.Rows, m.Rows); err != nil {
 		return err
 	}
-	const band = 64
-	return parallel.Blocks(share(ctx, m.Rows, m.Rows, elementCost), m.Rows, band, func(lo, hi int) error {
+	const band = 64 // rows whose lines stay in the first-level cache while they are filled
+	return parallel.Blocks(limitWorkers(ctx, m.Rows, m.Rows, elementCost), m.Rows, band, func(lo, hi int) error {
 		rows := m.Slice(lo, hi)
 		transpose(rows.Columns(0, lo), m.Slice(0, lo).Columns(lo, hi))
 		for i := lo; i < hi; i++ {

@@ -88,7 +88,8 @@ func PackFixed(ctx context.Context, b Fixed) (*PackedFixed, error) {
 		const run = fixedPadding // one cache line of each row at a time
 		for k := 0; k < p.stride; k += run {
 			for i := lo; i < hi; i++ {
-				from, to := (*[run]int16)(b.data[i*p.stride+k:]), p.panel(i / p.width)[k*p.width+2*(i%p.width):]
+				from := (*[run]int16)(b.data[i*p.stride+k:])
+				to := p.panel(i / p.width)[k*p.width+2*(i%p.width):]
 				for t := 0; t < run; t += 2 {
 					*(*[2]int16)(to[t*p.width:]) = [2]int16(from[t:])
 				}
@@ -110,7 +111,7 @@ func (p *PackedFixed) Mul(ctx context.Context, dst Matrix[float32], a Fixed) err
 	// A step keeps a few panels in the cache while a band of rows passes.
 	const band = 64 * fixedTileRows
 	across := parallel.CeilDiv(p.rows, maxFixedWidth)
-	ctx = share(ctx, parallel.RoundUp(a.Rows, fixedTileRows), p.rows, p.stride)
+	ctx = limitWorkers(ctx, parallel.RoundUp(a.Rows, fixedTileRows), p.rows, p.stride)
 	return parallel.For(ctx, parallel.CeilDiv(a.Rows, band)*across, func(step int) error {
 		top, left := step/across*band, step%across*maxFixedWidth
 		var room [fixedTileRows * maxFixedWidth]float32

@@ -98,7 +98,7 @@ func TestInnerRoundsAlike(t *testing.T) {
 			testkit.OK(t, InnerUpper(ctx, got, a))
 			near(t, "InnerUpper", got, want, Upper, 0)
 
-			v, err := Invert(ctx, a)
+			v, err := Invert[float64](ctx, a)
 			testkit.OK(t, err)
 			for _, span := range [][2]int{{0, n}, {100, 101}, {5, 16}, {9, 9}} {
 				got := randomMatrix[float64](r, span[1]-span[0], n)

@@ -15,6 +15,7 @@ const (
 const (
 	tileRows      = 6
 	maxPanelWidth = 64
+	cacheLine     = 64 // in bytes
 )
 
 // panelWidth returns the columns of a tile: four vectors of 64 bytes, or two
@@ -150,8 +151,8 @@ func gather[T Float](c Matrix[T], a runs, b strip[T], mode Form) {
 }
 
 // scatter adds to out, from element first on, each term's multiple of its
-// column of v. There must be a term, and v must have a row.
-func scatter(out []float64, terms []term, v *Inverted, first int) {
+// column of v, as far as out reaches. Neither out nor terms may be empty.
+func scatter[T Float](out []T, terms []term, v *Inverted[T], first int) {
 	if active != portable {
 		scatterFused(out, terms, v, first)
 		return
@@ -159,18 +160,20 @@ func scatter(out []float64, terms []term, v *Inverted, first int) {
 	for _, t := range terms {
 		rows, weights := v.row[t.from:t.to], v.weight[t.from:t.to]
 		for p := len(rows) - 1; p >= 0 && int(rows[p]) >= first; p-- {
-			out[rows[p]] += t.value * weights[p]
+			if row := int(rows[p]); row < len(out) {
+				out[row] += T(t.value) * weights[p]
+			}
 		}
 	}
 }
 
-// transpose overwrites dst with srcᵀ.
+// transpose overwrites dst with srcᵀ. Whole squares of eight go fastest.
 func transpose[T Float](dst, src Matrix[T]) {
-	rows, cols := src.Rows&^7, src.Cols&^7
+	const side = 8
+	rows, cols := src.Rows/side*side, src.Cols/side*side
 	if active != portable && rows > 0 && cols > 0 {
 		transposeVectors(dst, src.Slice(0, rows).Columns(0, cols))
 	} else {
-		rows = src.Rows &^ 3
 		for i := 0; i < rows; i += 4 {
 			r0, r1, r2, r3 := src.Row(i), src.Row(i+1), src.Row(i+2), src.Row(i+3)
 			for j := range cols {
@@ -181,7 +184,7 @@ func transpose[T Float](dst, src Matrix[T]) {
 	}
 	for i := range src.Rows {
 		if i == rows {
-			cols = 0
+			cols = 0 // None of the last rows is done.
 		}
 		for j := cols; j < src.Cols; j++ {
 			dst.Data[j*dst.Stride+i] = src.Data[i*src.Stride+j]
@@ -192,7 +195,7 @@ func transpose[T Float](dst, src Matrix[T]) {
 // copyFrom copies the rows of m, in the columns that it and src both have.
 func (m Matrix[T]) copyFrom(src Matrix[T]) {
 	cols := min(m.Cols, src.Cols)
-	if active != portable && m.Rows > 0 && cols > 0 && cols*sizeOf[T]()%64 == 0 {
+	if active != portable && m.Rows > 0 && cols > 0 && cols*sizeOf[T]()%cacheLine == 0 {
 		copyVectors(m, src.Slice(0, m.Rows).Columns(0, cols))
 		return
 	}

@@ -22,8 +22,9 @@ var active = func() instructions {
 // variant chooses among the four bodies of each assembly function.
 func variant[T Float]() int { return 2*int(active-avx2) + sizeOf[T]()/8 }
 
-// span returns the address of x, and panics unless x[last] exists.
-func span[T Float](x []T, last int) *byte {
+// span returns the address of x, and panics unless x[last] exists. Handing it to
+// the assembly is sound: T holds no pointer, and last is as far as that goes.
+func span[T Float | term](x []T, last int) *byte {
 	_ = x[last]
 	return (*byte)(unsafe.Pointer(unsafe.SliceData(x)))
 }
@@ -72,8 +73,9 @@ func copyVectors[T Float](dst, src Matrix[T]) {
 		span(src.Data, (src.Rows-1)*src.Stride+src.Cols-1), src.Stride*size, src.Rows, src.Cols*size)
 }
 
-func scatterFused(out []float64, terms []term, v *Inverted, first int) {
-	_ = out[v.rows-1]
-	scatterAsm(&out[0], (*byte)(unsafe.Pointer(&terms[0])), len(terms),
-		unsafe.SliceData(v.row), unsafe.SliceData(v.weight), first)
+func scatterFused[T Float](out []T, terms []term, v *Inverted[T], first int) {
+	if len(v.row) > 0 {
+		scatterAsm(variant[T](), span(out, len(out)-1), span(terms, 0), len(terms),
+			&v.row[0], span(v.weight, 0), first, len(out))
+	}
 }

@@ -13,4 +13,4 @@ func tileVectors[T Float](Matrix[T], []T, int, int, int, []T, Form) { panic("lin
 func gatherVectors[T Float](Matrix[T], runs, strip[T], Form)        { panic("linalg: no assembly") }
 func transposeVectors[T Float](_, _ Matrix[T])                      { panic("linalg: no assembly") }
 func copyVectors[T Float](_, _ Matrix[T])                           { panic("linalg: no assembly") }
-func scatterFused([]float64, []term, *Inverted, int)                { panic("linalg: no assembly") }
+func scatterFused[T Float]([]T, []term, *Inverted[T], int)          { panic("linalg: no assembly") }

@@ -14,7 +14,7 @@ import (
 // cache, and passes a band of rows of a over each layer.
 const (
 	bandRows      = 4096
-	stepEntries   = 1 << 17 // entries of a between looks at the context
+	stepEntries   = 1 << 19 // entries of a between checks of the context
 	layerBytes    = 512 << 10
 	maxLayerBytes = 16 << 20
 	minRun        = 12 // entries of a row in a layer that repay reloading its sums
@@ -37,9 +37,9 @@ func MulSparse[T Float](ctx context.Context, dst Matrix[T], a csr.Matrix, b Matr
 	return nil
 }
 
-// reach returns the end of the longest run of rows within [lo, hi) that has at
-// most so many entries, or lo+1.
-func reach(s csr.Matrix, lo, hi, entries int) int {
+// endOfRun returns the end of the longest run of rows within [lo, hi) that has
+// at most so many entries, or lo+1.
+func endOfRun(s csr.Matrix, lo, hi, entries int) int {
 	n, _ := slices.BinarySearch(s.Ptr[lo+1:hi+1], s.Ptr[lo]+min(entries, s.Ptr[hi]-s.Ptr[lo])+1)
 	return lo + max(n, 1)
 }
@@ -53,12 +53,12 @@ type band[T Float] struct {
 	cuts   [][]int // from [cutColumns]
 }
 
-func mulBand[T Float](ctx context.Context, dst Matrix[T], a csr.Matrix, b Matrix[T]) (err error) {
+func mulBand[T Float](ctx context.Context, dst Matrix[T], a csr.Matrix, b Matrix[T]) error {
 	if a.Len() == 0 || b.Cols == 0 {
 		dst.clear()
 		return nil
 	}
-	ctx = share(ctx, a.Len()+a.Rows, b.Cols, 2*gatherCost)
+	ctx = limitWorkers(ctx, a.Len()+a.Rows, b.Cols, 2*gatherCost)
 	width := stripWidth[T]()
 	bytes := b.Rows * width * sizeOf[T]()
 	layers := max(1, min(parallel.CeilDiv(bytes, layerBytes), a.Len()/a.Rows/minRun))
@@ -70,9 +70,7 @@ func mulBand[T Float](ctx context.Context, dst Matrix[T], a csr.Matrix, b Matrix
 		layers, p.copied = 1, false
 	}
 	p.height = parallel.CeilDiv(b.Rows, layers)
-	if p.cuts, err = cutColumns(ctx, a, p.height); err != nil {
-		return err
-	}
+	p.cuts = cutColumns(a, p.height)
 	// Rows are shared out only if there are too few strips for the workers.
 	strips := parallel.CeilDiv(b.Cols, width)
 	rows := parallel.CeilDiv(a.Rows, parallel.CeilDiv(parallel.Workers(ctx, a.Rows), strips))
@@ -104,7 +102,7 @@ func (p *band[T]) strip(ctx context.Context, lo, hi, left, right int) error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			end := reach(p.a, i, hi, min(layers, 16)*stepEntries)
+			end := endOfRun(p.a, i, hi, stepEntries)
 			gather(c.Slice(i-lo, end-lo), runs{p.cuts[l][i:], p.cuts[l+1][i:], p.a.Idx, p.a.Val},
 				strip[T]{src.Data, top, bottom, src.Stride, panelWidth[T]()}, mode)
 			i = end
@@ -116,38 +114,23 @@ func (p *band[T]) strip(ctx context.Context, lo, hi, left, right int) error {
 	return nil
 }
 
-// padded returns a copy of src that zeros widen to the given width.
-func (b *buffer[T]) padded(src Matrix[T], width int) Matrix[T] {
-	m := b.matrix(src.Rows, width)
-	if src.Cols < width {
-		clear(m.Data)
-	}
-	m.copyFrom(src)
-	return m
-}
-
-// cutColumns divides the columns into layers of the given height. The entries of row
-// i in layer l are [cuts[l][i], cuts[l+1][i]).
-func cutColumns(ctx context.Context, s csr.Matrix, height int) (cuts [][]int, err error) {
+// cutColumns divides the columns into layers of the given height. The entries
+// of row i in layer l are [cuts[l][i], cuts[l+1][i]).
+func cutColumns(s csr.Matrix, height int) [][]int {
 	layers := parallel.CeilDiv(s.Cols, height)
-	cuts = make([][]int, layers+1)
+	cuts := make([][]int, layers+1)
 	cuts[0], cuts[layers] = s.Ptr[:s.Rows], s.Ptr[1:]
-	if layers == 1 {
-		return cuts, nil
-	}
 	for l := 1; l < layers; l++ {
 		cuts[l] = make([]int, s.Rows)
 	}
-	return cuts, parallel.Blocks(ctx, s.Rows, 64, func(lo, hi int) error {
-		for i := lo; i < hi; i++ {
-			at, end := s.Ptr[i], s.Ptr[i+1]
-			for l := 1; l < layers; l++ {
-				for at < end && s.Idx[at] < l*height {
-					at++
-				}
-				cuts[l][i] = at
+	for i := range s.Rows {
+		at, end := s.Ptr[i], s.Ptr[i+1]
+		for l := 1; l < layers; l++ {
+			for at < end && s.Idx[at] < l*height {
+				at++
 			}
+			cuts[l][i] = at
 		}
-		return nil
-	})
+	}
+	return cuts
 }

@@ -30,13 +30,14 @@ func (p *Packed[T]) Mul(ctx context.Context, dst, a Matrix[T]) error {
 // newPacked returns a packed matrix of zeros.
 func newPacked[T Float](ctx context.Context, rows, cols int) (*Packed[T], error) {
 	width, padded := panelWidth[T](), parallel.RoundUp(cols, stripWidth[T]())
-	if bytes := float64(rows) * float64(padded) * float64(sizeOf[T]()); !memory.Fits(ctx, bytes) {
-		return nil, memory.Charge(ctx, bytes, "a copy of a %d×%d matrix", rows, cols)
+	bytes := float64(rows) * float64(padded) * float64(sizeOf[T]())
+	if err := memory.Charge(ctx, bytes, "a copy of a %d×%d matrix", rows, cols); err != nil {
+		return nil, err
 	}
 	return &Packed[T]{rows, cols, NewMatrix[T](padded/width, rows*width)}, nil
 }
 
-// Pack prepares b for products a·b.
+// Pack prepares b for products a·b, and charges for the result.
 func Pack[T Float](ctx context.Context, b Matrix[T]) (*Packed[T], error) {
 	if err := b.check(b.Rows, b.Cols); err != nil {
 		return nil, err
@@ -45,18 +46,11 @@ func Pack[T Float](ctx context.Context, b Matrix[T]) (*Packed[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	const side = 256
-	down := parallel.CeilDiv(p.rows, side)
-	err = parallel.For(share(ctx, b.Rows, b.Cols, elementCost), down*parallel.CeilDiv(p.cols, side), func(step int) error {
-		top, left := step%down*side, step/down*side
-		bottom, right := min(top+side, p.rows), min(left+side, p.cols)
-		pack(p.block(top, bottom, left, right), b, false, top, bottom, left, right)
+	const bandRows = 64 // Whole rows of b are read in the order of memory.
+	return p, parallel.Blocks(limitWorkers(ctx, b.Rows, b.Cols, elementCost), b.Rows, bandRows, func(lo, hi int) error {
+		pack(p.block(lo, hi, 0, b.Cols), b, false, lo, hi, 0, b.Cols)
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return p, nil
 }
 
 // block returns the parts of the panels that hold rows [top, bottom) of

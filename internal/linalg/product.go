@@ -70,9 +70,10 @@ func (m Matrix[T]) dims(transposed bool) (rows, cols int) {
 // panels, stays in the second-level cache while the rows of a pass over it,
 // tileRows at a time.
 const (
-	blockDepth  = 384
-	blockPanels = 6
-	blockRows   = 1536
+	blockDepth      = 384
+	blockPanels     = 6
+	blockRows       = 1536
+	minBlockColumns = 128 // for the narrow panels of the portable code
 )
 
 // product is a dense product whose shapes have been checked.
@@ -86,10 +87,10 @@ type product[T Float] struct {
 
 func (p product[T]) run(ctx context.Context) error {
 	m, n, width := p.dst.Rows, p.dst.Cols, panelWidth[T]()
-	ctx = share(ctx, m+2*tileRows, n, p.depth+elementCost) // reading b costs a few rows
-	rows, cols := parallel.Evenly(m, blockRows, tileRows), parallel.Evenly(n, max(blockPanels*width, 128), width)
+	ctx = limitWorkers(ctx, m+2*tileRows, n, p.depth+elementCost) // reading b costs a few rows
+	rows, cols := parallel.Evenly(m, blockRows, tileRows), parallel.Evenly(n, max(blockPanels*width, minBlockColumns), width)
 	// Several steps for each worker even out their loads.
-	steps := 4*parallel.Workers(ctx, max(m, n)) - 4
+	steps := 4 * (parallel.Workers(ctx, max(m, n)) - 1)
 	for parallel.CeilDiv(m, rows)*parallel.CeilDiv(n, cols) < steps && (rows > tileRows || cols > width) {
 		if rows > 4*cols || cols == width {
 			rows = parallel.RoundUp(rows/2, tileRows)
@@ -138,7 +139,8 @@ func (p product[T]) block(ctx context.Context, top, bottom, left, right int) err
 		for i := top; i < bottom; i += tileRows {
 			rows, a := min(tileRows, bottom-i), p.a.Data[i*rowStep+k*termStep:]
 			for j, panel := left, 0; j < right; j, panel = j+width, panel+1 {
-				if p.form&Upper != 0 && j+width <= i+p.diagonal || p.form&Lower != 0 && j >= i+rows+p.diagonal {
+				belowDiagonal, aboveDiagonal := j+width <= i+p.diagonal, j >= i+rows+p.diagonal
+				if p.form&Upper != 0 && belowDiagonal || p.form&Lower != 0 && aboveDiagonal {
 					continue
 				}
 				c := Matrix[T]{rows, min(width, right-j), p.dst.Stride, p.dst.Data[i*p.dst.Stride+j:]}

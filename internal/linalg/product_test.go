@@ -204,7 +204,7 @@ func TestShapesAreChecked(t *testing.T) {
 	s := randomSparse(seeded(), 3, 4, uniform(0.5))
 	packed, err := Pack(ctx, square)
 	testkit.OK(t, err)
-	inverted, err := Invert(ctx, s)
+	inverted, err := Invert[float64](ctx, s)
 	testkit.OK(t, err)
 	_, notSquare := Factorize(ctx, wide)
 	for _, err := range []error{
@@ -241,7 +241,7 @@ func TestCopiesAreRefused(t *testing.T) {
 	testkit.MemoryLimit(t, 20<<20)
 	_, err := Pack(t.Context(), d)
 	testkit.Fails(t, err, memory.ErrTooLarge.Error()+": a copy of a 2000×2000 matrix")
-	testkit.Fails(t, Inner(t.Context(), d, s, s), memory.ErrTooLarge.Error()+": an index of 2000 rows")
-	_, err = Invert(t.Context(), csr.Matrix{Cols: 1 << 30, Ptr: []int{0}})
+	testkit.Fails(t, Inner(t.Context(), d, s, s), memory.ErrTooLarge.Error()+": a copy of a 2000×2000 matrix")
+	_, err = Invert[float64](t.Context(), csr.Matrix{Cols: 1 << 30, Ptr: []int{0}})
 	testkit.Fails(t, err, memory.ErrTooLarge.Error()+": an index of 1073741824 columns")
 }

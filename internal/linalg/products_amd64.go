@@ -23,4 +23,4 @@ func dotAsm(variant int, sum *byte, x *byte, y *byte, n int)
 func axpyAsm(variant int, alpha *byte, x *byte, y *byte, n int)
 
 //go:noescape
-func scatterAsm(out *float64, terms *byte, n int, rows *int32, weights *float64, first int)
+func scatterAsm(variant int, out *byte, terms *byte, n int, rows *int32, weights *byte, first int, end int)

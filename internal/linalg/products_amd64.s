@@ -2048,76 +2048,341 @@ f64x8_tail_done:
 	VZEROUPPER
 	RET
 
-// func scatterAsm(out *float64, terms *byte, n int, rows *int32, weights *float64, first int)
+// func scatterAsm(variant int, out *byte, terms *byte, n int, rows *int32, weights *byte, first int, end int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·scatterAsm(SB), NOSPLIT, $0-48
-	MOVQ out+0(FP), AX
-	MOVQ terms+8(FP), CX
-	MOVQ n+16(FP), DX
-	MOVQ rows+24(FP), BX
-	MOVQ weights+32(FP), SI
-	MOVQ first+40(FP), DI
+TEXT ·scatterAsm(SB), NOSPLIT, $0-64
+	MOVQ variant+0(FP), AX
+	CMPQ AX, $0x01
+	JEQ  f64x4_start
+	CMPQ AX, $0x02
+	JEQ  f32x16_start
+	CMPQ AX, $0x03
+	JEQ  f64x8_start
+	MOVQ out+8(FP), AX
+	MOVQ terms+16(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ rows+32(FP), BX
+	MOVQ weights+40(FP), SI
+	MOVQ first+48(FP), DI
+	MOVQ end+56(FP), R8
 
-term:
+f32x8_term:
 	CMPQ       DX, $0x03
-	JLE        fetched
-	MOVLQSX    52(CX), R9
-	PREFETCHT0 -1(SI)(R9*8)
-	PREFETCHT0 -1(BX)(R9*4)
-	PREFETCHT0 -65(SI)(R9*8)
-	PREFETCHT0 -65(BX)(R9*4)
-	PREFETCHT0 -129(SI)(R9*8)
-	PREFETCHT0 -129(BX)(R9*4)
-	PREFETCHT0 -193(SI)(R9*8)
-	PREFETCHT0 -257(SI)(R9*8)
+	JLE        f32x8_fetched
+	MOVLQSX    52(CX), R10
+	PREFETCHT0 -1(BX)(R10*4)
+	PREFETCHT0 -65(BX)(R10*4)
+	PREFETCHT0 -129(BX)(R10*4)
+	PREFETCHT0 -1(SI)(R10*4)
+	PREFETCHT0 -65(SI)(R10*4)
+	PREFETCHT0 -129(SI)(R10*4)
 
-fetched:
-	MOVLQSX (CX), R8
-	MOVLQSX 4(CX), R9
-	VMOVSD  8(CX), X0
+f32x8_fetched:
+	MOVLQSX   (CX), R9
+	MOVLQSX   4(CX), R10
+	VMOVSD    8(CX), X4
+	VCVTSD2SS X4, X4, X4
 
-four:
-	LEAQ        -4(R9), R10
-	CMPQ        R10, R8
-	JLT         one
-	CMPL        -16(BX)(R9*4), DI
-	JLT         one
-	PREFETCHT0  -320(SI)(R9*8)
-	PREFETCHT0  -192(BX)(R9*4)
-	MOVLQSX     -4(BX)(R9*4), R10
-	VMOVSD      -8(SI)(R9*8), X1
-	VFMADD213SD (AX)(R10*8), X0, X1
-	MOVLQSX     -8(BX)(R9*4), R11
-	VMOVSD      -16(SI)(R9*8), X2
-	VFMADD213SD (AX)(R11*8), X0, X2
-	MOVLQSX     -12(BX)(R9*4), R12
-	VMOVSD      -24(SI)(R9*8), X3
-	VFMADD213SD (AX)(R12*8), X0, X3
-	MOVLQSX     -16(BX)(R9*4), R13
-	VMOVSD      -32(SI)(R9*8), X4
-	VFMADD213SD (AX)(R13*8), X0, X4
-	VMOVSD      X1, (AX)(R10*8)
-	VMOVSD      X2, (AX)(R11*8)
-	VMOVSD      X3, (AX)(R12*8)
-	VMOVSD      X4, (AX)(R13*8)
-	SUBQ        $0x04, R9
-	JMP         four
+f32x8_skip:
+	LEAQ -1(R10), R11
+	CMPQ R11, R9
+	JLT  f32x8_four
+	CMPL -4(BX)(R10*4), R8
+	JLT  f32x8_four
+	DECQ R10
+	JMP  f32x8_skip
 
-one:
-	LEAQ        -1(R9), R10
-	CMPQ        R10, R8
-	JLT         next
-	CMPL        -4(BX)(R9*4), DI
-	JLT         next
-	MOVLQSX     -4(BX)(R9*4), R10
-	VMOVSD      -8(SI)(R9*8), X1
-	VFMADD213SD (AX)(R10*8), X0, X1
-	VMOVSD      X1, (AX)(R10*8)
-	SUBQ        $0x01, R9
-	JMP         one
+f32x8_four:
+	LEAQ        -4(R10), R11
+	CMPQ        R11, R9
+	JLT         f32x8_one
+	CMPL        -16(BX)(R10*4), DI
+	JLT         f32x8_one
+	PREFETCHT0  -320(SI)(R10*4)
+	PREFETCHT0  -192(BX)(R10*4)
+	MOVLQSX     -4(BX)(R10*4), R11
+	VMOVSS      -4(SI)(R10*4), X0
+	VFMADD213SS (AX)(R11*4), X4, X0
+	MOVLQSX     -8(BX)(R10*4), R12
+	VMOVSS      -8(SI)(R10*4), X1
+	VFMADD213SS (AX)(R12*4), X4, X1
+	MOVLQSX     -12(BX)(R10*4), R13
+	VMOVSS      -12(SI)(R10*4), X2
+	VFMADD213SS (AX)(R13*4), X4, X2
+	MOVLQSX     -16(BX)(R10*4), R14
+	VMOVSS      -16(SI)(R10*4), X3
+	VFMADD213SS (AX)(R14*4), X4, X3
+	VMOVSS      X0, (AX)(R11*4)
+	VMOVSS      X1, (AX)(R12*4)
+	VMOVSS      X2, (AX)(R13*4)
+	VMOVSS      X3, (AX)(R14*4)
+	SUBQ        $0x04, R10
+	JMP         f32x8_four
 
-next:
+f32x8_one:
+	LEAQ        -1(R10), R11
+	CMPQ        R11, R9
+	JLT         f32x8_next
+	CMPL        -4(BX)(R10*4), DI
+	JLT         f32x8_next
+	MOVLQSX     -4(BX)(R10*4), R11
+	VMOVSS      -4(SI)(R10*4), X0
+	VFMADD213SS (AX)(R11*4), X4, X0
+	VMOVSS      X0, (AX)(R11*4)
+	SUBQ        $0x01, R10
+	JMP         f32x8_one
+
+f32x8_next:
 	ADDQ $0x10, CX
 	DECQ DX
-	JNZ  term
+	JNZ  f32x8_term
+	VZEROUPPER
+	RET
+
+f64x4_start:
+	MOVQ out+8(FP), AX
+	MOVQ terms+16(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ rows+32(FP), BX
+	MOVQ weights+40(FP), SI
+	MOVQ first+48(FP), DI
+	MOVQ end+56(FP), R8
+
+f64x4_term:
+	CMPQ       DX, $0x03
+	JLE        f64x4_fetched
+	MOVLQSX    52(CX), R10
+	PREFETCHT0 -1(BX)(R10*4)
+	PREFETCHT0 -65(BX)(R10*4)
+	PREFETCHT0 -129(BX)(R10*4)
+	PREFETCHT0 -1(SI)(R10*8)
+	PREFETCHT0 -65(SI)(R10*8)
+	PREFETCHT0 -129(SI)(R10*8)
+	PREFETCHT0 -193(SI)(R10*8)
+	PREFETCHT0 -257(SI)(R10*8)
+
+f64x4_fetched:
+	MOVLQSX (CX), R9
+	MOVLQSX 4(CX), R10
+	VMOVSD  8(CX), X4
+
+f64x4_skip:
+	LEAQ -1(R10), R11
+	CMPQ R11, R9
+	JLT  f64x4_four
+	CMPL -4(BX)(R10*4), R8
+	JLT  f64x4_four
+	DECQ R10
+	JMP  f64x4_skip
+
+f64x4_four:
+	LEAQ        -4(R10), R11
+	CMPQ        R11, R9
+	JLT         f64x4_one
+	CMPL        -16(BX)(R10*4), DI
+	JLT         f64x4_one
+	PREFETCHT0  -320(SI)(R10*8)
+	PREFETCHT0  -192(BX)(R10*4)
+	MOVLQSX     -4(BX)(R10*4), R11
+	VMOVSD      -8(SI)(R10*8), X0
+	VFMADD213SD (AX)(R11*8), X4, X0
+	MOVLQSX     -8(BX)(R10*4), R12
+	VMOVSD      -16(SI)(R10*8), X1
+	VFMADD213SD (AX)(R12*8), X4, X1
+	MOVLQSX     -12(BX)(R10*4), R13
+	VMOVSD      -24(SI)(R10*8), X2
+	VFMADD213SD (AX)(R13*8), X4, X2
+	MOVLQSX     -16(BX)(R10*4), R14
+	VMOVSD      -32(SI)(R10*8), X3
+	VFMADD213SD (AX)(R14*8), X4, X3
+	VMOVSD      X0, (AX)(R11*8)
+	VMOVSD      X1, (AX)(R12*8)
+	VMOVSD      X2, (AX)(R13*8)
+	VMOVSD      X3, (AX)(R14*8)
+	SUBQ        $0x04, R10
+	JMP         f64x4_four
+
+f64x4_one:
+	LEAQ        -1(R10), R11
+	CMPQ        R11, R9
+	JLT         f64x4_next
+	CMPL        -4(BX)(R10*4), DI
+	JLT         f64x4_next
+	MOVLQSX     -4(BX)(R10*4), R11
+	VMOVSD      -8(SI)(R10*8), X0
+	VFMADD213SD (AX)(R11*8), X4, X0
+	VMOVSD      X0, (AX)(R11*8)
+	SUBQ        $0x01, R10
+	JMP         f64x4_one
+
+f64x4_next:
+	ADDQ $0x10, CX
+	DECQ DX
+	JNZ  f64x4_term
+	VZEROUPPER
+	RET
+
+f32x16_start:
+	MOVQ out+8(FP), AX
+	MOVQ terms+16(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ rows+32(FP), BX
+	MOVQ weights+40(FP), SI
+	MOVQ first+48(FP), DI
+	MOVQ end+56(FP), R8
+
+f32x16_term:
+	CMPQ       DX, $0x03
+	JLE        f32x16_fetched
+	MOVLQSX    52(CX), R10
+	PREFETCHT0 -1(BX)(R10*4)
+	PREFETCHT0 -65(BX)(R10*4)
+	PREFETCHT0 -129(BX)(R10*4)
+	PREFETCHT0 -1(SI)(R10*4)
+	PREFETCHT0 -65(SI)(R10*4)
+	PREFETCHT0 -129(SI)(R10*4)
+
+f32x16_fetched:
+	MOVLQSX   (CX), R9
+	MOVLQSX   4(CX), R10
+	VMOVSD    8(CX), X4
+	VCVTSD2SS X4, X4, X4
+
+f32x16_skip:
+	LEAQ -1(R10), R11
+	CMPQ R11, R9
+	JLT  f32x16_four
+	CMPL -4(BX)(R10*4), R8
+	JLT  f32x16_four
+	DECQ R10
+	JMP  f32x16_skip
+
+f32x16_four:
+	LEAQ        -4(R10), R11
+	CMPQ        R11, R9
+	JLT         f32x16_one
+	CMPL        -16(BX)(R10*4), DI
+	JLT         f32x16_one
+	PREFETCHT0  -320(SI)(R10*4)
+	PREFETCHT0  -192(BX)(R10*4)
+	MOVLQSX     -4(BX)(R10*4), R11
+	VMOVSS      -4(SI)(R10*4), X0
+	VFMADD213SS (AX)(R11*4), X4, X0
+	MOVLQSX     -8(BX)(R10*4), R12
+	VMOVSS      -8(SI)(R10*4), X1
+	VFMADD213SS (AX)(R12*4), X4, X1
+	MOVLQSX     -12(BX)(R10*4), R13
+	VMOVSS      -12(SI)(R10*4), X2
+	VFMADD213SS (AX)(R13*4), X4, X2
+	MOVLQSX     -16(BX)(R10*4), R14
+	VMOVSS      -16(SI)(R10*4), X3
+	VFMADD213SS (AX)(R14*4), X4, X3
+	VMOVSS      X0, (AX)(R11*4)
+	VMOVSS      X1, (AX)(R12*4)
+	VMOVSS      X2, (AX)(R13*4)
+	VMOVSS      X3, (AX)(R14*4)
+	SUBQ        $0x04, R10
+	JMP         f32x16_four
+
+f32x16_one:
+	LEAQ        -1(R10), R11
+	CMPQ        R11, R9
+	JLT         f32x16_next
+	CMPL        -4(BX)(R10*4), DI
+	JLT         f32x16_next
+	MOVLQSX     -4(BX)(R10*4), R11
+	VMOVSS      -4(SI)(R10*4), X0
+	VFMADD213SS (AX)(R11*4), X4, X0
+	VMOVSS      X0, (AX)(R11*4)
+	SUBQ        $0x01, R10
+	JMP         f32x16_one
+
+f32x16_next:
+	ADDQ $0x10, CX
+	DECQ DX
+	JNZ  f32x16_term
+	VZEROUPPER
+	RET
+
+f64x8_start:
+	MOVQ out+8(FP), AX
+	MOVQ terms+16(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ rows+32(FP), BX
+	MOVQ weights+40(FP), SI
+	MOVQ first+48(FP), DI
+	MOVQ end+56(FP), R8
+
+f64x8_term:
+	CMPQ       DX, $0x03
+	JLE        f64x8_fetched
+	MOVLQSX    52(CX), R10
+	PREFETCHT0 -1(BX)(R10*4)
+	PREFETCHT0 -65(BX)(R10*4)
+	PREFETCHT0 -129(BX)(R10*4)
+	PREFETCHT0 -1(SI)(R10*8)
+	PREFETCHT0 -65(SI)(R10*8)
+	PREFETCHT0 -129(SI)(R10*8)
+	PREFETCHT0 -193(SI)(R10*8)
+	PREFETCHT0 -257(SI)(R10*8)
+
+f64x8_fetched:
+	MOVLQSX (CX), R9
+	MOVLQSX 4(CX), R10
+	VMOVSD  8(CX), X4
+
+f64x8_skip:
+	LEAQ -1(R10), R11
+	CMPQ R11, R9
+	JLT  f64x8_four
+	CMPL -4(BX)(R10*4), R8
+	JLT  f64x8_four
+	DECQ R10
+	JMP  f64x8_skip
+
+f64x8_four:
+	LEAQ        -4(R10), R11
+	CMPQ        R11, R9
+	JLT         f64x8_one
+	CMPL        -16(BX)(R10*4), DI
+	JLT         f64x8_one
+	PREFETCHT0  -320(SI)(R10*8)
+	PREFETCHT0  -192(BX)(R10*4)
+	MOVLQSX     -4(BX)(R10*4), R11
+	VMOVSD      -8(SI)(R10*8), X0
+	VFMADD213SD (AX)(R11*8), X4, X0
+	MOVLQSX     -8(BX)(R10*4), R12
+	VMOVSD      -16(SI)(R10*8), X1
+	VFMADD213SD (AX)(R12*8), X4, X1
+	MOVLQSX     -12(BX)(R10*4), R13
+	VMOVSD      -24(SI)(R10*8), X2
+	VFMADD213SD (AX)(R13*8), X4, X2
+	MOVLQSX     -16(BX)(R10*4), R14
+	VMOVSD      -32(SI)(R10*8), X3
+	VFMADD213SD (AX)(R14*8), X4, X3
+	VMOVSD      X0, (AX)(R11*8)
+	VMOVSD      X1, (AX)(R12*8)
+	VMOVSD      X2, (AX)(R13*8)
+	VMOVSD      X3, (AX)(R14*8)
+	SUBQ        $0x04, R10
+	JMP         f64x8_four
+
+f64x8_one:
+	LEAQ        -1(R10), R11
+	CMPQ        R11, R9
+	JLT         f64x8_next
+	CMPL        -4(BX)(R10*4), DI
+	JLT         f64x8_next
+	MOVLQSX     -4(BX)(R10*4), R11
+	VMOVSD      -8(SI)(R10*8), X0
+	VFMADD213SD (AX)(R11*8), X4, X0
+	VMOVSD      X0, (AX)(R11*8)
+	SUBQ        $0x01, R10
+	JMP         f64x8_one
+
+f64x8_next:
+	ADDQ $0x10, CX
+	DECQ DX
+	JNZ  f64x8_term
+	VZEROUPPER
 	RET

@@ -1,6 +1,6 @@
 // Command products generates the inner loops of the matrix products.
 //
-// Each function but the scalar scatter has four bodies, for float32 and float64 with AVX2 and with
+// Each function has four bodies, for float32 and float64 with AVX2 and with
 // AVX-512, and its first argument chooses among them. Strides are in bytes.
 package main
 
@@ -14,20 +14,22 @@ import (
 
 func main() {
 	ConstraintExpr("amd64,!purego")
-	function("tileAsm", "c *byte, cStep, rows int, a *byte, rowStep, termStep, ahead int, b *byte, terms, sign int, load bool", "", tile)
-	function("gatherAsm", "c *byte, cStep, rows int, from, to, idx *int, val *float64, entries int, b *byte, top, height, rowStep, panelStep int, load bool", "(ok bool)", gather)
+	function("tileAsm", "c *byte, cStep, rows int, "+
+		"a *byte, rowStep, termStep, ahead int, b *byte, terms, sign int, load bool", "", tile)
+	function("gatherAsm", "c *byte, cStep, rows int, from, to, idx *int, val *float64, entries int, "+
+		"b *byte, top, height, rowStep, panelStep int, load bool", "(ok bool)", gather)
 	function("transposeAsm", "dst *byte, dstStep int, src *byte, srcStep, rows, cols int", "", transpose)
 	function("copyAsm", "dst *byte, dstStep int, src *byte, srcStep, rows, n int", "", copyRows)
 	function("dotAsm", "sum, x, y *byte, n int", "", dot)
 	function("axpyAsm", "alpha, x, y *byte, n int", "", axpy)
-	scatter()
+	function("scatterAsm", "out, terms *byte, n int, rows *int32, weights *byte, first, end int", "", scatter)
 	Generate()
 }
 
 // variant is an element type and a vector width, both in bytes.
 type variant struct{ element, vector int }
 
-// variants is in the order of the kernel package's variant function.
+// variants is in the order of linalg's variant function.
 var variants = []variant{{4, 32}, {8, 32}, {4, 64}, {8, 64}}
 
 func function(name, params, results string, body func(variant)) {

@@ -215,7 +215,8 @@ func transpose(v variant) {
 	LEAQ(Mem{Base: srcStep, Index: srcStep, Scale: 2}, srcStep3)
 	source := func(i int) Mem {
 		base := []reg.Register{upper, lower}[i/4]
-		return []Mem{{Base: base}, {Base: base, Index: srcStep, Scale: 1}, {Base: base, Index: srcStep, Scale: 2}, {Base: base, Index: srcStep3, Scale: 1}}[i%4]
+		index := []reg.Register{nil, srcStep, srcStep, srcStep3}[i%4]
+		return Mem{Base: base, Index: index, Scale: []uint8{0, 1, 2, 1}[i%4]}
 	}
 
 	v.label("rows")

@@ -1,0 +1,62 @@
+package csr
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// Builder gathers the cells of consecutive rows.
+type Builder struct {
+	idx []int
+	val []float64
+}
+
+// Add appends a cell to the row, whose columns must come in order.
+func (b *Builder) Add(column int, value float64) {
+	b.idx, b.val = append(b.idx, column), append(b.val, value)
+}
+
+// Build makes a matrix in parallel from rows whose lengths are not known
+// beforehand. Each goroutine has a scratch, as in [parallel.ForWith]. The result
+// is charged, and as much again until Build returns.
+func Build[S any](ctx context.Context, rows, cols int, scratch func() S,
+	row func(S, int, *Builder) error) (Matrix, error) {
+	const blockSize = 64
+	s := Matrix{Rows: rows, Cols: cols, Ptr: make([]int, rows+1)}
+	blocks := make([]Builder, parallel.CeilDiv(rows, blockSize))
+	staging, budget := memory.Open(ctx)
+	defer budget.Close()
+	type worker struct {
+		Builder
+		scratch S
+	}
+	newWorker := func() *worker { return &worker{scratch: scratch()} }
+	err := parallel.BlocksWith(ctx, rows, blockSize, newWorker, func(w *worker, lo, hi int) error {
+		w.idx, w.val = w.idx[:0], w.val[:0]
+		for i := lo; i < hi; i++ {
+			start := len(w.idx)
+			if err := row(w.scratch, i, &w.Builder); err != nil {
+				return err
+			}
+			s.Ptr[i+1] = len(w.idx) - start
+		}
+		blocks[lo/blockSize] = Builder{slices.Clone(w.idx), slices.Clone(w.val)}
+		return memory.Charge(staging, 2*CellBytes*float64(len(w.idx)), "a sparse matrix of %d×%d", rows, cols)
+	})
+	if err != nil {
+		return Matrix{}, err
+	}
+	budget.Close()
+	Accumulate(s.Ptr)
+	if err := s.Allocate(ctx); err != nil {
+		return Matrix{}, err
+	}
+	return s, parallel.For(ctx, len(blocks), func(b int) error {
+		copy(s.Idx[s.Ptr[b*blockSize]:], blocks[b].idx)
+		copy(s.Val[s.Ptr[b*blockSize]:], blocks[b].val)
+		return nil
+	})
+}
