@@ -152,6 +152,9 @@ func (v *Inverted[T]) mulDense(ctx context.Context, dst Matrix[T], a csr.Matrix,
 		return p.run(alone)
 	}
 	height := parallel.Evenly(b.rows, max(minLayerRows, minRun*b.rows*a.Rows/a.Len()), 1)
+	if a.Len() < b.rows { // Layers keep nothing in the cache if no row is used twice.
+		height = b.rows
+	}
 	cuts, width := cutColumns(a, height), stripWidth[T]()
 	last := scratch.matrix(a.Rows, width) // for the columns that do not fill a strip
 	for l, mode := 0, Form(0); l+1 < len(cuts); l, mode = l+1, Add {

@@ -48,50 +48,71 @@ func Invert[T Float](ctx context.Context, b csr.Matrix) (*Inverted[T], error) {
 	if max(b.Rows, b.Len()) >= math.MaxInt32 {
 		return nil, fmt.Errorf("%w: %d rows with %d entries, and the limit is 2³¹", memory.ErrTooLarge, b.Rows, b.Len())
 	}
-	if err := memory.Charge(ctx, 8*float64(b.Cols), "an index of %d columns", b.Cols); err != nil {
+	if err := memory.Charge(ctx, 12*float64(b.Cols), "an index of %d columns", b.Cols); err != nil {
 		return nil, err
 	}
-	v := &Inverted[T]{rows: b.Rows, cols: b.Cols, columns: memory.Zeros[column](b.Cols)}
-	for _, j := range b.Columns() {
-		v.columns[j].to++
-	}
-	if err := v.allocate(ctx); err != nil {
-		return nil, err
-	}
-	width := panelWidth[T]()
-	for i := range b.Rows {
-		if i%width == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+	// Each worker takes a part of the rows, and counts the entries of its columns.
+	// There are so few parts that the counts take less room than the entries.
+	ctx = limitWorkers(ctx, b.Len(), 1, 4*elementCost)
+	parts := parallel.Workers(ctx, b.Len()/(b.Cols+1))
+	size := parallel.Evenly(b.Rows, b.Rows/parts+1, maxPanelWidth)
+	counts := make([][]int32, parallel.CeilDiv(b.Rows, size))
+	err := parallel.Blocks(ctx, b.Rows, size, func(lo, hi int) error {
+		count := memory.Zeros[int32](b.Cols)
+		for _, j := range b.Slice(lo, hi).Columns() {
+			count[j]++
 		}
+		counts[lo/size] = count
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	v := &Inverted[T]{rows: b.Rows, cols: b.Cols, columns: make([]column, b.Cols)}
+	if err := v.allocate(ctx, counts); err != nil {
+		return nil, err
+	}
+	fill := func(lo, hi int) error { return v.fill(ctx, b, lo, hi, counts[lo/size]) }
+	return v, parallel.Blocks(ctx, b.Rows, size, fill)
+}
+
+// fill stores rows [lo, hi) of b.
+func (v *Inverted[T]) fill(ctx context.Context, b csr.Matrix, lo, hi int, cursors []int32) error {
+	width := panelWidth[T]()
+	for i := lo; i < hi && ctx.Err() == nil; i++ {
 		panel, lane := v.dense.panels.Row(i/width), i%width
 		idx, val := b.Row(i)
 		for k, j := range idx {
-			if c := &v.columns[j]; c.isDense() {
+			if c := v.columns[j]; c.isDense() {
 				panel[c.denseRow()*width+lane] = T(val[k])
 			} else {
-				v.row[c.to], v.weight[c.to] = int32(i), T(val[k])
-				c.to++
+				v.row[cursors[j]], v.weight[cursors[j]] = int32(i), T(val[k])
+				cursors[j]++
 			}
 		}
 	}
-	return v, nil
+	return ctx.Err()
 }
 
-// allocate takes columns that hold their counts, and gives each an empty place.
-func (v *Inverted[T]) allocate(ctx context.Context) (err error) {
+// allocate gives each column its place, and turns the counts of the parts into
+// their cursors among the postings.
+func (v *Inverted[T]) allocate(ctx context.Context, counts [][]int32) (err error) {
 	// A column is dense if adding all of it costs less than scattering its
 	// entries. The padding is that of the widest panel, on every processor.
 	threshold := parallel.RoundUp(v.rows, maxPanelWidth) / 8 * sizeOf[T]() * gatherCost / elementCost
 	var postings, dense int32
-	for j, c := range v.columns {
-		count := c.to
+	for j := range v.columns {
+		var count int32
+		for _, part := range counts {
+			part[j], count = postings+count, count+part[j]
+		}
 		filled := float64(count) / float64(max(v.rows, 1))
 		if int(count) > threshold {
 			v.columns[j] = column{-1, dense}
 			dense++
 			v.selfCost += min(1, gatherCost*filled)
 		} else {
-			v.columns[j] = column{postings, postings}
+			v.columns[j] = column{postings, postings + count}
 			postings += count
 			v.selfCost += elementCost * filled * filled
 		}
