@@ -118,7 +118,8 @@ type term struct {
 var splits = sync.Pool{New: func() any { return new(split) }}
 
 func (s *split) set(a csr.Matrix, columns []column, denseColumns int) {
-	n, ptr, ends := a.Len(), append(s.dense.Ptr[:0], 0), s.ends[:0]
+	n, ptr, ends := a.Len(), s.dense.Ptr[:0], s.ends[:0]
+	ptr = append(ptr, 0)
 	idx, val, terms := slices.Grow(s.dense.Idx[:0], n), slices.Grow(s.dense.Val[:0], n), slices.Grow(s.terms[:0], n)
 	for i := range a.Rows {
 		own, values := a.Row(i)

@@ -88,7 +88,8 @@ type product[T Float] struct {
 func (p product[T]) run(ctx context.Context) error {
 	m, n, width := p.dst.Rows, p.dst.Cols, panelWidth[T]()
 	ctx = limitWorkers(ctx, m+2*tileRows, n, p.depth+elementCost) // reading b costs a few rows
-	rows, cols := parallel.Evenly(m, blockRows, tileRows), parallel.Evenly(n, max(blockPanels*width, minBlockColumns), width)
+	rows := parallel.Evenly(m, blockRows, tileRows)
+	cols := parallel.Evenly(n, max(blockPanels*width, minBlockColumns), width)
 	// Several steps for each worker even out their loads.
 	steps := 4 * (parallel.Workers(ctx, max(m, n)) - 1)
 	for parallel.CeilDiv(m, rows)*parallel.CeilDiv(n, cols) < steps && (rows > tileRows || cols > width) {
