@@ -42,13 +42,29 @@ func TestLibraryImportsNoPlottingOrProgress(t *testing.T) {
 	}
 }
 
+// Whatever an example program does, a user's can. Some must compile when copied.
+func TestProgramsUseOnlyThePublicAPI(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", "{{.ImportPath}} {{join .Imports \" \"}}", "./examples/...").Output()
+	testkit.OK(t, err)
+	for line := range strings.Lines(string(out)) {
+		program, imports, _ := strings.Cut(line, " ")
+		forbidden := "lexspace/internal/"
+		if slices.Contains([]string{"quickstart", "service", "dedupe"}, filepath.Base(program)) {
+			forbidden = "/internal/"
+		}
+		if strings.Contains(imports, forbidden) {
+			t.Errorf("%s imports %s", program, imports)
+		}
+	}
+}
+
 // A function has an example of its own. A method has one, or shares its type's,
 // unless it only implements a standard interface.
 func TestEntryPointsHaveCheckedExamples(t *testing.T) {
 	checked := func(examples []*doc.Example) bool {
 		return slices.ContainsFunc(examples, func(e *doc.Example) bool { return e.Output != "" })
 	}
-	standard := []string{"String", "MarshalText", "UnmarshalText", "Dims", "At", "T", "SymmetricDim"}
+	standard := []string{"String", "MarshalText", "UnmarshalText", "Error", "Dims", "At", "T", "SymmetricDim"}
 	for _, name := range packages {
 		pkg := documentation(t, name)
 		if !checked(pkg.Examples) {
