@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -63,7 +64,7 @@ type Estimate struct {
 // In [Perl] mode it returns what the script prints for the pairs in this order.
 // Its average is the mean of the resampled means, which is near the plain mean
 // but not equal to it.
-func (s *Scorer) Bootstrap(ctx context.Context, scores []Scores, opts BootstrapOptions) (results []Estimate, err error) {
+func (s *Scorer) Bootstrap(ctx context.Context, scores []Scores, opts BootstrapOptions) (_ []Estimate, err error) {
 	defer fault.Prefix("rouge", &err)
 	s = s.orDefault()
 	perl := s.opts.Mode == Perl
@@ -71,26 +72,44 @@ func (s *Scorer) Bootstrap(ctx context.Context, scores []Scores, opts BootstrapO
 		return nil, err
 	}
 	if perl && opts.Seed != 0 {
-		return nil, fmt.Errorf("BootstrapOptions.Seed is %d, want 0: mode %v has the script's own random numbers", opts.Seed, Perl)
+		return nil, fmt.Errorf("BootstrapOptions.Seed is %d, want 0: mode %v has the script's own random numbers",
+			opts.Seed, Perl)
 	}
 	opts = opts.withDefaults()
+	ctx, budget := memory.Open(parallel.Limit(ctx, s.opts.Workers))
+	defer budget.Close()
 	draw := seededDraws(opts.Seed)
 	if perl {
+		if err := memory.Charge(ctx, scoresBytes*float64(len(scores)), "%d pairs", len(scores)); err != nil {
+			return nil, err
+		}
 		scores, draw = perlOrder(scores), perlDraws
 	}
-	t := tabulate(scores, opts.Micro)
-	sums, err := t.resample(parallel.Limit(ctx, s.opts.Workers), opts.Resamples, draw, parallel.NewProgress(opts.Progress, opts.Resamples))
+	t, err := newTable(ctx, len(s.opts.Metrics), len(scores), "pairs")
+	if err != nil {
+		return nil, err
+	}
+	for i, one := range scores {
+		for m, v := range one.Values {
+			t[m][i] = triple{v.Precision, v.Recall, v.F}
+			if opts.Micro {
+				t[m][i] = triple{v.Hits, v.CandidateSize, v.ReferenceSize}
+			}
+		}
+	}
+	sums, err := t.resample(ctx, opts.Resamples, draw, parallel.NewProgress(opts.Progress, opts.Resamples))
 	if err != nil {
 		return nil, err
 	}
 
-	estimates := make([]Estimate, len(t))
+	estimates, n := make([]Estimate, len(t)), float64(len(scores))
 	for m, metric := range s.opts.Metrics {
 		corpusScore := func(sum triple) triple {
 			if opts.Micro {
-				return s.micro(metric, sum)
+				p, r := ratios(metric, counts{hits: sum[0], candidate: sum[1], reference: sum[2]})
+				return triple{p, r, s.f(p, r)}
 			}
-			return sum.over(len(scores))
+			return triple{sum[0] / n, sum[1] / n, sum[2] / n}
 		}
 		for i, sum := range sums[m] {
 			sums[m][i] = corpusScore(sum)
@@ -98,20 +117,18 @@ func (s *Scorer) Bootstrap(ctx context.Context, scores []Scores, opts BootstrapO
 		e, whole := &estimates[m], corpusScore(total(t[m]))
 		e.Metric = metric
 		for field, interval := range []*Interval{&e.Precision, &e.Recall, &e.F} {
-			if sorted := sortedField(sums[m], field); perl {
+			sorted, err := sortedField(ctx, sums[m], field)
+			switch {
+			case err != nil:
+				return nil, err
+			case perl:
 				*interval = perlInterval(sorted, opts.Confidence)
-			} else {
+			default:
 				*interval = percentiles(whole[field], sorted, opts.Confidence)
 			}
 		}
 	}
 	return estimates, nil
-}
-
-// micro returns precision, recall and F from total hits and sizes, unrounded.
-func (s *Scorer) micro(m Metric, sum triple) triple {
-	p, r := ratios(m, counts{hits: sum[0], candidate: sum[1], reference: sum[2]})
-	return triple{p, r, s.f(p, r)}
 }
 
 func (s *Scorer) checkCorpus(name string, scores []Scores) error {
@@ -126,19 +143,19 @@ func (s *Scorer) checkCorpus(name string, scores []Scores) error {
 	return nil
 }
 
-func sortedField(values []triple, field int) []float64 {
+func sortedField(ctx context.Context, values []triple, field int) ([]float64, error) {
 	sorted := make([]float64, len(values))
 	for i, v := range values {
 		sorted[i] = v[field]
 	}
 	slices.Sort(sorted)
-	return sorted
+	return sorted, ctx.Err()
 }
 
 // percentiles interpolates linearly, as NumPy does for rouge-score.
 func percentiles(mean float64, sorted []float64, confidence float64) Interval {
-	at := func(share float64) float64 {
-		whole, part := math.Modf(share * float64(len(sorted)-1))
+	at := func(quantile float64) float64 {
+		whole, part := math.Modf(quantile * float64(len(sorted)-1))
 		return interpolate(sorted, int(whole), part)
 	}
 	return Interval{mean, at((1 - confidence) / 2), at((1 + confidence) / 2)}

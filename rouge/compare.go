@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -53,14 +54,18 @@ func (s *Scorer) Compare(ctx context.Context, a, b []Scores, opts BootstrapOptio
 		return nil, err
 	}
 	opts = opts.withDefaults()
-	t := tabulate(a, false)
-	for i, scores := range b {
-		for m, v := range scores.Values {
-			d := &t[m][i]
-			*d = triple{d[0] - v.Precision, d[1] - v.Recall, d[2] - v.F}
+	ctx, budget := memory.Open(parallel.Limit(ctx, s.opts.Workers))
+	defer budget.Close()
+	t, err := newTable(ctx, len(s.opts.Metrics), len(a), "pairs")
+	if err != nil {
+		return nil, err
+	}
+	for i := range a {
+		for m := range t {
+			x, y := &a[i].Values[m], &b[i].Values[m]
+			t[m][i] = triple{x.Precision - y.Precision, x.Recall - y.Recall, x.F - y.F}
 		}
 	}
-	ctx = parallel.Limit(ctx, s.opts.Workers)
 	progress := parallel.NewProgress(opts.Progress, 2*opts.Resamples)
 	resampled, err := t.resample(ctx, opts.Resamples, seededDraws(opts.Seed), progress)
 	if err != nil {
@@ -76,7 +81,11 @@ func (s *Scorer) Compare(ctx context.Context, a, b []Scores, opts BootstrapOptio
 		c, sum := &comparisons[m], total(t[m])
 		c.Metric = metric
 		for field, d := range []*Difference{&c.Precision, &c.Recall, &c.F} {
-			sums := percentiles(sum[field], sortedField(resampled[m], field), opts.Confidence)
+			sorted, err := sortedField(ctx, resampled[m], field)
+			if err != nil {
+				return nil, err
+			}
+			sums := percentiles(sum[field], sorted, opts.Confidence)
 			*d = Difference{sums.Mean / n, sums.Low / n, sums.High / n, pValue(sum[field], swapped[m], field, n)}
 		}
 	}

@@ -1,10 +1,10 @@
 package rouge
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"iter"
+	"slices"
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/memory"
@@ -39,14 +39,24 @@ func (p *Pair) size() int {
 func (s *Scorer) ScoreAll(ctx context.Context, pairs []Pair) (scores []Scores, err error) {
 	defer fault.Prefix("rouge", &err)
 	s = s.orDefault()
-	const scoreBytes = 64
-	if err := memory.Charge(ctx, float64(len(pairs))*float64(len(s.opts.Metrics))*scoreBytes, "the scores of %d pairs", len(pairs)); err != nil {
+	ctx, budget := memory.Open(parallel.Limit(ctx, s.opts.Workers))
+	defer budget.Close()
+	bytes := float64(len(pairs)) * float64(scoresBytes+scoreBytes*len(s.opts.Metrics))
+	if err := memory.Charge(ctx, bytes, "the scores of %d pairs", len(pairs)); err != nil {
 		return nil, err
 	}
-	ctx = parallel.Limit(ctx, s.opts.Workers)
+	// The terms of a pair take about as much as its text. Its worker charges the rest.
+	longest := 0
+	for i := range pairs {
+		longest = max(longest, pairs[i].size())
+	}
+	ctx, err = parallel.LimitScratch(ctx, float64(longest), "the longest pair")
+	if err != nil {
+		return nil, err
+	}
 	all, progress := make([]Scores, len(pairs)), parallel.NewProgress(s.opts.Progress, len(pairs))
-	// A few long pairs must still spread over the workers.
-	size := min(batchPairs, 1+len(pairs)/(16*parallel.Workers(ctx, len(pairs))))
+	const batchesPerWorker = 16 // A few long pairs must still spread over the workers.
+	size := min(batchPairs, 1+len(pairs)/(batchesPerWorker*parallel.Workers(ctx, len(pairs))))
 	err = parallel.Blocks(ctx, len(pairs), size, func(lo, hi int) error {
 		_, err := s.scoreBatch(ctx, batch{First: lo, Items: pairs[lo:hi]}, all[lo:lo])
 		if err == nil {
@@ -63,10 +73,15 @@ func (s *Scorer) ScoreAll(ctx context.Context, pairs []Pair) (scores []Scores, e
 // batch is what a goroutine scores at a time.
 type batch = parallel.Batch[Pair]
 
-const batchPairs, batchBytes = 128, 256 << 10
+const (
+	batchPairs, batchBytes                 = 128, 256 << 10 // enough work to hide the cost of handing it over
+	scoreBytes, scoresBytes, documentBytes = 64, 32, 104    // the sizes of those types
+)
 
 // scoreBatch appends the scores of the pairs, up to the first that fails.
 func (s *Scorer) scoreBatch(ctx context.Context, b batch, all []Scores) ([]Scores, error) {
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
 	metrics := len(s.opts.Metrics)
 	values := make([]Score, len(b.Items)*metrics)
 	w := s.batchWorkspace(ctx)
@@ -86,8 +101,12 @@ func (w *workspace) scorePair(p *Pair, values []Score) (Scores, error) {
 		return Scores{}, errors.New("no references")
 	}
 	w.trim()
+	w.textBytes = documentBytes * float64(len(p.References))
+	if w.textBytes > w.reserved && !w.reserve(0) {
+		return Scores{}, w.err
+	}
 	w.readPair(p.Candidate, p.References)
-	if err := cmp.Or(w.err, w.checkCost()); err != nil {
+	if err := w.checkCost(); err != nil {
 		return Scores{}, err
 	}
 	scores := w.score(values)
@@ -123,13 +142,8 @@ func (s *Scorer) ScoreSeq(ctx context.Context, pairs iter.Seq[Pair]) iter.Seq2[S
 // owned gives each pair its own copy of its list of references.
 func owned(pairs iter.Seq[Pair]) iter.Seq[Pair] {
 	return func(yield func(Pair) bool) {
-		var room []string
 		for p := range pairs {
-			if len(p.References) > len(room) {
-				room = make([]string, max(len(p.References), batchPairs))
-			}
-			n := copy(room, p.References)
-			if p.References, room = room[:n:n], room[n:]; !yield(p) {
+			if !yield(Pair{p.Candidate, slices.Clone(p.References)}) {
 				return
 			}
 		}

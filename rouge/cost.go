@@ -1,17 +1,40 @@
 package rouge
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/lexspace/lexspace/internal/memory"
+)
+
+// reserve polls the context, charges it for the texts read so far and for so many
+// bytes of buffers, and reports whether the work may go on. The memory is reused
+// from pair to pair, so only a new peak is charged.
+func (w *workspace) reserve(buffers float64) bool {
+	const termBytes = 32 // in masks and tally
+	w.steps = 0
+	if w.ctx == nil || w.err != nil {
+		return w.err == nil
+	}
+	w.err = w.ctx.Err()
+	dictionary := 2 * float64(w.dictionary.Footprint()) // It doubles as it grows.
+	need := dictionary + termBytes*float64(w.dictionary.Terms.Len()) + w.textBytes + buffers
+	if need > w.reserved && w.err == nil {
+		w.err, w.reserved = memory.Charge(w.ctx, need-w.reserved, "texts of this length"), need
+	}
+	return w.err == nil
+}
 
 // checkCost refuses the texts that were read if they would take too long.
 func (w *workspace) checkCost() error {
-	const maxSteps, surelyQuick = 2e10, 1 << 14
+	const maxSteps = 2e10       // some tens of seconds
+	const surelyQuick = 1 << 14 // words, with which no metric comes near that
 	candidate := w.candidate.bySentence()
 	words := 0
 	for r := range w.references {
 		words += len(w.references[r].bySentence().tokens)
 	}
-	if max(words, len(candidate.tokens)) < surelyQuick {
-		return nil
+	if max(words, len(candidate.tokens)) < surelyQuick || !w.reserve(0) {
+		return w.err
 	}
 	w.sizeTables()
 	for _, m := range w.opts.Metrics {

@@ -61,7 +61,7 @@ func (d *document) split() bool { return len(d.ends) > 1 || len(d.uncut.ends) > 
 
 func (d *document) capacity() int { return cap(d.tokens) + cap(d.uncut.tokens) }
 
-// renumber makes d a copy of src, whose terms are numbered by another lexicon.
+// renumber makes d a copy of src, whose terms are numbered by another table.
 func (d *document) renumber(src *document, from, to *intern.Table) {
 	translate := func(dst, src *passage) {
 		dst.tokens, dst.ends = sized(dst.tokens, len(src.tokens)), append(dst.ends[:0], src.ends...)
@@ -98,45 +98,46 @@ func (w *workspace) read(d *document, s string, byLine bool) {
 		}
 		d.dropped = dropped(cut, w.opts.Tokenizer == nil && w.dictionary.Scanner.ASCII)
 	}
-	const bytesPerWord = 6
-	d.tokens = sized(d.tokens, min(len(cut)/bytesPerWord, 1<<20))[:0]
 	w.readLines(&d.passage, cut, byLine)
 }
 
 func (w *workspace) readLines(p *passage, s string, byLine bool) {
-	if !byLine && w.opts.Tokenizer == nil {
-		w.readSentence(p, s)
-		return
-	}
-	for line := range strings.SplitSeq(s, "\n") {
-		if w.readSentence(p, line); w.err != nil {
-			return
+	for s != "" && w.err == nil {
+		sentence, rest := s, ""
+		if byLine || w.opts.Tokenizer != nil {
+			sentence, rest, _ = strings.Cut(s, "\n")
 		}
+		w.readSentence(p, sentence)
+		s = rest
 	}
 }
 
+// readSentence reads a long sentence in pieces, so that it can be given up.
 func (w *workspace) readSentence(p *passage, s string) {
-	if w.opts.Tokenizer != nil {
-		w.tokenize(p, s)
-		s = ""
-	}
-	// A long text is read in pieces, so that it can be cancelled.
 	const pieceSize = 1 << 18
-	for s != "" && !w.interrupted(min(len(s), pieceSize)) {
-		end := token.NextBoundary(s, pieceSize)
-		p.tokens, s = w.dictionary.AppendTerms(p.tokens, s[:end]), s[end:]
+	const tokenBytes, endBytes = 8, 16 // twice their size, for append's copy
+	for !w.interrupted(1+min(len(s), pieceSize)) && s != "" {
+		end, before := len(s), len(p.tokens)
+		if w.opts.Tokenizer != nil {
+			w.tokenize(p, s)
+		} else {
+			end = token.NextBoundary(s, pieceSize)
+			p.tokens = w.dictionary.AppendTerms(p.tokens, s[:end])
+		}
+		w.textBytes += tokenBytes*float64(len(p.tokens)-before) + endBytes
+		s = s[end:]
 	}
 	p.endSentence()
 }
 
 // tokenize adds the tokens that the caller's tokenizer finds in a line.
 func (w *workspace) tokenize(p *passage, line string) {
-	if w.interrupted(len(line)) || line == "" {
-		return
-	}
 	for _, token := range w.opts.Tokenizer(strings.TrimSuffix(line, "\r")) {
 		if entry := w.dictionary.LookupWord(token); !entry.Stop {
 			p.tokens = append(p.tokens, entry.Term)
+		}
+		if w.interrupted(len(token)) {
+			return
 		}
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-
-	"github.com/lexspace/lexspace/internal/fault"
 )
 
 // Mean returns the plain mean of each field of the scores, and the sum of
@@ -29,19 +27,15 @@ func (s *Scorer) Mean(scores []Scores) (Scores, error) {
 func (s *Scorer) MeanSeq(scores iter.Seq2[Scores, error]) (Scores, error) {
 	s = s.orDefault()
 	mean, n := Scores{Values: make([]Score, len(s.opts.Metrics))}, 0
-	ours := func(err error) error {
-		fault.Prefix("rouge", &err)
-		return err
-	}
 	if scores == nil {
-		return Scores{}, ours(errNoScores)
+		return Scores{}, fmt.Errorf("rouge: %w", errNoScores)
 	}
 	for one, err := range scores {
 		if err != nil {
 			return Scores{}, err
 		}
 		if err := s.checkScores(one); err != nil {
-			return Scores{}, ours(fault.At(err, "scores[%d]", n))
+			return Scores{}, fmt.Errorf("rouge: scores[%d]: %w", n, err)
 		}
 		for m := range one.Values {
 			sum, v := &mean.Values[m], &one.Values[m]
@@ -54,7 +48,7 @@ func (s *Scorer) MeanSeq(scores iter.Seq2[Scores, error]) (Scores, error) {
 		n++
 	}
 	if n == 0 {
-		return Scores{}, ours(errNoScores)
+		return Scores{}, fmt.Errorf("rouge: %w", errNoScores)
 	}
 	for m, sum := range mean.Values {
 		n := float64(n)
@@ -78,7 +72,8 @@ func (s *Scorer) checkScores(scores Scores) error {
 		if v.Metric != s.opts.Metrics[m] {
 			return fmt.Errorf("metric %d is %v, but the scorer's is %v", m, v.Metric, s.opts.Metrics[m])
 		}
-		if sum := v.Precision + v.Recall + v.F + v.Hits + v.CandidateSize + v.ReferenceSize; math.IsNaN(sum) || math.IsInf(sum, 0) {
+		sum := v.Precision + v.Recall + v.F + v.Hits + v.CandidateSize + v.ReferenceSize
+		if math.IsNaN(sum) || math.IsInf(sum, 0) {
 			return fmt.Errorf("%v is not finite", v.Metric)
 		}
 	}

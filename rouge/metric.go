@@ -31,6 +31,8 @@ const (
 	kindSU
 )
 
+var kindNames = [...]string{kindN: "", kindL: "L", kindLsum: "Lsum", kindW: "W", kindS: "S", kindSU: "SU"}
+
 // AnyGap makes [S] and [SU] count pairs of words at any distance: ROUGE-S* and
 // ROUGE-SU*.
 const AnyGap = math.MaxInt32
@@ -96,28 +98,17 @@ func (m Metric) check() error {
 // String returns a name in the style of rouge-score: rouge2, rougeL, rougeLsum,
 // rougeW (of weight 1.2), rougeW-2, rougeS4 or rougeSU*.
 func (m Metric) String() string {
-	n := strconv.Itoa(int(m.n))
-	if m.n == AnyGap && m.kind != kindN {
-		n = "*"
-	}
-	switch m.kind {
-	case kindN:
-		return "rouge" + n
-	case kindL:
-		return "rougeL"
-	case kindLsum:
-		return "rougeLsum"
-	case kindW:
-		if m.weight == usualWeight {
-			return "rougeW"
-		}
+	switch {
+	case m.kind == 0:
+		return "rouge.Metric{}"
+	case m.kind == kindW && m.weight != usualWeight:
 		return "rougeW-" + strconv.FormatFloat(m.weight, 'g', -1, 64)
-	case kindS:
-		return "rougeS" + n
-	case kindSU:
-		return "rougeSU" + n
+	case m.kind == kindL, m.kind == kindLsum, m.kind == kindW:
+		return "rouge" + kindNames[m.kind]
+	case m.kind != kindN && m.n == AnyGap:
+		return "rouge" + kindNames[m.kind] + "*"
 	}
-	return "rouge.Metric{}"
+	return "rouge" + kindNames[m.kind] + strconv.Itoa(int(m.n))
 }
 
 // MarshalText returns the name that [Metric.String] gives.
@@ -133,7 +124,8 @@ func (m Metric) MarshalText() ([]byte, error) {
 func (m *Metric) UnmarshalText(name []byte) error {
 	parsed, err := parseMetric(strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(string(name)), "rouge"), "-"))
 	if err != nil {
-		return fmt.Errorf("rouge: unknown metric %q: want one such as rouge1, rouge2, rougeL, rougeLsum, rougeW, rougeS4 or rougeSU*", name)
+		return fmt.Errorf("rouge: unknown metric %q: want one such as %s", name,
+			"rouge1, rouge2, rougeL, rougeLsum, rougeW, rougeS4 or rougeSU*")
 	}
 	if err := parsed.check(); err != nil {
 		return fmt.Errorf("rouge: metric %q: %w", name, err)

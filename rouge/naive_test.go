@@ -169,7 +169,7 @@ func TestLongSentencesAreNaive(t *testing.T) {
 }
 
 func TestRewind(t *testing.T) {
-	for _, width := range []int{1, rewindBudget / 20, rewindBudget} {
+	for _, width := range []int{1, rewindSpare / 20, rewindSpare} {
 		for _, n := range []int{0, 1, 2, 3, 31, 32, 33, 100} {
 			next, steps := n-1, 0
 			advance := func(k int, state []uint8) { state[0], steps = state[0]+uint8(k), steps+1 }
@@ -180,7 +180,7 @@ func TestRewind(t *testing.T) {
 				state[0], next = 77, next-1
 				return true
 			})
-			if next != -1 || steps > 4*n || len(store) > max(rewindBudget, 8*width) {
+			if next != -1 || steps > 4*n || len(store) > max(rewindSpare, 8*width) {
 				t.Errorf("%d steps of width %d: stopped at %d after %d steps in %d elements", n, width, next, steps, len(store))
 			}
 		}

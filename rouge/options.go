@@ -81,7 +81,8 @@ func (o *Options) resolve() (*lang.Language, error) {
 	case err != nil:
 		return nil, err
 	case language != nil && o.Mode != Unicode:
-		return nil, fmt.Errorf("Options.Language is %q, but mode %v knows only English: use mode %v", o.Language, o.Mode, Unicode)
+		return nil, fmt.Errorf("Options.Language is %q, but mode %v knows only English: use mode %v",
+			o.Language, o.Mode, Unicode)
 	case o.NoExceptions && (o.Mode != Perl || !o.Stem):
 		return nil, fmt.Errorf("Options.NoExceptions needs Stem and mode %v", Perl)
 	case o.Words > 0 && o.Bytes > 0:

@@ -2,9 +2,13 @@ package rouge
 
 import "math/bits"
 
-// The bit-parallel kernels take one text in strips of 64 words. The mask of a
-// term has a bit for each place in the strip where it stands, so that one step
-// compares a word of the other text with the whole strip.
+// The bit-parallel kernels take the shorter text in strips of 64 words. The mask
+// of a term has a bit for each place in the strip where it stands, so that one
+// step compares a word of the other text with the whole strip. For each strip:
+//
+//  1. set the masks of its terms
+//  2. sweep the other text, taking from the strip before a few bits for each word
+//  3. count the bits that were cleared, and zero the masks again
 const stripSize = 64
 
 func strips(tokens int) int { return (tokens + stripSize - 1) / stripSize }
@@ -14,10 +18,8 @@ func stripOf(tokens []uint32, k int) []uint32 {
 }
 
 func setMasks(masks []uint64, strip []uint32) {
-	bit := uint64(1)
-	for _, term := range strip {
-		masks[term] |= bit
-		bit <<= 1
+	for i, term := range strip {
+		masks[term] |= 1 << (uint(i) % stripSize)
 	}
 }
 
@@ -46,6 +48,10 @@ func (w *workspace) subsequence(r int) (length int) {
 	a, b := shorterFirst(w.candidate.tokens, w.references[r].tokens)
 	if len(a) <= maxSwept {
 		return w.overlapWith(r).subsequence
+	}
+	const wordBytes = 1 + 8
+	if !w.reserve(wordBytes * float64(len(b))) {
+		return 0
 	}
 	w.flags, w.columns = zeroed(w.flags, len(b)), sized(w.columns, len(b))
 	whole := passage{b, []int{len(b)}}
@@ -122,9 +128,9 @@ func sweepWhole(masks []uint64, b []uint32) (words, bigrams, column uint64) {
 	return words, bigrams, column
 }
 
-// sweepGrams is sweepWhole for the hits of ROUGE-N, with n of 2 or more.
+// sweepGrams is sweepWhole for the hits of ROUGE-N, with n of 2 or more. The
+// text a is one strip.
 func (w *workspace) sweepGrams(a, b []uint32, n int) int {
-	a, b = shorterFirst(a, b)
 	masks, free := w.masks, ^uint64(0)
 	setMasks(masks, a)
 	for ; len(b) >= n; b = b[1:] {
@@ -139,6 +145,11 @@ func (w *workspace) sweepGrams(a, b []uint32, n int) int {
 }
 
 func lowest(x uint64) uint64 { return x & -x }
+
+// anyBit returns 1 unless x is 0, and unlessBit returns all ones unless bit k of
+// x is set. They stand in for branches that could not be predicted.
+func anyBit(x uint64) uint64       { return (x | -x) >> 63 }
+func unlessBit(x, k uint64) uint64 { return x>>k&1 - 1 }
 
 // What a strip tells the next about each word of the other text, by bit number.
 const (
@@ -156,16 +167,16 @@ func sweepStrip(masks []uint64, b []uint32, flags []uint8) (words, bigrams, colu
 	for i, term := range b {
 		mask, in := masks[term], uint64(flags[i])
 		var out uint64
-		column, out = extend(column, mask, in&1)
+		column, out = extend(column, mask, in&(1<<flagCarry))
 		out |= in&(1<<flagWordHit|1<<flagBigramHit) | previous>>63<<flagAfterLast
 
-		free := mask & words & (in>>flagWordHit&1 - 1)
+		free := mask & words & unlessBit(in, flagWordHit)
 		words ^= lowest(free)
-		out |= (free | -free) >> 63 << flagWordHit
+		out |= anyBit(free) << flagWordHit
 
-		free = (previous<<1 | in>>flagAfterLast) & mask & bigrams & (in>>flagBigramHit&1 - 1)
+		free = (previous<<1 | in>>flagAfterLast) & mask & bigrams & unlessBit(in, flagBigramHit)
 		bigrams ^= lowest(free)
-		out |= (free | -free) >> 63 << flagBigramHit
+		out |= anyBit(free) << flagBigramHit
 
 		flags[i], previous = uint8(out), mask
 	}

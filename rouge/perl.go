@@ -49,14 +49,16 @@ func perlFirstWords(s string, n int) string {
 			continue
 		}
 		if indented {
-			if n, indented = n-1, false; n == 0 {
+			if n == 1 {
 				return s[:i]
 			}
+			n, indented = n-1, false
 		}
 		for i < len(s) && !isSpace(s[i]) {
 			i++
 		}
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			return s[:i]
 		}
 	}
@@ -85,7 +87,7 @@ func (w *workspace) perlWeighted(candidate, reference *document, weight float64)
 	f.use(weight)
 	c := counts{candidate: f.of(len(candidate.tokens))}
 	ours, theirs := candidate.bySentence(), reference.bySentence()
-	w.setBudget(candidate, reference)
+	w.clipHits(candidate, reference)
 	for i := 0; i < len(theirs.ends) && w.err == nil; i++ {
 		sentence := theirs.sentence(i)
 		w.marks = zeroed(w.marks, strips(len(sentence)+1))
@@ -101,7 +103,7 @@ func (w *workspace) perlWeighted(candidate, reference *document, weight float64)
 }
 
 // addRuns adds the weights of the marked runs in a sentence to hits. A marked
-// word whose budget is spent does not end a run, which is then carried into the
+// word whose tally is spent does not end a run, which is then carried into the
 // next one or lost.
 func (w *workspace) addRuns(hits float64, sentence []uint32) float64 {
 	run := 0
@@ -111,7 +113,8 @@ func (w *workspace) addRuns(hits float64, sentence []uint32) float64 {
 			if spend(w.tally, sentence[next-1:next], 1) == 0 {
 				continue
 			}
-			if run++; w.marks[next/stripSize]>>(next%stripSize)&1 == 0 {
+			run++
+			if nextIsMarked := w.marks[next/stripSize]&(1<<(next%stripSize)) != 0; !nextIsMarked {
 				hits, run = hits+w.weights.of(run), 0
 			}
 		}
@@ -136,11 +139,12 @@ func perlOrder(scores []Scores) []Scores {
 
 // perlDraws picks with Perl's drand48, seeded by the number of the resample.
 func perlDraws(i, n int) func([]int, int) []int {
-	state := uint64(i)<<16 + 0x330e
+	const multiplier, increment, lowSeed = 0x5deece66d, 11, 0x330e // as POSIX has them
+	state := uint64(i)<<16 + lowSeed
 	return func(picks []int, _ int) []int {
 		x, scale := state, float64(n)/(1<<48)
 		for k := range picks {
-			x = (0x5deece66d*x + 11) & (1<<48 - 1)
+			x = (multiplier*x + increment) & (1<<48 - 1)
 			picks[k] = int(float64(int64(x)) * scale)
 		}
 		state = x
@@ -158,7 +162,6 @@ func perlInterval(sorted []float64, confidence float64) Interval {
 	k, percent := float64(len(sorted)), math.Round(confidence*1e10)/1e8 // as typed: 100·0.57 is not 57
 	tail := float64(k*((100-percent)/2)) / 100
 	upper, part := math.Modf(max(0, k-tail-1))
-	return Interval{
-		perlRound(sum / k), perlRound(interpolate(sorted, int(tail), part)), perlRound(interpolate(sorted, int(upper), part)),
-	}
+	low, high := interpolate(sorted, int(tail), part), interpolate(sorted, int(upper), part)
+	return Interval{perlRound(sum / k), perlRound(low), perlRound(high)}
 }

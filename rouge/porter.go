@@ -87,15 +87,11 @@ func (p porter) plural(w string) string {
 func (p porter) participle(w string) string {
 	n := len(w)
 	switch {
+	case p.nltk && w[1:] == "ied", strings.HasSuffix(w, "eed") && measure(w[:n-3]) > 0:
+		return w[:n-1]
 	case p.nltk && strings.HasSuffix(w, "ied"):
-		if n == 4 {
-			return w[:n-1]
-		}
 		return w[:n-2]
 	case strings.HasSuffix(w, "eed"):
-		if measure(w[:n-3]) > 0 {
-			return w[:n-1]
-		}
 		return w
 	}
 	stem, ok := strings.CutSuffix(w, "ed")
@@ -106,13 +102,14 @@ func (p porter) participle(w string) string {
 		return w
 	}
 	n = len(stem)
-	switch last := stem[n-1]; {
+	last := stem[n-1]
+	doubleConsonant := n > 1 && stem[n-2] == last && last < utf8.RuneSelf && !isVowel(stem, n-1)
+	switch {
 	case strings.HasSuffix(stem, "at"), strings.HasSuffix(stem, "bl"), strings.HasSuffix(stem, "iz"):
 		return stem + "e"
-	case n > 1 && stem[n-2] == last && last < utf8.RuneSelf && !isVowel(stem, n-1) && (p.nltk || last != 'y'):
-		if last == 'l' || last == 's' || last == 'z' {
-			return stem
-		}
+	case doubleConsonant && (last == 'l' || last == 's' || last == 'z'):
+		return stem
+	case doubleConsonant && (p.nltk || last != 'y'):
 		return stem[:n-1]
 	case measure(stem) == 1 && p.endsShort(stem):
 		return stem + "e"
@@ -163,7 +160,10 @@ var (
 		{"ator", "ate"}, {"alism", "al"}, {"iveness", "ive"}, {"fulness", "ful"}, {"ousness", "ous"},
 		{"aliti", "al"}, {"iviti", "ive"}, {"biliti", "ble"}, {"logi", "log"},
 	}
-	step3 = []rule{{"icate", "ic"}, {"alize", "al"}, {"iciti", "ic"}, {"ical", "ic"}, {"ative", ""}, {"ful", ""}, {"ness", ""}}
+	step3 = []rule{
+		{"icate", "ic"}, {"alize", "al"}, {"iciti", "ic"}, {"ical", "ic"},
+		{"ative", ""}, {"ful", ""}, {"ness", ""},
+	}
 	// perlStep4 relies on the order of the last four.
 	step4 = []rule{
 		{"al", ""}, {"ance", ""}, {"ence", ""}, {"er", ""}, {"ic", ""}, {"able", ""}, {"ible", ""}, {"ant", ""},
@@ -198,7 +198,8 @@ func replaceSuffix(w string, rules []rule, least int) string {
 
 // vowel reports whether a letter is one, given whether a consonant precedes it.
 func vowel(letter byte, afterConsonant bool) bool {
-	return letter == 'a' || letter == 'e' || letter == 'i' || letter == 'o' || letter == 'u' || letter == 'y' && afterConsonant
+	return letter == 'a' || letter == 'e' || letter == 'i' || letter == 'o' || letter == 'u' ||
+		letter == 'y' && afterConsonant
 }
 
 func isVowel(w string, i int) bool {

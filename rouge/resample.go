@@ -12,10 +12,6 @@ import (
 // triple is precision, recall and F, or else hits and the two sizes.
 type triple [3]float64
 
-func (t triple) over(n int) triple {
-	return triple{t[0] / float64(n), t[1] / float64(n), t[2] / float64(n)}
-}
-
 func total(values []triple) (sum triple) {
 	for _, v := range values {
 		sum = triple{sum[0] + v[0], sum[1] + v[1], sum[2] + v[2]}
@@ -27,24 +23,17 @@ func total(values []triple) (sum triple) {
 // each resample.
 type table [][]triple
 
-func newTable(metrics, n int) table {
+// newTable charges for its rows, and for a sorted copy of one field.
+func newTable(ctx context.Context, metrics, n int, entries string) (table, error) {
+	const tripleBytes, fieldBytes = 24, 8
+	if err := memory.Charge(ctx, float64(n)*float64(tripleBytes*metrics+fieldBytes), "%d %s", n, entries); err != nil {
+		return nil, err
+	}
 	t := make(table, metrics)
 	for m := range t {
 		t[m] = make([]triple, n)
 	}
-	return t
-}
-
-func tabulate(scores []Scores, micro bool) table {
-	t := newTable(len(scores[0].Values), len(scores))
-	for i, one := range scores {
-		for m, v := range one.Values {
-			if t[m][i] = (triple{v.Precision, v.Recall, v.F}); micro {
-				t[m][i] = triple{v.Hits, v.CandidateSize, v.ReferenceSize}
-			}
-		}
-	}
-	return t
+	return t, nil
 }
 
 // draws starts resample number i of a corpus of n pairs. The function that it
@@ -92,16 +81,18 @@ func generator(seed, stream uint64) *rand.PCG {
 
 // resample returns the sums of each metric over the picks of each resample,
 // added in the order drawn.
-func (t table) resample(ctx context.Context, resamples int, start draws, progress *parallel.Progress) (table, error) {
-	const tripleBytes, chunk = 24, 1024
-	if err := memory.Charge(ctx, float64(resamples)*float64(len(t)+1)*tripleBytes, "%d resamples", resamples); err != nil {
+func (t table) resample(ctx context.Context, resamples int, draw draws, progress *parallel.Progress) (table, error) {
+	const chunk = 1024   // picks, which stay in the L1 cache for every metric
+	const leastBlock = 8 // resamples, so that workers write to different cache lines
+	sums, err := newTable(ctx, len(t), resamples, "resamples")
+	if err != nil {
 		return nil, err
 	}
-	n, sums := len(t[0]), newTable(len(t), resamples)
+	n := len(t[0])
 	newPicks := func() []int { return make([]int, min(n, chunk)) }
-	return sums, parallel.BlocksWith(ctx, resamples, 8+chunk/n, newPicks, func(picks []int, lo, hi int) error {
+	return sums, parallel.BlocksWith(ctx, resamples, leastBlock+chunk/n, newPicks, func(picks []int, lo, hi int) error {
 		for i := lo; i < hi; i++ {
-			next := start(i, n)
+			next := draw(i, n)
 			for done := 0; done < n; done += chunk {
 				if done > 0 && ctx.Err() != nil {
 					return ctx.Err()

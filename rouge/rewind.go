@@ -2,22 +2,21 @@ package rouge
 
 import "math/bits"
 
-// rewindBudget is how many elements rewind may keep to save time.
-const rewindBudget = 1 << 18
+// rewindSpare is how many elements rewind may keep to save time.
+const rewindSpare = 1 << 18
 
 // rewind visits the states before steps n-1, n-2, … 0 of a computation that can
 // only run forwards, from a zero state of the given width. Walking back through
-// a table this way takes memory for about log₂ n of its rows, or the budget if
+// a table this way takes memory for about log₂ n of its rows, or rewindSpare if
 // that is more, at the price of working rows out again.
 //
 // Advance applies step k to a state in place; visit may spoil the state, and
 // ends the walk by returning false. The store is returned for reuse.
 func rewind[T any](store []T, n, width int, advance func(k int, state []T), visit func(k int, state []T) bool) []T {
-	slots := min(n, max(bits.Len(uint(n))+1, rewindBudget/max(width, 1)))
+	slots := min(n, max(bits.Len(uint(n))+1, rewindSpare/max(width, 1)))
 	store = sized(store, slots*width)
 	clear(store[:min(width, len(store))])
-	var few [8]int
-	kept := append(few[:0], 0) // the step that each state in the store stands before
+	kept := make([]int, 1, 8) // the step that each state in the store stands before
 	for k := n - 1; k >= 0; k-- {
 		top := len(kept) - 1
 		for ; kept[top] < k; top++ {

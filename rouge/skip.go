@@ -1,8 +1,14 @@
 package rouge
 
+import "slices"
+
 // skipBigrams counts ROUGE-S and ROUGE-SU. It takes the pairs by their first
 // word, so that it never holds more than a count for each term.
 func (w *workspace) skipBigrams(a, b []uint32, m Metric) counts {
+	const placeBytes = 8
+	if !w.reserve(placeBytes * float64(len(a)+len(b))) {
+		return counts{}
+	}
 	reach := min(int(m.n), len(a)+len(b)) + 1
 	inA, inB := &w.groups[0], &w.groups[1]
 	inA.build(a, w.masks)
@@ -12,11 +18,8 @@ func (w *workspace) skipBigrams(a, b []uint32, m Metric) counts {
 	var hits uint64
 	steps, tally := 0, w.tally
 	for k, first := range inA.terms {
-		if w.masks[first] == 0 {
+		if w.masks[first] == 0 || w.interrupted(steps) {
 			continue
-		}
-		if w.interrupted(steps) {
-			break
 		}
 		steps = 0
 		placesB := inB.places(int(w.masks[first] - 1))
@@ -71,4 +74,35 @@ func followers(tokens []uint32, places []int, reach int, visit func(run []uint32
 func pairCount(n, reach int) float64 {
 	d := float64(max(0, min(reach, n-1)))
 	return d*float64(n) - d*(d+1)/2
+}
+
+// groups lists the places at which each distinct term of a text stands.
+type groups struct {
+	terms  []uint32
+	starts []int
+	all    []int
+}
+
+func (g *groups) places(k int) []int { return g.all[g.starts[k]:g.starts[k+1]] }
+
+// build sorts the places by counting. It leaves in the index, which must be
+// zero, the number of each term's group plus 1.
+func (g *groups) build(tokens []uint32, index []uint64) {
+	g.terms, g.starts, g.all = g.terms[:0], g.starts[:0], sized(g.all, len(tokens))
+	for _, term := range tokens {
+		if index[term] == 0 {
+			g.terms, g.starts = append(g.terms, term), append(g.starts, 0)
+			index[term] = uint64(len(g.terms))
+		}
+		g.starts[index[term]-1]++
+	}
+	g.starts = append(g.starts, 0)
+	for k := range g.terms {
+		g.starts[k+1] += g.starts[k]
+	}
+	for i, term := range slices.Backward(tokens) {
+		start := &g.starts[index[term]-1]
+		*start--
+		g.all[*start] = i
+	}
 }

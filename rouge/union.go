@@ -2,17 +2,23 @@ package rouge
 
 import "math/bits"
 
-// unionSubsequence counts summary-level ROUGE-L.
+// unionSubsequence counts summary-level ROUGE-L: it marks the words of each
+// sentence of the reference, and each is a hit while the tally of its term lasts.
 func (w *workspace) unionSubsequence(candidate, reference *document) counts {
+	const wordBytes = 16 // a column, and the carries that rewind keeps
+	if !w.reserve(wordBytes * float64(len(candidate.bySentence().tokens))) {
+		return counts{}
+	}
 	sentences := reference.bySentence()
-	w.setBudget(candidate, reference)
+	w.clipHits(candidate, reference)
 	var hits uint64
 	for i := 0; i < len(sentences.ends) && w.err == nil; i++ {
 		sentence := sentences.sentence(i)
 		w.markSubsequences(sentence, candidate.bySentence())
 		for k, marks := range w.marks {
 			for ; marks != 0; marks &= marks - 1 {
-				hits += spend(w.tally, sentence[k*stripSize+bits.TrailingZeros64(marks):][:1], 1)
+				place := k*stripSize + bits.TrailingZeros64(marks)
+				hits += spend(w.tally, sentence[place:place+1], 1)
 			}
 		}
 	}
@@ -20,9 +26,9 @@ func (w *workspace) unionSubsequence(candidate, reference *document) counts {
 	return countsOf(int(hits), len(candidate.tokens), len(sentences.tokens))
 }
 
-// setBudget tallies how often each term may be a hit: as often as both texts
+// clipHits tallies how often each term may be a hit: as often as both texts
 // have it. The reference can be the one that runs short only if it is uncut.
-func (w *workspace) setBudget(candidate, reference *document) {
+func (w *workspace) clipHits(candidate, reference *document) {
 	for _, term := range candidate.tokens {
 		w.tally[term]++
 	}
@@ -94,7 +100,7 @@ func walkStrip(columns, masks []uint64, tokens []uint32) (marks uint64, left int
 		}
 		stop := uint64(1) << ((bits.Len64(stops) - 1) & 63)
 		marks |= stop & mask
-		ahead = stop - 1 | stop&^mask
+		ahead = (stop - 1) | (stop &^ mask) // A place is passed once it is matched.
 	}
 	return marks, left
 }

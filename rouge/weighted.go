@@ -22,7 +22,8 @@ func (f *runWeights) use(weight float64) {
 }
 
 func (f *runWeights) of(k int) float64 {
-	if k > len(f.table)+stripSize {
+	const maxGrowth = 64 // The weight of a whole text is not worth a table that long.
+	if k > len(f.table)+maxGrowth {
 		return power(float64(k), f.weight)
 	}
 	for k >= len(f.table) {
@@ -51,7 +52,8 @@ func (w *workspace) nextRow(row []cell, tokens []uint32, word uint32) {
 	row = row[1:][:len(tokens)]
 	var diagonal cell
 	for j, left := 0, 0.0; ; j++ {
-		if j, diagonal = passMismatches(row, tokens, word, j, left, diagonal); j == len(tokens) {
+		j, diagonal = passMismatches(row, tokens, word, j, left, diagonal)
+		if j == len(tokens) {
 			return
 		}
 		left = w.lengthen(diagonal)

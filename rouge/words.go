@@ -55,7 +55,8 @@ func (w *workspace) cut(s string) string {
 		return firstFields(s, words)
 	case words > 0:
 		for w.dictionary.Scanner.Reset(s); w.dictionary.Scanner.Next(); {
-			if words--; words == 0 {
+			words--
+			if words == 0 {
 				return s[:w.dictionary.Scanner.End]
 			}
 		}
@@ -71,9 +72,10 @@ func firstFields(s string, n int) string {
 	for i, r := range s {
 		space := unicode.IsSpace(r)
 		if inside && space {
-			if n--; n == 0 {
-				return s[:i]
-			}
+			n--
+		}
+		if n == 0 {
+			return s[:i]
 		}
 		inside = !space
 	}
@@ -109,9 +111,8 @@ func dropped(s string, onlyASCII bool) int {
 	}
 	n := 0
 	for i, r := range s {
-		switch {
-		case r < utf8.RuneSelf:
-		case r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)), onlyASCII && token.InWord(r):
+		invalid := r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError))
+		if invalid || onlyASCII && r >= utf8.RuneSelf && token.InWord(r) {
 			n++
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/lexspace/lexspace/internal/analysis"
+	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/memory"
 )
 
@@ -21,25 +22,22 @@ type workspace struct {
 
 	// Indexed by term, and all zero between uses.
 	masks, tally []uint64
-	scratch
 
-	ctx   context.Context // nil if the work cannot be cancelled
-	steps int             // since the last look at ctx
-	err   error
-}
+	// Buffers that grow with the length of a text.
+	flags          []uint8
+	columns, marks []uint64
+	resume         []int
+	grams, joined  []int32
+	pairs          intern.Pairs
+	groups         [2]groups
+	row, rows      []cell
+	weights        runWeights
 
-// scratch holds the buffers that grow with the length of a text.
-type scratch struct {
-	flags   []uint8
-	columns []uint64
-	marks   []uint64
-	resume  []int
-	grams   []uint32
-	numbers []uint32
-	groups  [2]groups
-	row     []cell
-	rows    []cell
-	weights runWeights
+	ctx       context.Context // nil if the work can be neither cancelled nor refused
+	steps     int             // since the last poll
+	textBytes float64         // what the documents of this pair take
+	reserved  float64         // the bytes that need no further charge to ctx
+	err       error
 }
 
 func (s *Scorer) workspace() *workspace {
@@ -56,14 +54,15 @@ func (s *Scorer) batchWorkspace(ctx context.Context) (w *workspace) {
 	default:
 		w = s.workspace()
 	}
-	w.ctx = ctx
+	const pooledBytes = 16 << 20 // what a workspace may keep between calls anyway
+	w.ctx, w.reserved = ctx, pooledBytes
 	return w
 }
 
 // release gives the workspace back for reuse, unless an unusually long text has
 // left it large.
 func (w *workspace) release() {
-	const maxTokens = 1 << 18
+	const maxTokens = 1 << 18 // With their buffers, about 10 MB.
 	references := w.references[:cap(w.references)]
 	held := w.candidate.capacity() + len(references)
 	for i := range references {
@@ -88,7 +87,8 @@ func (w *workspace) release() {
 // trim bounds the dictionary. Call it between pairs.
 func (w *workspace) trim() {
 	terms := w.dictionary.Terms.Len()
-	if w.dictionary.Trim(); w.dictionary.Terms.Len() < terms {
+	w.dictionary.Trim()
+	if w.dictionary.Terms.Len() < terms {
 		w.prepared, w.masks, w.tally = nil, nil, nil
 	}
 }
@@ -110,17 +110,9 @@ func (w *workspace) finish() Scores {
 // interrupted notes that some steps of work were done, and reports whether to
 // give up. The result of work that was given up means nothing.
 func (w *workspace) interrupted(steps int) bool {
-	const stepsPerLook = 1 << 20
-	if w.steps += steps; w.steps >= stepsPerLook {
-		w.look()
-	}
-	return w.err != nil
-}
-
-func (w *workspace) look() {
-	if w.steps = 0; w.ctx != nil && w.err == nil {
-		w.err = w.ctx.Err()
-	}
+	const stepsPerPoll = 1 << 20 // some milliseconds
+	w.steps += steps
+	return w.steps >= stepsPerPoll && !w.reserve(0) || w.err != nil
 }
 
 // sized returns a slice of length n that reuses the memory of s if it can. Its
