@@ -94,6 +94,37 @@ func TestScoreSeqStreams(t *testing.T) {
 	}
 }
 
+// The source sends its last pair only when the scores of the others have come.
+func TestScoreSeqYieldsDuringAPause(t *testing.T) {
+	pairs := randomPairs(51)
+	for _, workers := range []int{1, 2} {
+		s, resume, scored := mustNew(t, Options{Workers: workers}), make(chan struct{}), 0
+		pausing := func(yield func(Pair) bool) {
+			for i, p := range pairs {
+				if i == 50 {
+					<-resume
+				}
+				if !yield(p) {
+					return
+				}
+			}
+		}
+		for got, err := range s.ScoreSeq(t.Context(), pausing) {
+			testkit.OK(t, err)
+			if p := pairs[scored]; !equalScores(got, s.Score(p.Candidate, p.References...)) {
+				t.Errorf("pair %d: got %v", scored, got)
+			}
+			scored++
+			if scored == 50 {
+				close(resume)
+			}
+		}
+		if scored != len(pairs) {
+			t.Errorf("%d workers give %d scores, want %d", workers, scored, len(pairs))
+		}
+	}
+}
+
 func TestCorpusErrors(t *testing.T) {
 	ctx, s, pairs := t.Context(), mustNew(t, unigrams), randomPairs(1000)
 	pairs[700].References, pairs[900].References = nil, nil

@@ -19,25 +19,27 @@ type packed struct {
 }
 
 // packMasks keeps the first n bytes of a packed. Too long a chunk keeps none.
-var packMasks = [windowSize]packed{
-	1: {lo: 1<<8 - 1}, {lo: 1<<16 - 1}, {lo: 1<<24 - 1}, {lo: 1<<32 - 1},
-	{lo: 1<<40 - 1}, {lo: 1<<48 - 1}, {lo: 1<<56 - 1}, {lo: 1<<64 - 1},
-	{lo: 1<<64 - 1, hi: 1<<8 - 1}, {lo: 1<<64 - 1, hi: 1<<16 - 1}, {lo: 1<<64 - 1, hi: 1<<24 - 1}, {lo: 1<<64 - 1, hi: 1<<32 - 1},
-}
+var packMasks = func() (masks [windowSize]packed) {
+	for n := range maxPacked + 1 {
+		masks[n] = packed{lo: 1<<(8*n) - 1, hi: 1<<(8*max(0, n-8)) - 1}
+	}
+	return masks
+}()
 
 // chunkTable is a hash table of short chunks, with open addressing. A free slot
 // is zero, and no chunk is.
 type chunkTable struct {
 	slots []packed
 	used  int
-	shift uint
+	shift uint       // leaves of a hash the bits that number a slot
 	seed  intern.Key // random, so that no input collides by design
 }
 
 // home returns the first slot in which a chunk could be.
 func (t *chunkTable) home(lo uint64, hi uint32) uint32 {
+	const goldenRatio = 0x9e3779b97f4a7c15 // Fibonacci hashing spreads h over the top bits.
 	h := lo*t.seed.Lo + uint64(hi)*t.seed.Hi
-	return uint32((h ^ h>>32) * 0x9e3779b97f4a7c15 >> (t.shift & 63))
+	return uint32((h ^ h>>32) * goldenRatio >> (t.shift & 63))
 }
 
 // find returns the slot that holds the chunk, or the free one where it belongs.

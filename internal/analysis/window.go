@@ -8,9 +8,9 @@ import (
 //go:generate go run -C ../tools/asm ./chunks -pkg analysis -out ../../analysis/chunks_amd64.s -stubs ../../analysis/chunks_amd64.go
 
 const (
-	blockSize  = 64
-	windowSize = 1024
-	batchSize  = 64
+	blockSize  = 64   // bytes, one for each bit of a mask
+	windowSize = 1024 // bytes, so that the window stays in the L1 cache
+	batchSize  = 64   // chunks, one for each bit of a mask
 )
 
 // window cuts a stretch of text into the chunks of a [chunkCache].
@@ -23,8 +23,8 @@ type window struct {
 
 const eachByte = 0x0101010101010101
 
-// chunkBytes sets the top bit of each byte that is in a chunk. The exclusive or
-// moves the apostrophe next to the rest.
+// chunkBytes is token.InChunk for eight bytes, in their top bits. The exclusive
+// or moves the apostrophe next to the rest, so that one comparison finds them all.
 func chunkBytes(x uint64) uint64 {
 	moved := (x ^ eachByte*('\''^'/')) & (eachByte * 0x7f)
 	return (moved + eachByte*(0x80-'/') | x) & (eachByte * 0x80)
@@ -35,12 +35,11 @@ func chunkBytes(x uint64) uint64 {
 func (w *window) cut(text string) []uint16 {
 	copy(w.text[:], text)
 	*(*[blockSize]byte)(w.text[len(text):]) = [blockSize]byte{}
-	if useVectors {
-		return w.edges[:w.cutVectors(len(text))]
-	}
-	return w.edges[:w.cutPortable(len(text))]
+	return w.edges[:w.findEdges(len(text))]
 }
 
+// cutPortable writes an edge wherever the text enters or leaves a chunk, and
+// returns their number. Here and below, the remainders only spare bounds checks.
 func (w *window) cutPortable(size int) int {
 	n, before := 0, uint64(0)
 	for at := 0; at <= size; at += blockSize {
@@ -51,7 +50,7 @@ func (w *window) cutPortable(size int) int {
 		}
 		inside := eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
 		for changes := inside ^ (inside<<1 | before); changes != 0; changes &= changes - 1 {
-			w.edges[n&(windowSize-1)] = uint16(at + bits.TrailingZeros64(changes))
+			w.edges[uint(n)%windowSize] = uint16(at + bits.TrailingZeros64(changes))
 			n++
 		}
 		before = inside >> 63
@@ -59,15 +58,7 @@ func (w *window) cutPortable(size int) int {
 	return n
 }
 
-// pack fills the batch with the 1 to batchSize chunks that have the given edges.
-func (w *window) pack(edges []uint16, t *chunkTable) {
-	if useVectors {
-		w.packVectors(edges, t)
-	} else {
-		w.packPortable(edges, t)
-	}
-}
-
+// packPortable fills the batch with the 1 to batchSize chunks of the given edges.
 func (w *window) packPortable(edges []uint16, t *chunkTable) {
 	for i := 1; i < len(edges); i += 2 {
 		start := uint(edges[i-1]) % windowSize

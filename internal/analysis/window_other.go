@@ -2,8 +2,6 @@
 
 package analysis
 
-const useVectors = false
+func (w *window) findEdges(size int) int { return w.cutPortable(size) }
 
-func (w *window) cutVectors(size int) int { return w.cutPortable(size) }
-
-func (w *window) packVectors(edges []uint16, t *chunkTable) { w.packPortable(edges, t) }
+func (w *window) pack(edges []uint16, t *chunkTable) { w.packPortable(edges, t) }

@@ -1,5 +1,5 @@
-// Command chunks generates the two inner loops of the analyzer's chunk cache, for AVX2, BMI1 and
-// BMI2. Their twins in internal/analysis/window.go say what they do.
+// Command chunks generates the two inner loops of the analyzer's chunk cache, for
+// AVX2, BMI1 and BMI2. Their twins in internal/analysis/window.go say what they do.
 package main
 
 import (
@@ -85,7 +85,8 @@ func cut() {
 }
 
 func pack() {
-	TEXT("packAsm", NOSPLIT, "func(batch *byte, edges *uint16, n int, text, masks, slots *byte, seedLo, seedHi uint64, shift uint)")
+	TEXT("packAsm", NOSPLIT,
+		"func(batch *byte, edges *uint16, n int, text, masks, slots *byte, seedLo, seedHi uint64, shift uint)")
 	Pragma("noescape")
 	batch, edges, n, text := param("batch"), param("edges"), param("n"), param("text")
 	masks, slots, shift := param("masks"), param("slots"), param("shift")

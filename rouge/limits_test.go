@@ -1,0 +1,88 @@
+package rouge
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/lexspace/lexspace/internal/testkit"
+)
+
+// numberedWords returns a text of n words, of which so many are distinct.
+func numberedWords(n, distinct int) string {
+	var text []byte
+	for i := range int64(n) {
+		text = append(strconv.AppendInt(text, i*i%1_000_000_007%int64(distinct), 36), ' ')
+	}
+	return string(text)
+}
+
+func TestLimits(t *testing.T) {
+	ofPairs := func(m Metric, build func() []Pair) testkit.Job {
+		return func(t *testing.T) func(context.Context) error {
+			s, pairs := mustNew(t, Options{Metrics: []Metric{m}}), build()
+			return func(ctx context.Context) error {
+				_, err := s.ScoreAll(ctx, pairs)
+				return err
+			}
+		}
+	}
+	longPair := func(words, distinct int) func() []Pair {
+		return func() []Pair {
+			text := numberedWords(words, distinct)
+			return []Pair{{text, []string{text}}}
+		}
+	}
+	for name, job := range map[string]testkit.Job{
+		"ScoreAll of many pairs": ofPairs(N(1), func() []Pair {
+			return slices.Repeat([]Pair{{"a", []string{"a"}}}, 2_500_000)
+		}),
+		"ScoreAll of many references": ofPairs(N(1), func() []Pair { return []Pair{{"a", make([]string, 3_000_000)}} }),
+		"ScoreAll of new words":       ofPairs(N(1), longPair(1_500_000, 1e9)),
+		"ScoreAll of n-grams":         ofPairs(N(3), longPair(3_000_000, 5000)),
+		"ScoreAll of skip-bigrams":    ofPairs(S(0), longPair(5_000_000, 10)),
+		"ScoreSeq": func(t *testing.T) func(context.Context) error {
+			s := mustNew(t, Options{Metrics: []Metric{Lsum()}})
+			pairs := []Pair{{strings.Repeat("a\n", 6_000_000), []string{"a"}}}
+			return func(ctx context.Context) error {
+				_, err := collectSeq(ctx, s, pairs)
+				return err
+			}
+		},
+		"Bootstrap": func(t *testing.T) func(context.Context) error {
+			s, scores := mustNew(t, unigrams), scoresOf(0.5)
+			return func(ctx context.Context) error {
+				_, err := s.Bootstrap(ctx, scores, BootstrapOptions{Resamples: 7_000_000})
+				return err
+			}
+		},
+		"Compare": func(t *testing.T) func(context.Context) error {
+			s, scores := mustNew(t, unigrams), slices.Repeat(scoresOf(0.5), 7_000_000)
+			return func(ctx context.Context) error {
+				_, err := s.Compare(ctx, scores, scores, BootstrapOptions{Resamples: 1})
+				return err
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) { testkit.KeepsLimits(t, job) })
+	}
+}
+
+func TestLargePairsAreRefused(t *testing.T) {
+	text := numberedWords(400_000, 1e9)
+	s := mustNew(t, Options{Metrics: []Metric{N(3)}})
+	testkit.MemoryLimit(t, 16<<20)
+	for name, p := range map[string]Pair{
+		"words": {text, []string{text}}, "references": {"a", make([]string, 400_000)},
+	} {
+		if _, err := s.ScoreAll(t.Context(), []Pair{p}); !errors.Is(err, ErrTooLarge) {
+			t.Errorf("ScoreAll of many %s: got %v, want ErrTooLarge", name, err)
+		}
+		if _, err := collectSeq(t.Context(), s, []Pair{p}); !errors.Is(err, ErrTooLarge) {
+			t.Errorf("ScoreSeq of many %s: got %v, want ErrTooLarge", name, err)
+		}
+	}
+}
