@@ -117,13 +117,12 @@ func (s *Scorer) Bootstrap(ctx context.Context, scores []Scores, opts BootstrapO
 		e, whole := &estimates[m], corpusScore(total(t[m]))
 		e.Metric = metric
 		for field, interval := range []*Interval{&e.Precision, &e.Recall, &e.F} {
-			sorted, err := sortedField(ctx, sums[m], field)
-			switch {
-			case err != nil:
+			if err := ctx.Err(); err != nil {
 				return nil, err
-			case perl:
+			}
+			if sorted := sortedField(sums[m], field); perl {
 				*interval = perlInterval(sorted, opts.Confidence)
-			default:
+			} else {
 				*interval = percentiles(whole[field], sorted, opts.Confidence)
 			}
 		}
@@ -143,13 +142,13 @@ func (s *Scorer) checkCorpus(name string, scores []Scores) error {
 	return nil
 }
 
-func sortedField(ctx context.Context, values []triple, field int) ([]float64, error) {
+func sortedField(values []triple, field int) []float64 {
 	sorted := make([]float64, len(values))
 	for i, v := range values {
 		sorted[i] = v[field]
 	}
 	slices.Sort(sorted)
-	return sorted, ctx.Err()
+	return sorted
 }
 
 // percentiles interpolates linearly, as NumPy does for rouge-score.

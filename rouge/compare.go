@@ -81,11 +81,10 @@ func (s *Scorer) Compare(ctx context.Context, a, b []Scores, opts BootstrapOptio
 		c, sum := &comparisons[m], total(t[m])
 		c.Metric = metric
 		for field, d := range []*Difference{&c.Precision, &c.Recall, &c.F} {
-			sorted, err := sortedField(ctx, resampled[m], field)
-			if err != nil {
+			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			sums := percentiles(sum[field], sorted, opts.Confidence)
+			sums := percentiles(sum[field], sortedField(resampled[m], field), opts.Confidence)
 			*d = Difference{sums.Mean / n, sums.Low / n, sums.High / n, pValue(sum[field], swapped[m], field, n)}
 		}
 	}

@@ -76,6 +76,7 @@ type batch = parallel.Batch[Pair]
 const (
 	batchPairs, batchBytes                 = 128, 256 << 10 // enough work to hide the cost of handing it over
 	scoreBytes, scoresBytes, documentBytes = 64, 32, 104    // the sizes of those types
+	pooledBytes                            = 16 << 20       // what a workspace may keep between calls, so not charged
 )
 
 // scoreBatch appends the scores of the pairs, up to the first that fails.
@@ -84,7 +85,8 @@ func (s *Scorer) scoreBatch(ctx context.Context, b batch, all []Scores) ([]Score
 	defer budget.Close()
 	metrics := len(s.opts.Metrics)
 	values := make([]Score, len(b.Items)*metrics)
-	w := s.batchWorkspace(ctx)
+	w := s.workspace()
+	w.ctx, w.reserved = ctx, pooledBytes
 	for i := range b.Items {
 		scores, err := w.scorePair(&b.Items[i], values[i*metrics:][:metrics:metrics])
 		if err != nil {

@@ -59,8 +59,6 @@ func (d *document) bySentence() *passage {
 // split reports whether going by sentences differs from taking the text whole.
 func (d *document) split() bool { return len(d.ends) > 1 || len(d.uncut.ends) > 0 }
 
-func (d *document) capacity() int { return cap(d.tokens) + cap(d.uncut.tokens) }
-
 // renumber makes d a copy of src, whose terms are numbered by another table.
 func (d *document) renumber(src *document, from, to *intern.Table) {
 	translate := func(dst, src *passage) {

@@ -78,18 +78,14 @@ type overlap struct {
 }
 
 // overlapWith returns the overlap with reference r, working it out at most once.
+// It finds all three in one pass for each strip of the shorter text.
 func (w *workspace) overlapWith(r int) *overlap {
-	o := &w.overlaps[r]
-	if !o.known {
-		*o = w.sweep(w.candidate.tokens, w.references[r].tokens)
-		o.known = true
+	total := &w.overlaps[r]
+	if total.known {
+		return total
 	}
-	return o
-}
-
-// sweep finds all three overlaps in one pass for each strip of the shorter text.
-func (w *workspace) sweep(a, b []uint32) (total overlap) {
-	a, b = shorterFirst(a, b)
+	total.known = true
+	a, b := shorterFirst(w.candidate.tokens, w.references[r].tokens)
 	if len(a) <= stripSize {
 		setMasks(w.masks, a)
 		total.add(sweepWhole(w.masks, b))
@@ -98,10 +94,9 @@ func (w *workspace) sweep(a, b []uint32) (total overlap) {
 	}
 	w.flags = zeroed(w.flags, len(b))
 	for k := 0; k < strips(len(a)) && !w.interrupted(len(b)); k++ {
-		strip := stripOf(a, k)
-		setMasks(w.masks, strip)
+		setMasks(w.masks, stripOf(a, k))
 		total.add(sweepStrip(w.masks, b, w.flags))
-		forget(w.masks, strip)
+		forget(w.masks, stripOf(a, k))
 	}
 	return total
 }

@@ -1,7 +1,6 @@
 package rouge
 
 import (
-	"runtime"
 	"slices"
 	"sync"
 
@@ -16,16 +15,11 @@ import (
 // has met, in at most a few tens of megabytes for each goroutine. A nil or zero
 // Scorer has the default options.
 type Scorer struct {
-	opts      Options        // resolved
-	language  *lang.Language // nil for English
-	analyzer  *analysis.Analyzer
-	sentences bool // a metric goes line by line
-
-	// A pool is quickest for single pairs. But it hides a workspace from a
-	// goroutine that has changed processor, which would then have to learn the
-	// words of a corpus anew, so batches share theirs through idle.
+	opts       Options        // resolved
+	language   *lang.Language // nil for English
+	analyzer   *analysis.Analyzer
+	sentences  bool // a metric goes line by line
 	workspaces sync.Pool
-	idle       chan *workspace
 }
 
 // New returns a Scorer, or an error naming the option that is wrong.
@@ -35,7 +29,7 @@ func New(opts Options) (scorer *Scorer, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scorer{opts: opts, language: language, idle: make(chan *workspace, runtime.GOMAXPROCS(0))}
+	s := &Scorer{opts: opts, language: language}
 	s.analyzer, s.opts.StopWords = newAnalyzer(&opts, language), nil
 	s.sentences = slices.ContainsFunc(opts.Metrics, s.bySentence)
 	return s, nil

@@ -47,41 +47,22 @@ func (s *Scorer) workspace() *workspace {
 	return &workspace{Scorer: s, dictionary: s.analyzer.NewDictionary()}
 }
 
-// batchWorkspace returns a workspace whose work ctx can cancel.
-func (s *Scorer) batchWorkspace(ctx context.Context) (w *workspace) {
-	select {
-	case w = <-s.idle:
-	default:
-		w = s.workspace()
-	}
-	const pooledBytes = 16 << 20 // what a workspace may keep between calls anyway
-	w.ctx, w.reserved = ctx, pooledBytes
-	return w
-}
-
 // release gives the workspace back for reuse, unless an unusually long text has
 // left it large.
 func (w *workspace) release() {
 	const maxTokens = 1 << 18 // With their buffers, about 10 MB.
 	references := w.references[:cap(w.references)]
-	held := w.candidate.capacity() + len(references)
+	held := cap(w.candidate.tokens) + cap(w.candidate.uncut.tokens) + len(references)
 	for i := range references {
-		held += references[i].capacity()
+		held += cap(references[i].tokens) + cap(references[i].uncut.tokens)
 	}
 	if held > maxTokens || w.err != nil {
 		return
 	}
 	w.trim()
 	w.dictionary.Scanner.Reset("")
-	if w.ctx == nil {
-		w.workspaces.Put(w)
-		return
-	}
 	w.ctx = nil
-	select {
-	case w.idle <- w:
-	default:
-	}
+	w.workspaces.Put(w)
 }
 
 // trim bounds the dictionary. Call it between pairs.
