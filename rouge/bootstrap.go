@@ -103,6 +103,7 @@ func (s *Scorer) Bootstrap(ctx context.Context, scores []Scores, opts BootstrapO
 	}
 
 	estimates, n := make([]Estimate, len(t)), float64(len(scores))
+	sorted := make([]float64, opts.Resamples)
 	for m, metric := range s.opts.Metrics {
 		corpusScore := func(sum triple) triple {
 			if opts.Micro {
@@ -120,7 +121,8 @@ func (s *Scorer) Bootstrap(ctx context.Context, scores []Scores, opts BootstrapO
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			if sorted := sortedField(sums[m], field); perl {
+			sortField(sorted, sums[m], field)
+			if perl {
 				*interval = perlInterval(sorted, opts.Confidence)
 			} else {
 				*interval = percentiles(whole[field], sorted, opts.Confidence)
@@ -142,13 +144,11 @@ func (s *Scorer) checkCorpus(name string, scores []Scores) error {
 	return nil
 }
 
-func sortedField(values []triple, field int) []float64 {
-	sorted := make([]float64, len(values))
+func sortField(sorted []float64, values []triple, field int) {
 	for i, v := range values {
 		sorted[i] = v[field]
 	}
 	slices.Sort(sorted)
-	return sorted
 }
 
 // percentiles interpolates linearly, as NumPy does for rouge-score.

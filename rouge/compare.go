@@ -77,6 +77,7 @@ func (s *Scorer) Compare(ctx context.Context, a, b []Scores, opts BootstrapOptio
 	}
 
 	comparisons, n := make([]Comparison, len(t)), float64(len(a))
+	sorted := make([]float64, opts.Resamples)
 	for m, metric := range s.opts.Metrics {
 		c, sum := &comparisons[m], total(t[m])
 		c.Metric = metric
@@ -84,7 +85,8 @@ func (s *Scorer) Compare(ctx context.Context, a, b []Scores, opts BootstrapOptio
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			sums := percentiles(sum[field], sortedField(resampled[m], field), opts.Confidence)
+			sortField(sorted, resampled[m], field)
+			sums := percentiles(sum[field], sorted, opts.Confidence)
 			*d = Difference{sums.Mean / n, sums.Low / n, sums.High / n, pValue(sum[field], swapped[m], field, n)}
 		}
 	}

@@ -205,7 +205,7 @@ func TestCancellation(t *testing.T) {
 	}
 	s, scores := mustNew(t, unigrams), scoresOf(make([]float64, 5000)...)
 	testkit.Cancels(t, func(ctx context.Context) error {
-		_, err := collectSeq(ctx, s, randomPairs(100))
+		_, err := collectSeq(ctx, s, randomPairs(1000)) // The context is polled once a batch.
 		return err
 	})
 	testkit.Cancels(t, func(ctx context.Context) error {

@@ -41,8 +41,8 @@ func TestLimits(t *testing.T) {
 			return slices.Repeat([]Pair{{"a", []string{"a"}}}, 2_500_000)
 		}),
 		"ScoreAll of many references": ofPairs(N(1), func() []Pair { return []Pair{{"a", make([]string, 3_000_000)}} }),
-		"ScoreAll of new words":       ofPairs(N(1), longPair(1_500_000, 1e9)),
-		"ScoreAll of n-grams":         ofPairs(N(3), longPair(3_000_000, 5000)),
+		"ScoreAll of new words":       ofPairs(N(1), longPair(1_000_000, 1e9)),
+		"ScoreAll of n-grams":         ofPairs(N(3), longPair(2_000_000, 5000)),
 		"ScoreAll of skip-bigrams":    ofPairs(S(0), longPair(5_000_000, 10)),
 		"ScoreSeq": func(t *testing.T) func(context.Context) error {
 			s := mustNew(t, Options{Metrics: []Metric{Lsum()}})

@@ -37,7 +37,8 @@ func (s *Scorer) Signature() string {
 		limit = fmt.Sprintf("%d-bytes", o.Bytes)
 	}
 	return fmt.Sprintf("lexspace-rouge:%d|mode:%v|metrics:%s|tokens:%s|stem:%s|stop:%s|limit:%s|references:%v|alpha:%v",
-		rulesVersion, o.Mode, strings.Join(metrics, ","), tokens, s.stemmerName(), stop, limit, o.Combine, o.PrecisionWeight)
+		rulesVersion, o.Mode, strings.Join(metrics, ","), tokens, s.stemmerName(), stop, limit,
+		o.Combine, o.PrecisionWeight)
 }
 
 func (s *Scorer) stemmerName() string {
