@@ -1,7 +1,7 @@
 package summarize
 
 import (
-	"slices"
+	"encoding/binary"
 	"unicode"
 	"unicode/utf8"
 
@@ -37,9 +37,7 @@ func key(e analysis.Entry) uint32 {
 
 // number makes an entry the next term of the current document.
 func (dict *dictionary) number(k uint32) {
-	if int(k) >= len(dict.local) {
-		dict.local = append(dict.local, make([]int32, int(k)+1-len(dict.local))...)
-	}
+	dict.local = append(dict.local, make([]int32, max(0, int(k)+1-len(dict.local)))...)
 	dict.keys = append(dict.keys, k)
 	dict.local[k] = int32(len(dict.keys))
 }
@@ -52,23 +50,34 @@ func (dict *dictionary) find(k uint32) int32 {
 	return dict.local[k] - 1
 }
 
+// maxDictionaryBytes is what a workspace keeps for all languages together. It
+// holds about 60,000 words.
+const maxDictionaryBytes = 8 << 20
+
 // finish forgets the current document.
-func (dict *dictionary) finish() {
+func (w *workspace) finish(dict *dictionary) {
 	for _, k := range dict.keys {
 		dict.local[k] = 0
 	}
 	dict.keys = dict.keys[:0]
 	dict.Scanner.Reset("")
-	if dict.Trim(); dict.Terms.Len() == 0 {
-		dict.local, dict.keys = nil, nil
+	total := 0
+	for _, other := range w.dictionaries {
+		total += other.Footprint()
+	}
+	if total > maxDictionaryBytes {
+		clear(w.dictionaries)
 	}
 }
 
 // analyze completes a document whose sentences have been added.
 func (w *workspace) analyze(d *Document) error {
+	if !w.charge(d.words, 4) {
+		return w.err()
+	}
 	d.tokens, d.terms = emptied(d.tokens, d.words+d.words/8), d.terms[:0]
 	dict := w.dictionary(d.language)
-	defer dict.finish()
+	defer w.finish(dict)
 	for i := range w.steps(d.Len()) {
 		l := &d.placements[i]
 		l.from = int32(len(d.tokens))
@@ -77,8 +86,11 @@ func (w *workspace) analyze(d *Document) error {
 	}
 	w.count(d)
 	w.findRepeats(d)
-	return w.ctx.Err()
+	return w.err()
 }
+
+// bytesPerTerm covers its place in the document and in a dictionary that grows.
+const bytesPerTerm = 256
 
 // scan appends the tokens of a sentence.
 func (w *workspace) scan(d *Document, dict *dictionary, sentence string) {
@@ -91,23 +103,26 @@ func (w *workspace) scan(d *Document, dict *dictionary, sentence string) {
 			t = int32(len(d.terms))
 			dict.number(key(entry))
 			d.terms = append(d.terms, term{stem: dict.Terms.Word(entry.Term), stop: entry.Stop})
+			if len(d.terms)%stepsPerCheck == 0 {
+				w.charge(stepsPerCheck, bytesPerTerm)
+			}
 		}
 		d.terms[t].count++
 		if len(tokens) > first {
-			initial := sentence[s.Start]
-			d.terms[t].capitals += oneIf[int32](initial-'A' <= 'Z'-'A')
-			if initial >= utf8.RuneSelf && startsUpperRune(sentence[s.Start:]) {
-				d.terms[t].capitals++
-			}
+			d.terms[t].capitals += oneIf[int32](startsUpper(sentence[s.Start:]))
 		}
-		if tokens = append(tokens, t); len(tokens)%stepsPerLook == 0 && w.ctx.Err() != nil {
+		tokens = append(tokens, t)
+		if len(tokens)%stepsPerCheck == 0 && !w.charge(stepsPerCheck, 4) {
 			break
 		}
 	}
 	d.tokens = tokens
 }
 
-func startsUpperRune(s string) bool {
+func startsUpper(s string) bool {
+	if s[0] < utf8.RuneSelf {
+		return 'A' <= s[0] && s[0] <= 'Z'
+	}
 	r, _ := utf8.DecodeRuneInString(s)
 	return unicode.IsUpper(r)
 }
@@ -121,6 +136,9 @@ func (w *workspace) count(d *Document) {
 		stop := oneIf[int32](d.terms[t].stop)
 		size += int(d.terms[t].count * (1 - stop))
 		times[t] = stop // so that no use of a stop word is its first
+	}
+	if !w.charge(size, csr.CellBytes) {
+		return
 	}
 	ptr := emptied(d.counts.Ptr, d.Len()+1)[:1]
 	idx, val := emptied(d.counts.Idx, size)[:size], emptied(d.counts.Val, size)[:size]
@@ -146,26 +164,18 @@ func (w *workspace) count(d *Document) {
 
 // findRepeats links each sentence to the first with the same tokens.
 func (w *workspace) findRepeats(d *Document) {
-	const manySentences = 1 << 10 // whose table would be slow to clear
-	firsts := w.hashes
-	if clear(firsts); d.Len() > manySentences {
-		firsts = make(map[uint64]int32)
-	}
+	w.distinct.Reset()
+	firsts, key := w.ints.take(d.Len())[:0], make([]byte, 0, 256)
 	for i := range w.steps(d.Len()) {
-		const prime = 0x9e3779b97f4a7c15
-		var hash uint64
+		key = key[:0]
 		for _, t := range d.tokensOf(i) {
-			hash = (hash ^ hash>>29 + uint64(t) + 1) * prime
+			key = binary.AppendUvarint(key, uint64(t))
 		}
-		first, seen := firsts[hash]
-		// Sentences that only share a hash take the next free one.
-		for ; seen && !slices.Equal(d.tokensOf(i), d.tokensOf(int(first))); first, seen = firsts[hash] {
-			hash++
+		id := w.distinct.AddBytes(key)
+		if int(id) == len(firsts) {
+			firsts = append(firsts, int32(i))
 		}
-		if !seen {
-			first, firsts[hash] = int32(i), int32(i)
-		}
-		d.placements[i].original = first
+		d.placements[i].original = firsts[id]
 	}
 }
 
@@ -173,7 +183,7 @@ func (w *workspace) findRepeats(d *Document) {
 // A term that d lacks is −1.
 func (w *workspace) lookUp(d *Document, texts []string) [][]int32 {
 	dict := w.dictionary(d.language)
-	defer dict.finish()
+	defer w.finish(dict)
 	for t := range w.steps(len(d.terms)) {
 		dict.number(key(analysis.Entry{Term: dict.Terms.Add(d.terms[t].stem), Stop: d.terms[t].stop}))
 	}
@@ -181,7 +191,7 @@ func (w *workspace) lookUp(d *Document, texts []string) [][]int32 {
 	for i := range w.steps(len(texts)) {
 		for dict.Scanner.Reset(texts[i]); dict.Scanner.Next(); {
 			tokens[i] = append(tokens[i], dict.find(key(dict.Lookup())))
-			if len(tokens[i])%stepsPerLook == 0 && w.ctx.Err() != nil {
+			if len(tokens[i])%stepsPerCheck == 0 && w.err() != nil {
 				break
 			}
 		}

@@ -12,7 +12,7 @@ import (
 // summarize rates the sentences of d and chooses among them.
 func (w *workspace) summarize(d *Document, opts *Options) (Summary, error) {
 	if d.words == 0 {
-		return Summary{Language: d.Language()}, w.ctx.Err()
+		return Summary{Language: d.Language()}, w.err()
 	}
 	r, err := w.rate(d, opts)
 	if err != nil {
@@ -25,12 +25,13 @@ func (w *workspace) summarize(d *Document, opts *Options) (Summary, error) {
 	if len(choices) == 0 {
 		choices = w.choose(d, r, opts, true)
 	}
-	if err := w.ctx.Err(); err != nil {
+	if err := w.err(); err != nil {
 		return Summary{}, err
 	}
 	slices.SortFunc(choices, func(a, b Choice) int { return cmp.Or(a.Source-b.Source, a.Index-b.Index) })
 	summary := Summary{Sentences: choices, Language: d.Language()}
-	for _, c := range choices {
+	for i, c := range choices {
+		choices[i].Text = strings.Clone(c.Text) // A summary must not keep its whole text in memory.
 		summary.Words += CountWords(c.Text)
 	}
 	return summary, nil
@@ -41,32 +42,31 @@ func (w *workspace) summarize(d *Document, opts *Options) (Summary, error) {
 // rates a sentence afresh only when that reaches the head of the queue.
 func (w *workspace) choose(d *Document, r rating, opts *Options, truncate bool) []Choice {
 	room := opts.budget(d)
-	waiting := queue(w.items.take(d.Len())[:0])
+	waiting := topk.Queue(w.items.take(d.Len())[:0])
 	for i := range w.steps(d.Len()) {
 		if words := int(d.placements[i].words); words > 0 && (truncate || words <= room.words) {
 			waiting = append(waiting, topk.Item{Index: i, Score: r.value(i, room.words)})
 		}
 	}
-	waiting.order()
+	waiting.Init()
 	var choices []Choice
 	passedOver := false
 	taken := w.ints.take(d.Len()) // 1 for the original of each sentence chosen
-	for len(waiting) > 0 && room.sentences > 0 && room.words > 0 && w.ctx.Err() == nil {
+	for len(waiting) > 0 && room.sentences > 0 && room.words > 0 && w.err() == nil {
 		best := &waiting[0]
 		l := &d.placements[best.Index]
 		fits := int(l.words) <= room.words
 		if !fits && !truncate || taken[l.original] > 0 && !opts.KeepRepeats {
 			passedOver = passedOver || !fits && !truncate
-			waiting.pop()
+			waiting.Pop()
 			continue
 		}
 		if value := r.value(best.Index, room.words); value < best.Score {
-			best.Score = value
-			waiting.sink(0)
+			waiting.Lower(value)
 			continue
 		}
 		if passedOver && len(choices) > 0 && r.isFiller(best.Index, best.Score, choices[len(choices)-1].Score) {
-			waiting.pop()
+			waiting.Pop()
 			continue
 		}
 		choice := Choice{Sentence: d.sentences[best.Index], Index: best.Index, Rank: len(choices), Score: best.Score}
@@ -76,7 +76,7 @@ func (w *workspace) choose(d *Document, r rating, opts *Options, truncate bool) 
 		choices, taken[l.original] = append(choices, choice), 1
 		room = budget{room.sentences - 1, room.words - int(l.words)}
 		r.take(best.Index)
-		waiting.pop()
+		waiting.Pop()
 	}
 	return choices
 }
@@ -85,31 +85,4 @@ func (c *Choice) truncate(words int) {
 	_, next := firstWords(c.Text, words)
 	c.Text = strings.TrimRightFunc(c.Text[:next], unicode.IsSpace)
 	c.End, c.Truncated = c.Start+len(c.Text), true
-}
-
-// queue is a heap with the best item first.
-type queue []topk.Item
-
-func (q queue) order() {
-	for i := len(q)/2 - 1; i >= 0; i-- {
-		q.sink(i)
-	}
-}
-
-func (q queue) sink(i int) {
-	for child := 2*i + 1; child < len(q); i, child = child, 2*child+1 {
-		if child+1 < len(q) && topk.Compare(q[child+1], q[child]) < 0 {
-			child++
-		}
-		if topk.Compare(q[i], q[child]) < 0 {
-			return
-		}
-		q[i], q[child] = q[child], q[i]
-	}
-}
-
-func (q *queue) pop() {
-	last := len(*q) - 1
-	(*q)[0], *q = (*q)[last], (*q)[:last]
-	q.sink(0)
 }

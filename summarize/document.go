@@ -7,6 +7,7 @@ import (
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/vsm"
 )
 
@@ -103,6 +104,11 @@ func (d *Document) Matrix() (matrix *vsm.Matrix, err error) {
 	if d == nil {
 		return nil, errNilDocument
 	}
+	ctx, budget := memory.Open(context.Background())
+	defer budget.Close()
+	if err := memory.Charge(ctx, 3*csr.CellBytes*float64(len(d.counts.Val)), "the matrix"); err != nil {
+		return nil, err
+	}
 	var stems []string
 	columns := make([]int, len(d.terms))
 	for t, term := range d.terms {
@@ -110,17 +116,21 @@ func (d *Document) Matrix() (matrix *vsm.Matrix, err error) {
 			columns[t], stems = len(stems), append(stems, term.stem)
 		}
 	}
-	counts := csr.Matrix{Rows: d.Len(), Cols: len(stems), Ptr: make([]int, d.Len()+1), Val: slices.Clone(d.counts.Val)}
-	copy(counts.Ptr, d.counts.Ptr)
-	for _, t := range d.counts.Idx {
-		counts.Idx = append(counts.Idx, columns[t])
-	}
 	vocabulary, err := vsm.NewVocabulary(stems)
 	if err != nil {
 		return nil, err
 	}
-	// Transposing sorts the columns of each row.
-	return vsm.FromCSR(counts.Transpose().Transpose().CSR(), vocabulary)
+	counts := csr.Matrix{Cols: len(stems), Ptr: []int{0}}
+	matrix, err = vsm.FromCSR(counts.CSR(), vocabulary)
+	if err != nil || d.Len() == 0 {
+		return matrix, err
+	}
+	counts.Rows, counts.Ptr, counts.Val, counts.Idx = d.Len(), d.counts.Ptr, d.counts.Val, slices.Clone(d.counts.Idx)
+	for k, t := range counts.Idx {
+		counts.Idx[k] = columns[t]
+	}
+	*csr.Of(matrix) = counts.Transpose().Transpose() // which sorts the columns of each row
+	return matrix, nil
 }
 
 func (d *Document) tokensOf(i int) []int32 { return d.tokens[d.placements[i].from:d.placements[i].to] }

@@ -94,14 +94,14 @@ func TestTooLarge(t *testing.T) {
 	}
 }
 
-// expiring is a context that is cancelled after some looks at it.
+// expiring is a context that is cancelled after some checks at it.
 type expiring struct {
 	context.Context
-	looks *int
+	checks *int
 }
 
 func (c expiring) Err() error {
-	if *c.looks--; *c.looks < 0 {
+	if *c.checks--; *c.checks < 0 {
 		return context.Canceled
 	}
 	return nil
@@ -117,11 +117,11 @@ func TestCancellationAtAnyPoint(t *testing.T) {
 		opts := summarize.Options{Scorer: scorer, Query: "w3"}
 		want := summary(t, text, opts)
 		for allowed := 0; ; allowed += 1 + allowed/40*allowed/8 {
-			looks := allowed
-			got, err := summarize.Text(expiring{t.Context(), &looks}, text, opts)
-			if looks >= 0 {
+			checks := allowed
+			got, err := summarize.Text(expiring{t.Context(), &checks}, text, opts)
+			if checks >= 0 {
 				if err != nil || allowed < 10 || !reflect.DeepEqual(got, want) {
-					t.Errorf("%T gives %v, %v in %d looks, want %v", scorer, got, err, allowed, want)
+					t.Errorf("%T gives %v, %v in %d checks, want %v", scorer, got, err, allowed, want)
 				}
 				break
 			}

@@ -2,6 +2,7 @@ package summarize
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/enum"
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/topk"
 )
@@ -46,7 +48,8 @@ const (
 )
 
 var featureNames = enum.Names[Feature]{
-	"position", "length", "likelihood", "thematic", "low-frequency", "latent", "key-bigrams", "shared-words", "entropy", "relevance",
+	"position", "length", "likelihood", "thematic", "low-frequency",
+	"latent", "key-bigrams", "shared-words", "entropy", "relevance",
 }
 
 // String returns the feature's name, such as "low-frequency".
@@ -76,9 +79,12 @@ func (d *Document) Features(ctx context.Context) (features *mat.Dense, err error
 	}
 	w := newWorkspace(ctx)
 	defer w.release()
+	if !w.chargeScoring(d) {
+		return nil, w.err()
+	}
 	x := linalg.NewDense(d.Len(), featureCount)
 	w.features(x, d, allFeatures())
-	if err := ctx.Err(); err != nil {
+	if err := w.err(); err != nil {
 		return nil, err
 	}
 	return x.Mat(), nil
@@ -117,15 +123,15 @@ func (w *workspace) feature(d *Document, f Feature) []float64 {
 		return w.relevances(d, Later)
 	}
 	// The others are sums over the terms of a sentence.
+	mostUses := math.Inf(1)
+	if f == SharedWords {
+		mostUses = 1
+	}
 	worth, column := w.termWorth(d, f), w.floats.take(d.Len())
 	for i := range w.steps(d.Len()) {
 		terms, counts := d.counts.Row(i)
 		for k, t := range terms {
-			if f == SharedWords {
-				column[i] += worth[t]
-			} else {
-				column[i] += worth[t] * counts[k]
-			}
+			column[i] += worth[t] * min(counts[k], mostUses)
 		}
 	}
 	return column
@@ -163,47 +169,38 @@ func (w *workspace) positions(d *Document) []float64 {
 }
 
 func (w *workspace) keyBigrams(d *Document) []float64 {
-	content := w.withoutStopWords(d)
-	g := w.ngrams(content)
-	counts, firstAt := w.ints.take(g.len()), w.ints.take(g.len())
-	for at := range w.steps(len(g.pairs)) {
-		if pair := g.pairs[at]; pair >= 0 {
-			if counts[pair]++; counts[pair] == 1 {
-				firstAt[pair] = int32(at)
+	n := len(d.tokens)
+	firsts, seconds, sentences := w.ints.take(n)[:0], w.ints.take(n)[:0], w.ints.take(n)[:0]
+	for i := range w.steps(d.Len()) {
+		previous := int32(intern.NoPair)
+		for _, t := range d.tokensOf(i) {
+			if !d.terms[t].stop {
+				firsts, seconds, sentences = append(firsts, previous), append(seconds, t), append(sentences, int32(i))
+				previous = t
 			}
 		}
+	}
+	pairs, column := w.ints.take(len(firsts)), w.floats.take(d.Len())
+	if w.pairs.Number(w.ctx, pairs, firsts, seconds, len(d.terms)) != nil {
+		return column
+	}
+	counts, isKey := w.ints.take(1+w.pairs.Len()), w.floats.take(1+w.pairs.Len()) // from intern.NoPair up
+	for _, pair := range pairs {
+		counts[1+pair]++
 	}
 	var frequent topk.Heap
 	frequent.Reset(keywords)
-	for pair, count := range counts {
-		if count > 1 {
-			frequent.Push(int(firstAt[pair]), float64(count))
+	for at, pair := range pairs { // Ties go to the bigram that comes first.
+		if pair != intern.NoPair && counts[1+pair] > 1 {
+			frequent.Push(at, float64(counts[1+pair]))
+			counts[1+pair] = 0
 		}
 	}
-	isKey, column := w.floats.take(g.len()), w.floats.take(d.Len())
 	for _, item := range frequent.Sorted() {
-		isKey[g.pairs[item.Index]] = 1
+		isKey[1+pairs[item.Index]] = 1
 	}
-	for i := range w.steps(d.Len()) {
-		for at := content.placements[i].from; at < content.placements[i].to-1; at++ {
-			column[i] += isKey[g.pairs[at]]
-		}
+	for at, pair := range pairs {
+		column[sentences[at]] += isKey[1+pair]
 	}
 	return column
-}
-
-// withoutStopWords returns a view of d whose tokens are only those of content words.
-func (w *workspace) withoutStopWords(d *Document) *Document {
-	content := *d
-	content.tokens, content.placements = w.ints.take(len(d.tokens))[:0], make([]placement, d.Len())
-	for i := range w.steps(d.Len()) {
-		content.placements[i].from = int32(len(content.tokens))
-		for _, t := range d.tokensOf(i) {
-			if !d.terms[t].stop {
-				content.tokens = append(content.tokens, t)
-			}
-		}
-		content.placements[i].to = int32(len(content.tokens))
-	}
-	return &content
 }

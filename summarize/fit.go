@@ -1,6 +1,7 @@
 package summarize
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,10 +64,9 @@ func (o *FitOptions) check() (*lang.Language, error) {
 		return nil, errors.New("FitOptions.Features is set, but a coverage model does not use them")
 	case o.Workers < 0:
 		return nil, fault.NotNegative("FitOptions.Workers", o.Workers)
-	case o.Neurons == 0:
-		o.Neurons = defaultNeurons
 	}
-	if o.Features = slices.Sorted(slices.Values(o.Features)); len(o.Features) == 0 {
+	o.Neurons, o.Features = cmp.Or(o.Neurons, defaultNeurons), slices.Sorted(slices.Values(o.Features))
+	if len(o.Features) == 0 {
 		o.Features = allFeatures()
 	}
 	return lang.Parse(o.Language)
@@ -91,7 +91,9 @@ func checkFeatures(what string, features []Feature) error {
 // a coverage model learns from an even sample of the n-grams, about 120 MB.
 func Fit(ctx context.Context, samples []Sample, opts FitOptions) (model *Model, err error) {
 	defer fault.Prefix(packageName, &err)
-	t, err := newTraining(ctx, samples, &opts)
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
+	t, err := newTraining(samples, &opts)
 	if err != nil {
 		return nil, err
 	}
@@ -116,9 +118,10 @@ type training struct {
 	weights  []float64 // the greatest is 1
 	language *lang.Language
 	opts     *FitOptions
+	bytes    float64 // of all the texts
 }
 
-func newTraining(ctx context.Context, samples []Sample, opts *FitOptions) (*training, error) {
+func newTraining(samples []Sample, opts *FitOptions) (*training, error) {
 	language, err := opts.check()
 	if err != nil {
 		return nil, err
@@ -126,23 +129,19 @@ func newTraining(ctx context.Context, samples []Sample, opts *FitOptions) (*trai
 	if len(samples) == 0 {
 		return nil, errors.New("there are no samples")
 	}
-	t := &training{samples, make([]float64, len(samples)), language, opts}
-	var size float64
+	t := &training{samples, make([]float64, len(samples)), language, opts, 0}
 	for i, s := range samples {
 		if s.Weight < 0 || math.IsNaN(s.Weight) || math.IsInf(s.Weight, 0) {
 			return nil, fmt.Errorf("sample %d: the weight is %v, want a finite number of 0 or more", i, s.Weight)
 		}
-		if t.weights[i] = s.Weight; s.Weight == 0 {
-			t.weights[i] = 1
-		}
-		size += float64(len(s.Text))
+		t.weights[i] = cmp.Or(s.Weight, 1)
+		t.bytes += float64(len(s.Text))
 	}
 	greatest := slices.Max(t.weights)
 	for i := range t.weights {
 		t.weights[i] /= greatest
 	}
-	const keptPerByte = 4 // with sentences as short as 25 bytes
-	return t, memory.Charge(ctx, keptPerByte*size, "learning from %d samples", len(samples))
+	return t, nil
 }
 
 // read prepares each sample and passes it to learn, in parallel.
@@ -161,10 +160,12 @@ func (t *training) read(ctx context.Context, learn func(w *workspace, d *Documen
 		d := &w.document
 		d.language = t.language
 		if err := w.readTexts(d, []string{s.Text}); err != nil {
-			return fault.At(err, "sample %d", i)
+			return atIndex(err, "sample", i)
 		}
-		learn(w, d, i)
-		progress.Add(1)
-		return ctx.Err()
+		if w.chargeScoring(d) {
+			learn(w, d, i)
+			progress.Add(1)
+		}
+		return atIndex(w.err(), "sample", i)
 	})
 }

@@ -49,7 +49,8 @@ func (w *workspace) fromOneToTwo(scores fixed) fixed {
 	mapped := w.floats.take(len(scores))
 	low, high := slices.Min(scores)/2, slices.Max(scores)/2 // Halving keeps the span finite.
 	for i, s := range scores {
-		if mapped[i] = 1; high > low {
+		mapped[i] = 1
+		if high > low {
 			mapped[i] += (s/2 - low) / (high - low)
 		}
 	}

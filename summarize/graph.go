@@ -1,6 +1,7 @@
 package summarize
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -116,11 +117,12 @@ func (w *workspace) pageRank(n int, product func(y, x []float64)) []float64 {
 	product(degrees, residual)
 	var previous float64
 	for i, degree := range degrees {
-		if degree == 0 {
-			degrees[i] = 1 // A node with no edge keeps just the rank that every node is given.
-		}
+		degrees[i] = cmp.Or(degree, 1) // A node with no edge keeps just the rank that every node is given.
 	}
-	for step := 0; step < maxIterations && floats.Norm(residual, 1) > tolerance*float64(n) && w.ctx.Err() == nil; step++ {
+	for step := range maxIterations {
+		if floats.Norm(residual, 1) <= tolerance*float64(n) || w.err() != nil {
+			break
+		}
 		var current, momentum float64
 		for i, r := range residual {
 			current += r * r / degrees[i]
@@ -156,7 +158,7 @@ func (w *workspace) hits(d *Document) []float64 {
 	l, n := w.links(d, d.counts.Val), d.Len()
 	hubs, authorities, previous, scaled := w.floats.take(n), w.floats.take(n), w.floats.take(n), w.floats.take(n)
 	floats.AddConst(1, hubs)
-	for step := 0; step < maxIterations && w.ctx.Err() == nil; step++ {
+	for step := 0; step < maxIterations && w.err() == nil; step++ {
 		authorities, previous = previous, authorities
 		clear(authorities)
 		for t := range w.steps(l.len()) {

@@ -18,22 +18,14 @@ type observer func(k int, x []float64) (y, weight float64)
 
 // leastSquares returns the shortest β that minimises Σ weight·(y − x·β)² over n
 // observations, so inputs that are constant or copies of others do no harm.
+// The order of its sums does not depend on the number of workers.
 func leastSquares(ctx context.Context, n, width int, observe observer) ([]float64, error) {
-	sums, err := moments(ctx, n, width, observe)
-	if err != nil {
-		return nil, err
-	}
-	return solve(sums, 0)
-}
-
-// moments returns Σ weight·z·zᵀ, where z is x followed by y. The order of the
-// sums does not depend on the number of workers.
-func moments(ctx context.Context, n, width int, observe observer) (linalg.Dense, error) {
 	const parts, block = 8, 256
-	var sums [parts]linalg.Dense
+	var sums [parts]linalg.Dense // of weight·z·zᵀ, where z is x followed by y
 	err := parallel.For(ctx, parts, func(part int) error {
 		sums[part] = linalg.NewDense(width+1, width+1)
-		z, columns, product := make([]float64, width+1), linalg.NewDense(width+1, block), linalg.NewDense(width+1, width+1)
+		z := make([]float64, width+1)
+		columns, product := linalg.NewDense(width+1, block), linalg.NewDense(width+1, width+1)
 		for from := part * block; from < n; from += parts * block {
 			clear(columns.Data)
 			for k := range min(block, n-from) {
@@ -52,16 +44,16 @@ func moments(ctx context.Context, n, width int, observe observer) (linalg.Dense,
 		return nil
 	})
 	if err != nil {
-		return linalg.Dense{}, err
+		return nil, err
 	}
 	for _, sum := range sums[1:] {
 		floats.Add(sums[0].Data, sum.Data)
 	}
-	return sums[0], nil
+	return solve(sums[0])
 }
 
-// solve returns (XᵀX + ridge·I)⁺·Xᵀy, given the moments of X and y.
-func solve(sums linalg.Dense, ridge float64) ([]float64, error) {
+// solve returns (XᵀX)⁺·Xᵀy, given the moments of X and y.
+func solve(sums linalg.Dense) ([]float64, error) {
 	width := sums.Rows - 1
 	var eigen mat.EigenSym
 	if !eigen.Factorize(mat.NewSymDense(width+1, sums.Data).SliceSym(0, width), true) {
@@ -73,7 +65,7 @@ func solve(sums linalg.Dense, ridge float64) ([]float64, error) {
 	const roundingError = 1e-14
 	beta, vector := make([]float64, width), make([]float64, width)
 	for k, value := range values {
-		if value += ridge; value > roundingError*values[width-1] {
+		if value > roundingError*values[width-1] {
 			mat.Col(vector, k, &vectors)
 			floats.AddScaled(beta, floats.Dot(vector, xy)/value, vector)
 		}

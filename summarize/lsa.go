@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack/gonum"
 )
 
 const (
@@ -16,10 +17,13 @@ const (
 )
 
 // lsa returns √Σ λ·v² over the leading eigenpairs (λ, v) of A·Aᵀ, where A is
-// the counts of d with the given weights. It finds the pairs one by one, each at right angles to those
-// before, so that an eigenvalue that occurs twice is found twice.
+// the counts of d with the given weights. It finds the pairs one by one, each at
+// right angles to those before, so that an eigenvalue that occurs twice is found twice.
 func (w *workspace) lsa(d *Document, weights []float64) []float64 {
 	n := d.Len()
+	if !w.charge(n, 8*(lsaDimensions+lanczosSteps)) {
+		return w.floats.take(n)
+	}
 	l, diagonal := w.links(d, weights), w.floats.take(n)
 	for i := range w.steps(n) {
 		row := weights[d.counts.Ptr[i]:d.counts.Ptr[i+1]]
@@ -43,9 +47,7 @@ func (w *workspace) lsa(d *Document, weights []float64) []float64 {
 		}
 	}
 	for i, square := range scores {
-		if scores[i] = 0; diagonal[i] > 0 {
-			scores[i] = math.Sqrt(max(0, square))
-		}
+		scores[i] = oneIf[float64](diagonal[i] > 0) * math.Sqrt(max(0, square))
 	}
 	return scores
 }
@@ -86,7 +88,7 @@ func (l *lanczos) leading(found int) (value float64) {
 			norm := l.orthogonalize(found + steps + 1)
 			beside[steps] = norm
 			steps++
-			exhausted := norm <= l.negligible || found+steps == n || l.w.ctx.Err() != nil
+			exhausted := norm <= l.negligible || found+steps == n || l.w.err() != nil
 			if exhausted || steps%4 == 0 {
 				value = leadingPair(diagonal[:steps], beside[:steps], ritz[:steps])
 				converged = exhausted || norm*math.Abs(ritz[steps-1]) <= lanczosTolerance*value
@@ -118,53 +120,22 @@ func (l *lanczos) orthogonalize(k int) float64 {
 
 // leadingPair returns the greatest eigenvalue of the tridiagonal matrix T with
 // the given diagonal and positive values beside it, and sets its unit vector.
-//
-// Above that eigenvalue σ·I − T is positive definite, so Newton's method on
-// its determinant descends to it, and inverse iteration needs no pivoting.
+// Just above that eigenvalue σ·I − T is positive definite, so inverse iteration
+// needs no pivoting.
 func leadingPair(diagonal, beside, vector []float64) float64 {
-	var bound, previous float64
-	for k, a := range diagonal {
-		bound, previous = max(bound, previous+math.Abs(a)+beside[k]), beside[k]
-	}
-	if bound == 0 {
-		clear(vector)
-		vector[0] = 1
-		return 0
-	}
-	const maxNewtonSteps = 1000 // It takes about ten.
-	margin := 1e-13 * bound
-	shift, step := bound+2*margin, 0.0
-	var inverses [lanczosSteps]float64 // of the pivots of σ·I − T
-	for range maxNewtonSteps {
-		shift -= step * (1 - 1e-3) // Stopping short keeps the shift above the eigenvalue.
-		var slope, ratio, logSlope float64
-		for k, a := range diagonal {
-			pivot := shift - a
-			if k > 0 {
-				pivot -= ratio * beside[k-1]
-			}
-			slope = 1 + ratio*ratio*slope
-			inverses[k] = 1 / max(pivot, 1e-17*bound)
-			ratio = beside[k] * inverses[k]
-			logSlope += slope * inverses[k]
-		}
-		if step = 1 / logSlope; step <= margin {
-			break
-		}
-	}
+	var lapack gonum.Implementation
+	var d, e [lanczosSteps]float64
+	n := copy(d[:], diagonal)
+	copy(e[:], beside)
+	lapack.Dsterf(n, d[:], e[:])
+	value := d[n-1]
 	for k := range vector {
-		vector[k] = 1
+		d[k], e[k], vector[k] = value*(1+1e-13)+1e-100-diagonal[k], -beside[k], 1
 	}
+	lapack.Dpttrf(n, d[:], e[:])
 	for range 2 {
-		last := len(vector) - 1
-		for k := range last {
-			vector[k+1] += beside[k] * inverses[k] * vector[k]
-		}
-		vector[last] *= inverses[last]
-		for k := last - 1; k >= 0; k-- {
-			vector[k] = (vector[k] + beside[k]*vector[k+1]) * inverses[k]
-		}
+		lapack.Dpttrs(n, 1, d[:], e[:], vector, 1)
 		floats.Scale(1/floats.Norm(vector, 2), vector)
 	}
-	return shift
+	return value
 }

@@ -6,14 +6,13 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/linalg"
-	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
 // units is the size of the network's one hidden layer.
 const units = 16
 
-// network is a coverage model. From the clues x of an n-gram it gives the
+// network is a coverage model. From the inputs x of an n-gram it gives the
 // log-odds that a reference summary holds it:
 //
 //	h = x·W
@@ -21,33 +20,33 @@ const units = 16
 //
 // Unit 0 is a plain logistic regression, and the others correct it.
 type network struct {
-	// weights is W, with a row for each clue, and then the row v.
-	weights [(clueCount + 1) * units]float32
+	// weights is W, with a row for each input, and then the row v.
+	weights [(inputCount + 1) * units]float32
 }
 
 func (n *network) hidden() linalg.Matrix[float32] {
-	return linalg.Matrix[float32]{Rows: clueCount, Cols: units, Stride: units, Data: n.weights[:clueCount*units]}
+	return linalg.Matrix[float32]{Rows: inputCount, Cols: units, Stride: units, Data: n.weights[:inputCount*units]}
 }
 
-func (n *network) output() *[units]float32 { return (*[units]float32)(n.weights[clueCount*units:]) }
+func (n *network) output() *[units]float32 { return (*[units]float32)(n.weights[inputCount*units:]) }
 
 // batchSize is how many n-grams go through the network at once.
 const batchSize = 256
 
-// batch holds the clues and hidden units of some n-grams.
+// batch holds the inputs and hidden units of some n-grams.
 type batch struct {
-	clues  [batchSize * clueCount]float32
+	inputs [batchSize * inputCount]float32
 	hidden [batchSize * units]float32
 }
 
-func (b *batch) cluesOf(k int) *[clueCount]float32 {
-	return (*[clueCount]float32)(b.clues[k*clueCount:])
+func (b *batch) inputsOf(k int) *[inputCount]float32 {
+	return (*[inputCount]float32)(b.inputs[k*inputCount:])
 }
 func (b *batch) hiddenOf(k int) *[units]float32 { return (*[units]float32)(b.hidden[k*units:]) }
 
-// matrices returns the first rows of the clues and of the hidden units.
+// matrices returns the first rows of the inputs and of the hidden units.
 func (b *batch) matrices(rows int) (x, h linalg.Matrix[float32]) {
-	return linalg.Matrix[float32]{Rows: rows, Cols: clueCount, Stride: clueCount, Data: b.clues[:]},
+	return linalg.Matrix[float32]{Rows: rows, Cols: inputCount, Stride: inputCount, Data: b.inputs[:]},
 		linalg.Matrix[float32]{Rows: rows, Cols: units, Stride: units, Data: b.hidden[:]}
 }
 
@@ -73,18 +72,20 @@ func rectify(x float32) float32 {
 	return math.Float32frombits(bits &^ uint32(int32(bits)>>31))
 }
 
+// bytesPerGramStats covers an n-gram's statistics, chances and number.
+const bytesPerGramStats = 120
+
 func (n *network) rate(w *workspace, d *Document, opts *Options) (rating, error) {
 	c := w.newCoverage(d, opts)
-	const bytesPerGram = 120
-	if need := float64(c.grams.len()) * bytesPerGram; !memory.Fits(w.ctx, need) {
-		return nil, memory.Charge(w.ctx, need, "rating %d words and pairs of words", c.grams.len())
+	if !w.charge(c.grams.len(), bytesPerGramStats) {
+		return nil, w.err()
 	}
 	c.weights, c.said = w.standalone(d), w.ints.take(c.grams.len())
-	e, ctx := w.evidence(d, c.grams), parallel.Limit(w.ctx, 1)
+	e, ctx := w.textStats(d, c.grams), parallel.Limit(w.ctx, 1)
 	for from := 0; from < len(c.expected) && ctx.Err() == nil; from += batchSize {
 		rows := min(batchSize, len(c.expected)-from)
 		for k := range rows {
-			e.clues(w.batch.cluesOf(k), from+k)
+			e.inputs(w.batch.inputsOf(k), from+k)
 		}
 		if err := n.forward(ctx, &w.batch, rows); err != nil {
 			return nil, err
@@ -94,7 +95,7 @@ func (n *network) rate(w *workspace, d *Document, opts *Options) (rating, error)
 		}
 	}
 	w.favorTitles(c)
-	return c, ctx.Err()
+	return c, w.err()
 }
 
 // favorTitles raises the odds of the content words of a text's title. The

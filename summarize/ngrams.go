@@ -1,51 +1,33 @@
 package summarize
 
+import "github.com/lexspace/lexspace/internal/intern"
+
 // ngrams numbers the unigrams and bigrams of a document, stop words included.
 // The unigrams are its terms, and the bigrams follow. No bigram spans two
 // sentences.
 type ngrams struct {
-	terms int32
-	// pairs holds the bigram that starts at each token, or −1.
+	// Bigram g is the terms Firsts[g−terms] and Seconds[g−terms].
+	*intern.Pairs
+	terms int
+	// pairs holds the bigram that starts at each token but a sentence's last.
 	pairs []int32
-	// Bigram g is the terms firsts[g−terms] and seconds[g−terms].
-	firsts, seconds []int32
 }
 
-func (g *ngrams) len() int { return int(g.terms) + len(g.firsts) }
+func (g *ngrams) len() int { return g.terms + g.Len() }
 
-// ngrams groups the tokens by term, so that it needs no hash table.
+// ngrams numbers those of d, and voids the last that it numbered.
 func (w *workspace) ngrams(d *Document) *ngrams {
-	terms, tokens := len(d.terms), len(d.tokens)
-	g := &ngrams{
-		terms: int32(terms), pairs: w.ints.take(tokens),
-		firsts: w.ints.take(tokens)[:0], seconds: w.ints.take(tokens)[:0],
-	}
-	// Until it is numbered, a bigram's cell links to the previous token of its
-	// term. Links count from 1.
-	heads := w.ints.take(terms)
+	g := &ngrams{Pairs: &w.pairs, terms: len(d.terms), pairs: w.ints.take(len(d.tokens))}
+	seconds := w.ints.take(len(d.tokens))
 	for i := range w.steps(d.Len()) {
 		if l := &d.placements[i]; l.to > l.from {
-			for at := l.from; at < l.to-1; at++ {
-				g.pairs[at], heads[d.tokens[at]] = heads[d.tokens[at]], at+1
-			}
-			g.pairs[l.to-1] = -1
+			copy(seconds[l.from:], d.tokens[l.from+1:l.to])
+			seconds[l.to-1] = intern.NoPair
 		}
 	}
-	latest := w.ints.take(terms) // the latest bigram that ends in each term
-	linked := 0
-	for first := range w.steps(terms) {
-		start := int32(g.len())
-		for link := heads[first]; link > 0; {
-			if linked++; linked%(64*stepsPerLook) == 0 && w.ctx.Err() != nil {
-				return g // A common word can be a twentieth of the text.
-			}
-			second := d.tokens[link]
-			if latest[second] < start {
-				latest[second] = int32(g.len())
-				g.firsts, g.seconds = append(g.firsts, int32(first)), append(g.seconds, second)
-			}
-			link, g.pairs[link-1] = g.pairs[link-1], latest[second]
-		}
+	_ = g.Number(w.ctx, g.pairs, d.tokens, seconds, g.terms) // Its error is the context's.
+	for at := range g.pairs {
+		g.pairs[at] += int32(g.terms)
 	}
 	return g
 }
@@ -56,38 +38,19 @@ func (w *workspace) inReferences(d *Document, g *ngrams, references []string) []
 	for r, tokens := range w.lookUp(d, references) {
 		counts[r] = w.ints.take(g.len())
 		pairs := make(map[[2]int32]int32, len(tokens))
-		for at := range w.steps(len(tokens)) {
-			if t := tokens[at]; t >= 0 {
-				if counts[r][t]++; at > 0 {
-					pairs[[2]int32{tokens[at-1], t}]++
-				}
+		previous := int32(-1)
+		for _, t := range tokens {
+			if t >= 0 {
+				counts[r][t]++
+				pairs[[2]int32{previous, t}]++
 			}
+			previous = t
 		}
-		for k := range w.steps(len(g.firsts)) {
-			if first, second := g.firsts[k], g.seconds[k]; counts[r][first] > 0 && counts[r][second] > 0 {
-				counts[r][int(g.terms)+k] = pairs[[2]int32{first, second}]
+		for k := range w.steps(g.Len()) {
+			if first, second := g.Firsts[k], g.Seconds[k]; counts[r][first] > 0 && counts[r][second] > 0 {
+				counts[r][g.terms+k] = pairs[[2]int32{first, second}]
 			}
 		}
 	}
 	return counts
-}
-
-// class is a kind of n-gram.
-type class int
-
-const (
-	contentWord class = iota
-	stopWord
-	bigram
-	classCount
-)
-
-func (d *Document) class(gram int) class {
-	switch {
-	case gram >= len(d.terms):
-		return bigram
-	case d.terms[gram].stop:
-		return stopWord
-	}
-	return contentWord
 }

@@ -22,11 +22,14 @@ func checkReferences(references []string) error {
 	if !slices.ContainsFunc(references, func(s string) bool { n, _ := firstWords(s, 1); return n > 0 }) {
 		return errors.New("there is no reference summary")
 	}
-	return checkInput(context.Background(), references, "reference", 0)
+	return checkInput(references, "reference")
 }
 
 func (o oracle) rate(w *workspace, d *Document, opts *Options) (rating, error) {
 	c := w.newCoverage(d, opts)
+	if !w.charge(c.grams.len(), 16+4*len(o.references)) {
+		return nil, w.err()
+	}
 	for _, counts := range w.inReferences(d, c.grams, o.references) {
 		for g, count := range counts {
 			c.expected[g] += float64(count) / float64(len(o.references))

@@ -2,59 +2,56 @@ package summarize
 
 import (
 	"cmp"
-	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/layout"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/token"
+	"github.com/lexspace/lexspace/vsm"
 )
 
 // ErrTooLarge is wrapped by the error for a text of more than 1 GiB, or work
-// that would not fit in memory. The limit is GOMEMLIMIT if that is set, and
-// otherwise 16 GiB or what the system grants, whichever is less.
+// that would not fit in memory. The limit is GOMEMLIMIT, or 16 GiB if that is
+// not set, and never more than the system grants.
 var ErrTooLarge = memory.ErrTooLarge
 
 const (
 	// maxBytes keeps every count within an int32.
 	maxBytes = 1 << 30
-	// What preparing and scoring take at most, in bytes.
-	memoryPerByte, memoryPerSentence = 40, 400
+	// bytesPerSentence covers its span, its [Sentence] and its placement.
+	bytesPerSentence = 160
 )
 
 // checkInput refuses texts that are too long or not UTF-8. Unit is what an
 // error calls one of several.
-func checkInput(ctx context.Context, texts []string, unit string, sentences int) error {
-	var size float64
-	for _, s := range texts {
-		size += float64(len(s))
-	}
-	if err := checkSize(ctx, size, sentences); err != nil {
-		return err
-	}
+func checkInput(texts []string, unit string) error {
+	var size int64
 	for i, s := range texts {
-		if err := token.Check(s); err != nil && len(texts) > 1 {
-			return fault.At(err, "%s %d", unit, i)
-		} else if err != nil {
-			return err
+		size += int64(len(s))
+		if size > maxBytes {
+			return fmt.Errorf("%w: the text has more than 1 GiB", ErrTooLarge)
+		}
+		if at := token.InvalidAt(s); at >= 0 && len(texts) > 1 {
+			return atIndex(&vsm.EncodingError{Offset: at}, unit, i)
+		} else if at >= 0 {
+			return &vsm.EncodingError{Offset: at}
 		}
 	}
 	return nil
 }
 
-func checkSize(ctx context.Context, bytes float64, sentences int) error {
-	need := bytes*memoryPerByte + float64(sentences)*memoryPerSentence
-	switch {
-	case bytes > maxBytes:
-		return fmt.Errorf("%w: the text has %.0f bytes and the limit is 1 GiB", ErrTooLarge, bytes)
-	case memory.Fits(ctx, need):
-		return nil
+// atIndex names the text, sentence or sample that an error is about.
+func atIndex(err error, unit string, index int) error {
+	if invalid, ok := errors.AsType[*vsm.EncodingError](err); ok {
+		invalid.Index = index
 	}
-	return memory.Charge(ctx, need, "summarising %.0f bytes of text", bytes)
+	return fault.At(err, "%s %d", unit, index)
 }
 
 // readTexts fills d from one or more texts.
@@ -68,50 +65,47 @@ func (w *workspace) readTexts(d *Document, texts []string) error {
 // splitTexts gives d its sentences but no terms. The texts take turns, so that
 // to a scorer every opening sentence is near the start.
 func (w *workspace) splitTexts(d *Document, texts []string) error {
-	if err := checkInput(w.ctx, texts, "text", 0); err != nil {
+	if err := checkInput(texts, "text"); err != nil {
 		return err
 	}
 	if d.language == nil && len(texts) > 0 {
 		d.language = lang.Detect(slices.MaxFunc(texts, func(a, b string) int { return cmp.Compare(len(a), len(b)) }))
 	}
 	d.sentences, d.placements, d.titles, d.sections, d.words = d.sentences[:0], d.placements[:0], nil, 0, 0
-	size := 0
 	for source := range w.steps(len(texts)) {
 		s := texts[source]
-		size += len(s)
 		w.spans = layout.Append(w.ctx, w.spans[:0], s, d.language)
-		if err := checkSize(w.ctx, float64(size), d.Len()+len(w.spans)); err != nil {
-			return err
+		if !w.charge(len(w.spans), bytesPerSentence) {
+			break
 		}
 		if source == 0 {
 			d.sentences, d.placements = emptied(d.sentences, len(w.spans)), emptied(d.placements, len(w.spans))
 		}
 		w.addText(d, s, source)
 	}
-	if len(texts) > 1 && w.ctx.Err() == nil {
+	if len(texts) > 1 && w.err() == nil {
 		d.interleave()
 	}
-	return w.ctx.Err()
+	return w.err()
 }
 
 // readSentences fills d from a caller's own sentences.
 func (w *workspace) readSentences(d *Document, sentences []string) error {
-	if err := checkInput(w.ctx, sentences, "sentence", len(sentences)); err != nil {
-		return err
+	if err := checkInput(sentences, "sentence"); err != nil || !w.charge(len(sentences), bytesPerSentence) {
+		return cmp.Or(err, w.err())
 	}
-	const sampleBytes = 16 << 10
-	var sample strings.Builder
+	d.sentences, d.placements = emptied(d.sentences, len(sentences)), emptied(d.placements, len(sentences))
 	next := placement{inLastSection: true}
 	d.sections = 1
 	for i := range w.steps(len(sentences)) {
-		s := sentences[i]
-		if d.language == nil && sample.Len() < sampleBytes {
-			sample.WriteString(s)
-			sample.WriteByte(' ')
-		}
-		d.add(Sentence{Text: s, End: len(s)}, &next)
+		d.add(Sentence{Text: sentences[i], End: len(sentences[i])}, &next)
 	}
 	if d.language == nil {
+		const sampleBytes = 16 << 10
+		var sample strings.Builder
+		for i := 0; i < len(sentences) && sample.Len() < sampleBytes; i++ {
+			sample.WriteString(sentences[i] + " ")
+		}
 		d.language = lang.Detect(sample.String())
 	}
 	return w.analyze(d)
@@ -139,12 +133,12 @@ func (w *workspace) addText(d *Document, s string, source int) {
 	for i, span := range w.spans {
 		if isRunningText(span) {
 			hasRunningText = true
-			headings += oneIf[int](i > 0 && w.spans[i-1].Kind == layout.Heading)
+			headings += oneIf[int](i > 0 && isHeading(w.spans[i-1]))
 		}
 	}
 	if hasRunningText {
 		opening := w.spans[:slices.IndexFunc(w.spans, isRunningText)]
-		if i := slices.IndexFunc(opening, func(span layout.Span) bool { return span.Kind == layout.Heading }); i >= 0 {
+		if i := slices.IndexFunc(opening, isHeading); i >= 0 {
 			d.titles = append(d.titles, s[opening[i].Start:opening[i].End])
 		}
 	}
@@ -153,13 +147,12 @@ func (w *workspace) addText(d *Document, s string, source int) {
 	for i := range w.steps(len(w.spans)) {
 		span := w.spans[i]
 		if hasRunningText && !isRunningText(span) {
-			afterHeading = afterHeading || span.Kind == layout.Heading
+			afterHeading = afterHeading || isHeading(span)
 			continue
 		}
-		next.opensSection = next.place > 0 && (afterHeading || headings < fewestHeadings && hasBlankLine(s[end:span.Start]))
-		if next.opensSection {
-			next.section++
-		}
+		opensParagraph := headings < fewestHeadings && hasBlankLine(s[end:span.Start])
+		next.opensSection = next.place > 0 && (afterHeading || opensParagraph)
+		next.section += oneIf[int32](next.opensSection)
 		sentence := sentenceAt(s, span)
 		sentence.Source = source
 		d.add(sentence, &next)
@@ -172,6 +165,8 @@ func (w *workspace) addText(d *Document, s string, source int) {
 		d.sections += int(next.section) + 1
 	}
 }
+
+func isHeading(span layout.Span) bool { return span.Kind == layout.Heading }
 
 func isRunningText(span layout.Span) bool {
 	return span.Kind == layout.Prose || span.Kind == layout.Item
@@ -189,9 +184,7 @@ func (d *Document) interleave() {
 	for _, l := range d.placements {
 		starts[l.place+1]++
 	}
-	for place := range d.Len() {
-		starts[place+1] += starts[place]
-	}
+	csr.Accumulate(starts)
 	sentences, placements := make([]Sentence, d.Len()), make([]placement, d.Len())
 	for i, l := range d.placements {
 		sentences[starts[l.place]], placements[starts[l.place]] = d.sentences[i], l

@@ -294,11 +294,11 @@ func TestGradientEqualsFiniteDifferences(t *testing.T) {
 	var b batch
 	var drawn [batchSize]*observation
 	for k := range drawn {
-		drawn[k] = &observation{share: float32(random.IntN(2)), weight: random.Float32()}
-		for j := range clueCount {
-			drawn[k].clues[j] = float32(random.NormFloat64())
+		drawn[k] = &observation{target: float32(random.IntN(2)), weight: random.Float32()}
+		for j := range inputCount {
+			drawn[k].inputs[j] = float32(random.NormFloat64())
 		}
-		*b.cluesOf(k) = drawn[k].clues
+		*b.inputsOf(k) = drawn[k].inputs
 	}
 	loss := func(changed int, by float64) (sum float64) {
 		weight := func(j int) float64 { return float64(n.weights[j]) + by*float64(oneIf[int](j == changed)) }
@@ -306,18 +306,18 @@ func TestGradientEqualsFiniteDifferences(t *testing.T) {
 			var z float64
 			for u := range units {
 				var h float64
-				for j, x := range o.clues {
+				for j, x := range o.inputs {
 					h += float64(x) * weight(j*units+u)
 				}
 				if u == 0 || h > 0 {
-					z += h * weight(clueCount*units+u)
+					z += h * weight(inputCount*units+u)
 				}
 			}
-			sum += float64(o.weight) * (math.Log1p(math.Exp(z)) - float64(o.share)*z)
+			sum += float64(o.weight) * (math.Log1p(math.Exp(z)) - float64(o.target)*z)
 		}
 		return sum
 	}
-	testkit.OK(t, n.differentiate(t.Context(), &gradient, &b, &drawn, 1))
+	testkit.OK(t, n.differentiate(t.Context(), &gradient, &b, drawn[:], batchSize))
 	for j := 0; j < len(n.weights); j += 13 {
 		const step = 1e-7
 		testkit.Near(t, fmt.Sprint("derivative ", j), float64(gradient.weights[j]), (loss(j, step)-loss(j, -step))/(2*step), 1e-3)

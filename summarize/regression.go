@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lexspace/lexspace/internal/linalg"
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 // regression is the paper's linear model or, if it has neurons, its ELM.
@@ -70,34 +71,39 @@ func (r *regression) rate(w *workspace, d *Document) rating {
 	return rounded(scores)
 }
 
-// lesson is what a regression learns from one text.
-type lesson struct {
+// design is what a regression learns from one text.
+type design struct {
 	features linalg.Dense
 	targets  []float64
 }
 
 func fitRegression(ctx context.Context, t *training) (*regression, error) {
 	r := newRegression(t.opts)
-	lessons := make([]lesson, len(t.samples))
+	const textBytesPerSentence = 100
+	need := t.bytes / textBytesPerSentence * 8 * float64(len(r.features)+4)
+	if err := memory.Charge(ctx, need, "learning from %d samples", len(t.samples)); err != nil {
+		return nil, err
+	}
+	designs := make([]design, len(t.samples))
 	err := t.read(ctx, func(w *workspace, d *Document, i int) {
-		lessons[i] = lesson{linalg.NewDense(d.Len(), len(r.features)), w.precisions(d, t.samples[i].References)}
-		w.features(lessons[i].features, d, r.features)
+		designs[i] = design{linalg.NewDense(d.Len(), len(r.features)), w.precisions(d, t.samples[i].References)}
+		w.features(designs[i].features, d, r.features)
 	})
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(lessons, func(l lesson) bool { return slices.Max(l.targets) > 0 }) {
+	if !slices.ContainsFunc(designs, func(l design) bool { return slices.Max(l.targets) > 0 }) {
 		return nil, fmt.Errorf("%w: a regression needs a shared pair of words", errNothingToLearn)
 	}
 	type row struct{ sample, sentence int }
 	var rows []row
-	for i, l := range lessons {
+	for i, l := range designs {
 		for j := range l.targets {
 			rows = append(rows, row{i, j})
 		}
 	}
 	r.beta, err = leastSquares(ctx, len(rows), len(r.beta), func(k int, h []float64) (y, weight float64) {
-		l := &lessons[rows[k].sample]
+		l := &designs[rows[k].sample]
 		r.inputs(h, l.features.Row(rows[k].sentence))
 		return l.targets[rows[k].sentence], t.weights[rows[k].sample]
 	})
@@ -114,9 +120,8 @@ func (w *workspace) precisions(d *Document, references []string) []float64 {
 			l := &d.placements[i]
 			pairs, matches := g.pairs[l.from:max(l.from, l.to-1)], 0
 			for _, pair := range pairs {
-				if used[pair]++; used[pair] <= counts[pair] {
-					matches++
-				}
+				used[pair]++
+				matches += oneIf[int](used[pair] <= counts[pair])
 			}
 			for _, pair := range pairs {
 				used[pair] = 0

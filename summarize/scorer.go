@@ -55,7 +55,9 @@ const (
 	TextRank
 )
 
-var methodNames = enum.Names[Method]{"coverage", "erbs", "lead", "random", "luhn", "lsa", "hits", "lexrank", "textrank"}
+var methodNames = enum.Names[Method]{
+	"coverage", "erbs", "lead", "random", "luhn", "lsa", "hits", "lexrank", "textrank",
+}
 
 // String returns the method's name in lower case.
 func (m Method) String() string { return methodNames.String(m) }
@@ -104,6 +106,7 @@ func (m Method) rate(w *workspace, d *Document, opts *Options) (rating, error) {
 
 // rater is a scorer of this package.
 type rater interface {
+	Scorer
 	check() error
 	rate(w *workspace, d *Document, opts *Options) (rating, error)
 }
@@ -128,8 +131,18 @@ func checkScorer(s Scorer) error {
 	return nil
 }
 
+// chargeScoring charges for the few numbers that any scorer keeps for each
+// token and sentence. Those that take much more charge for it themselves.
+func (w *workspace) chargeScoring(d *Document) bool {
+	const bytesPerToken, bytesPerSentence = 16, 96
+	return w.charge(len(d.tokens), bytesPerToken) && w.charge(d.Len(), bytesPerSentence)
+}
+
 // rate applies the scorer of opts.
 func (w *workspace) rate(d *Document, opts *Options) (rating, error) {
+	if !w.chargeScoring(d) {
+		return nil, w.err()
+	}
 	if r := builtIn(opts.Scorer); r != nil {
 		return r.rate(w, d, opts)
 	}
@@ -159,7 +172,7 @@ func score(ctx context.Context, r rater, d *Document) (_ []float64, err error) {
 	}
 	w := newWorkspace(ctx)
 	defer w.release()
-	rating, err := r.rate(w, d, &Options{Sentences: defaultSentences})
+	rating, err := w.rate(d, &Options{Sentences: defaultSentences, Scorer: r})
 	if err != nil {
 		return nil, err
 	}
@@ -167,7 +180,7 @@ func score(ctx context.Context, r rater, d *Document) (_ []float64, err error) {
 	for i := range w.steps(d.Len()) {
 		scores[i] = rating.value(i, d.words)
 	}
-	if err := ctx.Err(); err != nil {
+	if err := w.err(); err != nil {
 		return nil, err
 	}
 	return scores, nil

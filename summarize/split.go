@@ -45,7 +45,7 @@ const (
 	Markup
 )
 
-var kindNames = enum.Names[Kind]{Prose: "prose", Item: "item", Heading: "heading", Byline: "byline", Code: "code", Table: "table", Markup: "markup"}
+var kindNames = enum.Names[Kind]{"prose", "item", "heading", "byline", "code", "table", "markup"}
 
 // String returns the kind's name in lower case.
 func (k Kind) String() string { return kindNames.String(k) }
@@ -66,26 +66,25 @@ func (k *Kind) UnmarshalText(name []byte) error { return kindNames.Unmarshal(k, 
 // error. Time is linear in the text.
 func Split(ctx context.Context, text, language string) (sentences []Sentence, err error) {
 	defer fault.Prefix(packageName, &err)
-	return split(ctx, text, language)
-}
-
-func split(ctx context.Context, s, language string) ([]Sentence, error) {
 	l, err := lang.Parse(language)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkInput(ctx, []string{s}, "text", 0); err != nil {
+	if err := checkInput([]string{text}, "text"); err != nil {
 		return nil, err
 	}
 	if l == nil {
-		l = lang.Detect(s)
+		l = lang.Detect(text)
 	}
 	w := newWorkspace(ctx)
 	defer w.release()
-	w.spans = layout.Append(ctx, w.spans[:0], s, l)
-	sentences := make([]Sentence, len(w.spans))
+	w.spans = layout.Append(ctx, w.spans[:0], text, l)
+	if !w.charge(len(w.spans), bytesPerSentence) {
+		return nil, w.err()
+	}
+	sentences = make([]Sentence, len(w.spans))
 	for i := range w.steps(len(sentences)) {
-		sentences[i] = sentenceAt(s, w.spans[i])
+		sentences[i] = sentenceAt(text, w.spans[i])
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -93,9 +92,7 @@ func split(ctx context.Context, s, language string) ([]Sentence, error) {
 	return sentences, nil
 }
 
-// kinds has the Kind for each of the splitter's.
-var kinds = [...]Kind{layout.Prose: Prose, layout.Item: Item, layout.Heading: Heading, layout.Byline: Byline, layout.Code: Code, layout.Table: Table, layout.Markup: Markup}
-
+// sentenceAt relies on the kinds being in the order of package layout's.
 func sentenceAt(s string, span layout.Span) Sentence {
-	return Sentence{Text: s[span.Start:span.End], Start: span.Start, End: span.End, Kind: kinds[span.Kind]}
+	return Sentence{Text: s[span.Start:span.End], Start: span.Start, End: span.End, Kind: Kind(span.Kind)}
 }

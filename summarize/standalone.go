@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // A reference summary is written to be read alone, and a text's sentences are
@@ -18,18 +20,17 @@ const (
 
 // standalone returns how well each sentence reads out of context, up to 1.
 func (w *workspace) standalone(d *Document) []float64 {
-	const fewestTokens = 5
-	weights, dependent, courteous := w.floats.take(d.Len()), dependentOpeners()[d.Language()], courtesies()[d.Language()]
-	scanner := &w.dictionary(d.language).Scanner
-	defer scanner.Reset("")
+	weights := w.floats.take(d.Len())
+	dependent, courteous := dependentOpeners()[d.Language()], courtesies()[d.Language()]
+	scanner := &token.Scanner{Rules: d.language.Rules()}
+	scanner.Rules.SkipAddresses = true
 	for i := range w.steps(d.Len()) {
 		s, l := d.sentences[i].Text, &d.placements[i]
 		weights[i] = 1
-		if scanner.Reset(s); l.place > 0 && dependent.opens(scanner) {
+		if l.place > 0 && dependent.opens(scanner, s) {
 			weights[i] *= dependentDiscount
 		}
-		first, _ := utf8.DecodeRuneInString(s)
-		if scanner.Reset(s); courteous.opens(scanner) || unicode.IsLower(first) || !isStatement(s) || l.to-l.from < fewestTokens {
+		if courteous.opens(scanner, s) || isFragment(s, l.to-l.from) {
 			weights[i] *= fragmentDiscount
 		}
 		if marks := quotationMarks(s); marks%2 == 1 || marks == 2 && isQuotation(s) {
@@ -46,6 +47,12 @@ func (w *workspace) standalone(d *Document) []float64 {
 		}
 	}
 	return weights
+}
+
+func isFragment(s string, tokens int32) bool {
+	const fewestTokens = 5
+	first, _ := utf8.DecodeRuneInString(s)
+	return unicode.IsLower(first) || !isStatement(s) || tokens < fewestTokens
 }
 
 func isQuotation(s string) bool {

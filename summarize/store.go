@@ -45,7 +45,8 @@ func LoadModel(r io.Reader) (model *Model, err error) {
 	m := new(Model)
 	err = store.Load(r, store.SummarizeModel, func(r *store.Reader) {
 		var learner Learner
-		if r.Fail(learner.UnmarshalText([]byte(r.String()))); learner == CoverageModel {
+		r.Fail(learner.UnmarshalText([]byte(r.String())))
+		if learner == CoverageModel {
 			m.network = readNetwork(r)
 		} else {
 			m.regression = readRegression(r, learner)
@@ -82,6 +83,7 @@ func readRegression(r *store.Reader, learner Learner) *regression {
 func readCoefficients[T float32 | float64](r *store.Reader, read func() T) []T {
 	const largest = 1e15
 	coefficients := store.ReadSlice(r, read)
-	r.Check(!slices.ContainsFunc(coefficients, func(c T) bool { return math.Abs(float64(c)) > largest }), "a coefficient is beyond ±%g", largest)
+	isHuge := func(c T) bool { return math.Abs(float64(c)) > largest }
+	r.Check(!slices.ContainsFunc(coefficients, isHuge), "a coefficient is beyond ±%g", largest)
 	return coefficients
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/vsm"
 )
 
 // Text summarises a text, which may be plain or Markdown. Only a blank text
@@ -86,7 +86,8 @@ func (d *Document) Summarize(ctx context.Context, opts Options) (summary Summary
 	case d == nil:
 		return Summary{}, errNilDocument
 	case language != nil && language != d.language:
-		return Summary{}, fmt.Errorf("Options.Language is %q but the document was prepared as %q", opts.Language, d.Language())
+		const format = "Options.Language is %q but the document was prepared as %q"
+		return Summary{}, fmt.Errorf(format, opts.Language, d.Language())
 	}
 	w := newWorkspace(ctx)
 	defer w.release()
@@ -103,13 +104,20 @@ func TextAll(ctx context.Context, texts []string, opts Options) (results []Summa
 	if err != nil {
 		return nil, err
 	}
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
+	summaries, err := memory.Make[Summary](ctx, len(texts), "the summaries")
+	if err != nil {
+		return nil, err
+	}
 	progress := parallel.NewProgress(opts.Progress, len(texts))
-	summaries := make([]Summary, len(texts))
 	err = parallel.For(parallel.Limit(ctx, opts.Workers), len(texts), func(i int) (err error) {
-		if summaries[i], err = summarizeTexts(ctx, texts[i:i+1], language, &opts); err == nil {
-			progress.Add(1)
+		summaries[i], err = summarizeTexts(ctx, texts[i:i+1], language, &opts)
+		if err != nil {
+			return atIndex(err, "text", i)
 		}
-		return atText(err, i)
+		progress.Add(1)
+		return memory.Charge(ctx, summaries[i].bytes(), "the summaries")
 	})
 	if err != nil {
 		return nil, err
@@ -139,7 +147,7 @@ func TextSeq(ctx context.Context, texts iter.Seq[string], opts Options) iter.Seq
 		for i := range b.Items {
 			summary, err := summarizeTexts(ctx, b.Items[i:i+1], language, &opts)
 			if err != nil {
-				return summaries, atText(err, b.First+i)
+				return summaries, atIndex(err, "text", b.First+i)
 			}
 			summaries = append(summaries, summary)
 		}
@@ -148,12 +156,4 @@ func TextSeq(ctx context.Context, texts iter.Seq[string], opts Options) iter.Seq
 	size := func(text string) int { return len(text) + textBytes }
 	stream := parallel.Stream[string, Summary]{Package: packageName, Full: batchBytes, Size: size, Step: step}
 	return stream.Map(parallel.Limit(ctx, opts.Workers), texts)
-}
-
-// atText names the text that an error is about.
-func atText(err error, index int) error {
-	if invalid, ok := errors.AsType[*vsm.EncodingError](err); ok {
-		invalid.Index = index
-	}
-	return fault.At(err, "text %d", index)
 }

@@ -9,7 +9,8 @@ import (
 
 // Summary is the sentences chosen from a text.
 type Summary struct {
-	// Sentences are in the order of the text.
+	// Sentences are in the order of the text. They are copies, and do not keep
+	// it in memory.
 	Sentences []Choice `json:"sentences"`
 	// Words is their length, as [CountWords] counts it.
 	Words int `json:"words"`
@@ -31,6 +32,12 @@ type Choice struct {
 	Score float64 `json:"score"`
 	// Truncated is set if Text and End stop short of the sentence's end.
 	Truncated bool `json:"truncated"`
+}
+
+// bytes returns about how much memory the sentences take.
+func (s Summary) bytes() float64 {
+	const bytesPerChoice, bytesPerWord = 96, 7
+	return float64(bytesPerChoice*cap(s.Sentences) + bytesPerWord*s.Words)
 }
 
 // String returns the summary for reading, a sentence a line. Wrapped lines are
@@ -57,7 +64,8 @@ func unwrap(b *strings.Builder, sentence string) {
 		if previous != "" {
 			line = strings.TrimLeft(line, "> \t")
 		}
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		last, _ := utf8.DecodeLastRuneInString(previous)

@@ -1,5 +1,7 @@
 package summarize
 
+import "cmp"
+
 // textRank's edges depend on the lengths of both sentences. So within a term
 // it pools the sentences of each length, and pairs the lengths, which are few.
 func (w *workspace) textRank(d *Document) []float64 {
@@ -8,7 +10,8 @@ func (w *workspace) textRank(d *Document) []float64 {
 
 	// The pools of term t are classes[starts[t]:starts[t+1]], and link k
 	// belongs to the one numbered poolOf[k] among them.
-	starts, classes, poolOf := w.ints.take(l.len()+1), w.ints.take(len(l.sentences))[:0], w.ints.take(len(l.sentences))
+	starts := w.ints.take(l.len() + 1)
+	classes, poolOf := w.ints.take(len(l.sentences))[:0], w.ints.take(len(l.sentences))
 	latest := w.ints.take(len(closeness)) // for each class, 1 + the place of its latest pool
 	for t := range w.steps(l.len()) {
 		for k := l.starts[t]; k < l.starts[t+1]; k++ {
@@ -67,9 +70,7 @@ func (w *workspace) lengthClasses(d *Document) (classOf []int32, closeness [][]f
 	for a := range closeness {
 		closeness[a] = w.floats.take(len(logs))
 		for b := range closeness[a] {
-			if closeness[a][b] = 1; logs[a]+logs[b] > 0 {
-				closeness[a][b] /= logs[a] + logs[b]
-			}
+			closeness[a][b] = 1 / cmp.Or(logs[a]+logs[b], 1)
 		}
 	}
 	return classOf, closeness

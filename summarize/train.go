@@ -9,19 +9,21 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lexspace/lexspace/internal/linalg"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
 // observation is an n-gram of a training text.
 type observation struct {
-	clues [clueCount]float32
-	// share is that of the references which hold it.
-	share, weight float32
+	inputs [inputCount]float32
+	// target is the share of the references which hold it.
+	target, weight float32
 }
 
 const (
 	maxObservations       = 400_000
 	maxUpdates, maxEpochs = 6000, 10
+	bytesPerGram          = 4 // of text, at least
 	learningRate          = 0.02
 	// decay pulls the weights of the correcting units towards 0, and harder when
 	// there are fewer samples than ample.
@@ -29,10 +31,15 @@ const (
 )
 
 func fitNetwork(ctx context.Context, t *training) (*network, error) {
+	const observationBytes = 2 * 4 * (inputCount + 2) // They are gathered and then joined.
+	need := observationBytes * min(maxObservations, t.bytes/bytesPerGram)
+	if err := memory.Charge(ctx, need, "learning from %d samples", len(t.samples)); err != nil {
+		return nil, err
+	}
 	observed, total := make([][]observation, len(t.samples)), floats.Sum(t.weights)
 	err := t.read(ctx, func(w *workspace, d *Document, i int) {
-		share := t.weights[i] / total
-		observed[i] = w.observe(d, t.samples[i].References, int(share*maxObservations), share)
+		weight := t.weights[i] / total
+		observed[i] = w.observe(d, t.samples[i].References, int(weight*maxObservations), weight)
 	})
 	if err != nil {
 		return nil, err
@@ -45,29 +52,37 @@ func fitNetwork(ctx context.Context, t *training) (*network, error) {
 // the sampling, and sum to weight.
 func (w *workspace) observe(d *Document, references []string, quota int, weight float64) []observation {
 	g := w.ngrams(d)
-	shares := w.floats.take(g.len())
+	targets := w.floats.take(g.len())
 	for _, counts := range w.inReferences(d, g, references) {
 		for k, count := range counts {
-			shares[k] += float64(min(count, 1)) / float64(len(references))
+			targets[k] += float64(min(count, 1)) / float64(len(references))
 		}
 	}
-	if w.ctx.Err() != nil {
+	if !w.charge(g.len(), bytesPerGramStats) {
 		return nil
 	}
-	var strata [2 * classCount][]int32
-	for k, share := range shares {
-		stratum := 2*int(d.class(k)) + oneIf[int](share > 0)
+	const contentWords, stopWords, bigrams, strataCount = 0, 2, 4, 6
+	var strata [strataCount][]int32
+	for k, target := range targets {
+		stratum := contentWords
+		if k >= g.terms {
+			stratum = bigrams
+		} else if d.terms[k].stop {
+			stratum = stopWords
+		}
+		stratum += oneIf[int](target > 0)
 		strata[stratum] = append(strata[stratum], int32(k))
 	}
-	e, each := w.evidence(d, g), max(1, quota/len(strata))
-	observations := make([]observation, 0, min(len(shares), each*len(strata)))
+	e, each := w.textStats(d, g), max(1, quota/len(strata))
+	observations := make([]observation, 0, min(len(targets), each*len(strata)))
 	for _, stratum := range strata {
 		kept := min(len(stratum), each)
 		for j := range w.steps(kept) {
 			// The phase varies from text to text, so that no place is favoured.
 			k := int(stratum[(int64(j)*int64(len(stratum))+int64(len(d.tokens)%len(stratum)))/int64(kept)])
-			o := observation{share: float32(shares[k]), weight: float32(weight * float64(len(stratum)) / float64(kept) / float64(len(shares)))}
-			e.clues(&o.clues, k)
+			o := observation{target: float32(targets[k])}
+			o.weight = float32(weight * float64(len(stratum)) / float64(kept) / float64(len(targets)))
+			e.inputs(&o.inputs, k)
 			observations = append(observations, o)
 		}
 	}
@@ -77,7 +92,7 @@ func (w *workspace) observe(d *Document, references []string, quota int, weight 
 // descend minimises the weighted cross-entropy with Adam (Kingma and Ba 2015),
 // on random batches and with a rate that falls to 0.
 func descend(ctx context.Context, observations []observation, samples int, seed uint64) (*network, error) {
-	if !slices.ContainsFunc(observations, func(o observation) bool { return o.share > 0 }) {
+	if !slices.ContainsFunc(observations, func(o observation) bool { return o.target > 0 }) {
 		return nil, errNothingToLearn
 	}
 	means, scales := standardize(observations)
@@ -96,9 +111,9 @@ func descend(ctx context.Context, observations []observation, samples int, seed 
 	for update := range updates {
 		for k := range drawn {
 			drawn[k] = &observations[random.IntN(len(observations))]
-			*b.cluesOf(k) = drawn[k].clues
+			*b.inputsOf(k) = drawn[k].inputs
 		}
-		if err := n.differentiate(ctx, &gradient, &b, &drawn, float32(len(observations))/batchSize); err != nil {
+		if err := n.differentiate(ctx, &gradient, &b, drawn[:], len(observations)); err != nil {
 			return nil, err
 		}
 		rate := float32(learningRate * float64(updates-update) / float64(updates))
@@ -116,17 +131,17 @@ func descend(ctx context.Context, observations []observation, samples int, seed 
 	return n, nil
 }
 
-// differentiate sets gradient to that of the loss on a batch, times scale. It
-// holds v₀ fixed.
-func (n *network) differentiate(ctx context.Context, gradient *network, b *batch, drawn *[batchSize]*observation, scale float32) error {
+// differentiate estimates the gradient of the loss on all observations from a
+// batch. It holds v₀ fixed.
+func (n *network) differentiate(ctx context.Context, grad *network, b *batch, drawn []*observation, all int) error {
 	if err := n.forward(ctx, b, batchSize); err != nil {
 		return err
 	}
-	v, dv := n.output(), gradient.output()
+	v, dv := n.output(), grad.output()
 	clear(dv[:])
 	for k, o := range drawn {
 		h := b.hiddenOf(k)
-		miss := (float32(n.chance(h)) - o.share) * o.weight * scale
+		miss := (float32(n.chance(h)) - o.target) * o.weight * (float32(all) / batchSize)
 		// Each unit gives way to the derivative of the loss with respect to it.
 		h[0] = miss * v[0]
 		for u := 1; u < units; u++ {
@@ -135,16 +150,16 @@ func (n *network) differentiate(ctx context.Context, gradient *network, b *batch
 		}
 	}
 	x, dh := b.matrices(batchSize)
-	return linalg.Product(ctx, gradient.hidden(), x, dh, linalg.TransposeA)
+	return linalg.Product(ctx, grad.hidden(), x, dh, linalg.TransposeA)
 }
 
-// standardize gives each clue but the constant a mean of 0 and a variance of up
+// standardize gives each input but the constant a mean of 0 and a variance of up
 // to 1, and returns what it subtracted and then multiplied by.
-func standardize(observations []observation) (means, scales [clueCount]float32) {
-	const leastVariance = 1e-2 // A clue that hardly varied in training must not matter much after.
-	var sums, squares [clueCount]float64
+func standardize(observations []observation) (means, scales [inputCount]float32) {
+	const leastVariance = 1e-2 // An input that hardly varied in training must not matter much after.
+	var sums, squares [inputCount]float64
 	for i := range observations {
-		for j, x := range observations[i].clues {
+		for j, x := range observations[i].inputs {
 			sums[j] += float64(x)
 			squares[j] += float64(x) * float64(x)
 		}
@@ -153,22 +168,22 @@ func standardize(observations []observation) (means, scales [clueCount]float32) 
 	for j, sum := range sums {
 		means[j], scales[j] = float32(sum/n), float32(1/math.Sqrt(squares[j]/n-sum/n*sum/n+leastVariance))
 	}
-	means[clueOne], scales[clueOne] = 0, 1
+	means[inputOne], scales[inputOne] = 0, 1
 	for i := range observations {
-		for j, x := range observations[i].clues {
-			observations[i].clues[j] = (x - means[j]) * scales[j]
+		for j, x := range observations[i].inputs {
+			observations[i].inputs[j] = (x - means[j]) * scales[j]
 		}
 	}
 	return means, scales
 }
 
-// absorb turns a network for standardised clues into one for plain clues.
-func (n *network) absorb(means, scales *[clueCount]float32) {
+// absorb turns a network for standardised inputs into one for plain inputs.
+func (n *network) absorb(means, scales *[inputCount]float32) {
 	hidden := n.hidden()
-	for j := clueOne + 1; j < clueCount; j++ {
+	for j := inputOne + 1; j < inputCount; j++ {
 		for u, weight := range hidden.Row(j) {
 			hidden.Row(j)[u] = weight * scales[j]
-			hidden.Row(clueOne)[u] -= weight * scales[j] * means[j]
+			hidden.Row(inputOne)[u] -= weight * scales[j] * means[j]
 		}
 	}
 }

@@ -1,79 +1,99 @@
 package summarize
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"math"
 	"sync"
 
+	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/layout"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/topk"
 )
 
 // workspace holds what one goroutine reuses from text to text, so that a short
 // text costs few allocations and each word is stemmed once.
+//
+// Work stops once the context is done or memory is refused. What the loops built
+// is then incomplete, so each entry point ends by asking [workspace.err].
 type workspace struct {
-	ctx context.Context
+	ctx     context.Context
+	budget  *memory.Budget
+	refusal error
 
 	dictionaries map[*lang.Language]*dictionary
-	spans        []layout.Span
-	hashes       map[uint64]int32
-	document     Document // for a text that no caller gets to see
-
-	floats slab[float64]
-	ints   slab[int32]
-	items  slab[topk.Item]
-	grams  slab[gram]
-	traits slab[trait]
-	words  slab[word]
-	batch  batch
+	batch        batch
+	scratch
 }
 
-var workspaces = sync.Pool{New: func() any {
-	return &workspace{dictionaries: map[*lang.Language]*dictionary{}, hashes: map[uint64]int32{}}
-}}
+// scratch is the buffers whose size follows the text's.
+type scratch struct {
+	spans    []layout.Span
+	distinct intern.Table // of the sentences
+	pairs    intern.Pairs
+	document Document // for a text that no caller gets to see
 
+	floats    slab[float64]
+	ints      slab[int32]
+	items     slab[topk.Item]
+	grams     slab[gramStats]
+	sentences slab[sentenceStats]
+	terms     slab[termStats]
+}
+
+const (
+	stepsPerCheck = 1024
+	// maxReused is the length of the longest buffer that outlives a call.
+	maxReused = 1 << 16
+)
+
+var workspaces = sync.Pool{New: func() any { return &workspace{dictionaries: map[*lang.Language]*dictionary{}} }}
+
+// newWorkspace opens the memory budget of one text.
 func newWorkspace(ctx context.Context) *workspace {
 	w := workspaces.Get().(*workspace)
-	w.ctx = ctx
+	w.ctx, w.budget = memory.Open(ctx)
 	return w
 }
 
 // release voids the memory that w gave out, and returns w to the pool without
 // the caller's text or the buffers of a very long one.
 func (w *workspace) release() {
-	clear(w.document.sentences)
-	w.document.titles = nil
-	if max(cap(w.document.tokens), cap(w.document.sentences)) > maxReused {
-		w.document = Document{}
+	d := &w.document
+	clear(d.sentences)
+	d.titles = nil
+	if max(cap(d.tokens), cap(d.sentences), cap(w.spans), cap(w.pairs.Firsts), w.distinct.Len()) > maxReused {
+		w.scratch = scratch{}
 	}
-	if cap(w.spans) > maxReused {
-		w.spans = nil
-	}
-	w.floats.used, w.ints.used, w.items.used, w.grams.used, w.traits.used, w.words.used = 0, 0, 0, 0, 0, 0
-	w.ctx = nil
+	w.floats.used, w.ints.used, w.items.used, w.grams.used, w.sentences.used, w.terms.used = 0, 0, 0, 0, 0, 0
+	w.budget.Close()
+	w.ctx, w.budget, w.refusal = nil, nil, nil
 	workspaces.Put(w)
 }
 
-// steps yields 0 to n−1, but stops early once the context is done. What the
-// loop built is then incomplete, so each entry point ends with a look at the
-// context.
+func (w *workspace) err() error { return cmp.Or(w.refusal, w.ctx.Err()) }
+
+// charge reports whether work may go on with n more things of so many bytes.
+func (w *workspace) charge(n, bytesEach int) bool {
+	if w.refusal == nil {
+		w.refusal = memory.Charge(w.ctx, float64(n)*float64(bytesEach), "the text")
+	}
+	return w.err() == nil
+}
+
+// steps yields 0 to n−1, unless work stops.
 func (w *workspace) steps(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := range n {
-			if i%stepsPerLook == 0 && w.ctx.Err() != nil || !yield(i) {
+			if i%stepsPerCheck == 0 && w.err() != nil || !yield(i) {
 				return
 			}
 		}
 	}
 }
-
-const (
-	stepsPerLook = 1024
-	// maxReused is the length of the longest buffer that outlives a call.
-	maxReused = 1 << 16
-)
 
 // slab hands out slices of one reusable buffer.
 type slab[T any] struct {
@@ -123,7 +143,7 @@ func (ln *logTable) of(n int32) float64 {
 }
 
 // oneIf turns a truth value into a number without a branch.
-func oneIf[T int | int32 | uint32](b bool) T {
+func oneIf[T int | int32 | uint32 | float64](b bool) T {
 	var n T
 	if b {
 		n = 1

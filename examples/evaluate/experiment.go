@@ -31,7 +31,8 @@ func newExperiment(ctx context.Context, train, test []summarize.Sample, opts sum
 	}
 	e := &experiment{train: train, test: test, documents: make([]*summarize.Document, len(test)), opts: opts}
 	e.rouge, err = rouge.New(rouge.Options{
-		Metrics: []rouge.Metric{rouge.N(1), rouge.N(2), rouge.W(1.2)}, Stem: opts.Language != "", Language: opts.Language,
+		Metrics: []rouge.Metric{rouge.N(1), rouge.N(2), rouge.W(1.2)},
+		Stem:    opts.Language != "", Language: opts.Language,
 	})
 	if err != nil {
 		return nil, err
@@ -108,10 +109,11 @@ func (e *experiment) regressions(name string, learner summarize.Learner) (system
 		if strings.Contains(extra, "+r") {
 			features = append(features, summarize.Relevance)
 		}
-		systems = append(systems, system{name + extra, regressions, name, func(ctx context.Context) (func(summarize.Sample) summarize.Scorer, error) {
+		prepare := func(ctx context.Context) (func(summarize.Sample) summarize.Scorer, error) {
 			model, err := e.fit(ctx, summarize.FitOptions{Learner: learner, Features: features})
 			return func(summarize.Sample) summarize.Scorer { return model }, err
-		}})
+		}
+		systems = append(systems, system{name + extra, regressions, name, prepare})
 	}
 	return systems
 }
@@ -143,16 +145,19 @@ func (e *experiment) score(ctx context.Context, prepare preparer) ([]rouge.Score
 
 // compare scores the systems, each of which must follow its baseline.
 func (e *experiment) compare(ctx context.Context, systems []system) (*report, error) {
-	r := &report{Language: e.opts.Language, Words: e.opts.Words, Sentences: e.opts.Sentences, Train: len(e.train), Test: len(e.test)}
+	r := &report{Language: e.opts.Language, Words: e.opts.Words, Sentences: e.opts.Sentences}
+	r.Train, r.Test = len(e.train), len(e.test)
 	progress := cli.Progress("evaluating")
 	scores := map[string][]rouge.Scores{}
 	for _, s := range systems {
 		var err error
-		if scores[s.name], err = e.score(ctx, s.prepare); err != nil {
+		scores[s.name], err = e.score(ctx, s.prepare)
+		if err != nil {
 			return nil, err
 		}
 		row := result{Name: s.name, table: s.table, baseline: s.baseline, Against: map[string]perMetric[difference]{}}
-		if row.perMetric, err = e.mean(scores[s.name]); err != nil {
+		row.perMetric, err = e.mean(scores[s.name])
+		if err != nil {
 			return nil, err
 		}
 		for _, baseline := range []string{"lead", s.baseline} {

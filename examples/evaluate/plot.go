@@ -28,7 +28,8 @@ func plotSweep(dir string, r *report) error {
 }
 
 func sweepPlot(r *report, metric string, f func(perMetric[score]) float64) (*plot.Plot, error) {
-	p := chart.New(fmt.Sprintf("%s of ERBS: %d texts, %s", metric, r.Test, r.budget()), "γ, the weight of relevance", metric+" F (%)")
+	title := fmt.Sprintf("%s of ERBS: %d texts, %s", metric, r.Test, r.budget())
+	p := chart.New(title, "γ, the weight of relevance", metric+" F (%)")
 	var ticks plot.ConstantTicks
 	for gamma := 0; float64(gamma) <= r.Sweep[len(r.Sweep)-1].Gamma; gamma++ {
 		ticks = append(ticks, plot.Tick{Value: float64(gamma), Label: strconv.Itoa(gamma)})
@@ -44,7 +45,8 @@ func sweepPlot(r *report, metric string, f func(perMetric[score]) float64) (*plo
 		if err != nil {
 			return nil, err
 		}
-		line.Color, line.Width, dots.Color, dots.Shape = chart.Color(i), vg.Points(1.5), chart.Color(i), draw.CircleGlyph{}
+		line.Color, line.Width = chart.Color(i), vg.Points(1.5)
+		dots.Color, dots.Shape = chart.Color(i), draw.CircleGlyph{}
 		p.Add(line, dots)
 		p.Legend.Add(labels[i], line, dots)
 	}

@@ -34,7 +34,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		lines  = flags.Bool("jsonl", false, `read a {"text": ...} a line`)
 		asJSON = flags.Bool("json", false, "print a line of JSON for each summary")
 	)
-	flags.TextVar(&method, "method", method, "the `name` of a method: coverage, erbs, lead, random, luhn, lsa, hits, lexrank or textrank")
+	const methods = "coverage, erbs, lead, random, luhn, lsa, hits, lexrank or textrank"
+	flags.TextVar(&method, "method", method, "the `name` of a method: "+methods)
 	flags.StringVar(&opts.Language, "lang", "", "the `language` of the text (default: detected)")
 	flags.IntVar(&opts.Sentences, "sentences", 0, "the most sentences to take")
 	flags.IntVar(&opts.Words, "words", 0, "the most words to take")

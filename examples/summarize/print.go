@@ -14,7 +14,8 @@ func printText(out io.Writer, s summarize.Summary) error {
 	for line := range strings.SplitSeq(s.String(), "\n") {
 		fmt.Fprintln(out, cli.Excerpt(line, len(line))) // No control character reaches the terminal.
 	}
-	_, err := fmt.Fprintf(out, "(sentences: %d, words: %d, language: %s)\n\n", len(s.Sentences), s.Words, cmp.Or(s.Language, "unknown"))
+	language := cmp.Or(s.Language, "unknown")
+	_, err := fmt.Fprintf(out, "(sentences: %d, words: %d, language: %s)\n\n", len(s.Sentences), s.Words, language)
 	return err
 }
 
