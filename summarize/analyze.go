@@ -1,7 +1,10 @@
 package summarize
 
 import (
-	"encoding/binary"
+	"cmp"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -164,18 +167,19 @@ func (w *workspace) count(d *Document) {
 
 // findRepeats links each sentence to the first with the same tokens.
 func (w *workspace) findRepeats(d *Document) {
-	w.distinct.Reset()
-	firsts, key := w.ints.take(d.Len())[:0], make([]byte, 0, 256)
+	// firsts is a hash table of the sentences, each as its index plus 1.
+	firsts, seed := w.ints.take(1<<bits.Len(uint(2*d.Len()))), rand.Uint64()
 	for i := range w.steps(d.Len()) {
-		key = key[:0]
+		hash := seed
 		for _, t := range d.tokensOf(i) {
-			key = binary.AppendUvarint(key, uint64(t))
+			hash = (hash ^ hash>>29 + uint64(t) + 1) * 0x9e3779b97f4a7c15
 		}
-		id := w.distinct.AddBytes(key)
-		if int(id) == len(firsts) {
-			firsts = append(firsts, int32(i))
+		slot := int(hash>>33) & (len(firsts) - 1)
+		for firsts[slot] > 0 && !slices.Equal(d.tokensOf(i), d.tokensOf(int(firsts[slot]-1))) {
+			slot = (slot + 1) & (len(firsts) - 1)
 		}
-		d.placements[i].original = firsts[id]
+		firsts[slot] = cmp.Or(firsts[slot], int32(i)+1)
+		d.placements[i].original = firsts[slot] - 1
 	}
 }
 

@@ -104,9 +104,8 @@ func (d *Document) Matrix() (matrix *vsm.Matrix, err error) {
 	if d == nil {
 		return nil, errNilDocument
 	}
-	ctx, budget := memory.Open(context.Background())
-	defer budget.Close()
-	if err := memory.Charge(ctx, 3*csr.CellBytes*float64(len(d.counts.Val)), "the matrix"); err != nil {
+	need := 3 * csr.CellBytes * float64(len(d.counts.Val))
+	if err := memory.Charge(context.Background(), need, "the matrix"); err != nil {
 		return nil, err
 	}
 	var stems []string

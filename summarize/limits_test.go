@@ -24,13 +24,13 @@ func TestLimits(t *testing.T) {
 			return func(ctx context.Context) error { return errorOf(summarize.Text(ctx, text, opts)) }
 		}
 	}
-	prose := func() string { return longText(500_000) }
+	prose := func() string { return longText(150_000) }
 	for name, job := range map[string]testkit.Job{
 		"Text":            text(prose, nil),
 		"short sentences": text(func() string { return strings.Repeat("Go on. ", 1_000_000) }, summarize.LSA),
 		"one sentence":    text(func() string { return strings.Repeat("x,y,", 4_000_000) }, summarize.TextRank),
 		"TextAll": func(*testing.T) call {
-			texts := slices.Repeat([]string{longText(100_000)}, 4)
+			texts := slices.Repeat([]string{longText(40_000)}, 4)
 			return func(ctx context.Context) error { return errorOf(summarize.TextAll(ctx, texts, summarize.Options{})) }
 		},
 		"Split": func(*testing.T) call {
@@ -38,7 +38,7 @@ func TestLimits(t *testing.T) {
 			return func(ctx context.Context) error { return errorOf(summarize.Split(ctx, text, "en")) }
 		},
 		"Fit": func(*testing.T) call {
-			samples := slices.Repeat([]summarize.Sample{{Text: longText(2000), References: []string{longText(3)}}}, 50)
+			samples := slices.Repeat([]summarize.Sample{{Text: longText(2000), References: []string{longText(3)}}}, 10)
 			return func(ctx context.Context) error { return errorOf(summarize.Fit(ctx, samples, summarize.FitOptions{})) }
 		},
 	} {

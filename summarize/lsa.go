@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/gonum"
 )
 
 const (
@@ -21,9 +20,6 @@ const (
 // right angles to those before, so that an eigenvalue that occurs twice is found twice.
 func (w *workspace) lsa(d *Document, weights []float64) []float64 {
 	n := d.Len()
-	if !w.charge(n, 8*(lsaDimensions+lanczosSteps)) {
-		return w.floats.take(n)
-	}
 	l, diagonal := w.links(d, weights), w.floats.take(n)
 	for i := range w.steps(n) {
 		row := weights[d.counts.Ptr[i]:d.counts.Ptr[i+1]]
@@ -63,6 +59,7 @@ type lanczos struct {
 
 func (l *lanczos) vector(k, n int) []float64 {
 	if l.basis[k] == nil {
+		l.w.charge(n, 8) // A refusal ends the iteration.
 		l.basis[k] = l.w.floats.take(n)
 	}
 	return l.basis[k]
@@ -120,22 +117,54 @@ func (l *lanczos) orthogonalize(k int) float64 {
 
 // leadingPair returns the greatest eigenvalue of the tridiagonal matrix T with
 // the given diagonal and positive values beside it, and sets its unit vector.
-// Just above that eigenvalue σ·I − T is positive definite, so inverse iteration
-// needs no pivoting.
+//
+// Above that eigenvalue σ·I − T is positive definite, so Newton's method on
+// its determinant descends to it, and inverse iteration needs no pivoting.
 func leadingPair(diagonal, beside, vector []float64) float64 {
-	var lapack gonum.Implementation
-	var d, e [lanczosSteps]float64
-	n := copy(d[:], diagonal)
-	copy(e[:], beside)
-	lapack.Dsterf(n, d[:], e[:])
-	value := d[n-1]
-	for k := range vector {
-		d[k], e[k], vector[k] = value*(1+1e-13)+1e-100-diagonal[k], -beside[k], 1
+	var bound, previous float64
+	for k, a := range diagonal {
+		bound, previous = max(bound, previous+math.Abs(a)+beside[k]), beside[k]
 	}
-	lapack.Dpttrf(n, d[:], e[:])
+	if bound == 0 {
+		clear(vector)
+		vector[0] = 1
+		return 0
+	}
+	const maxNewtonSteps = 1000 // It takes about ten.
+	margin := 1e-13 * bound
+	shift, step := bound+2*margin, 0.0
+	var inverses [lanczosSteps]float64 // of the pivots of σ·I − T
+	for range maxNewtonSteps {
+		shift -= step * (1 - 1e-3) // Stopping short keeps the shift above the eigenvalue.
+		var slope, ratio, logSlope float64
+		for k, a := range diagonal {
+			pivot := shift - a
+			if k > 0 {
+				pivot -= ratio * beside[k-1]
+			}
+			slope = 1 + ratio*ratio*slope
+			inverses[k] = 1 / max(pivot, 1e-17*bound)
+			ratio = beside[k] * inverses[k]
+			logSlope += slope * inverses[k]
+		}
+		step = 1 / logSlope
+		if step <= margin {
+			break
+		}
+	}
+	for k := range vector {
+		vector[k] = 1
+	}
 	for range 2 {
-		lapack.Dpttrs(n, 1, d[:], e[:], vector, 1)
+		last := len(vector) - 1
+		for k := range last {
+			vector[k+1] += beside[k] * inverses[k] * vector[k]
+		}
+		vector[last] *= inverses[last]
+		for k := last - 1; k >= 0; k-- {
+			vector[k] = (vector[k] + beside[k]*vector[k+1]) * inverses[k]
+		}
 		floats.Scale(1/floats.Norm(vector, 2), vector)
 	}
-	return value
+	return shift
 }

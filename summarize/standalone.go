@@ -23,7 +23,7 @@ func (w *workspace) standalone(d *Document) []float64 {
 	weights := w.floats.take(d.Len())
 	dependent, courteous := dependentOpeners()[d.Language()], courtesies()[d.Language()]
 	scanner := &token.Scanner{Rules: d.language.Rules()}
-	scanner.Rules.SkipAddresses = true
+	scanner.SkipAddresses = true
 	for i := range w.steps(d.Len()) {
 		s, l := d.sentences[i].Text, &d.placements[i]
 		weights[i] = 1

@@ -26,15 +26,9 @@ type workspace struct {
 
 	dictionaries map[*lang.Language]*dictionary
 	batch        batch
-	scratch
-}
-
-// scratch is the buffers whose size follows the text's.
-type scratch struct {
-	spans    []layout.Span
-	distinct intern.Table // of the sentences
-	pairs    intern.Pairs
-	document Document // for a text that no caller gets to see
+	spans        []layout.Span
+	pairs        intern.Pairs
+	document     Document // for a text that no caller gets to see
 
 	floats    slab[float64]
 	ints      slab[int32]
@@ -65,8 +59,8 @@ func (w *workspace) release() {
 	d := &w.document
 	clear(d.sentences)
 	d.titles = nil
-	if max(cap(d.tokens), cap(d.sentences), cap(w.spans), cap(w.pairs.Firsts), w.distinct.Len()) > maxReused {
-		w.scratch = scratch{}
+	if max(cap(d.tokens), cap(d.sentences), cap(w.spans), cap(w.pairs.Firsts)) > maxReused {
+		w.document, w.spans, w.pairs = Document{}, nil, intern.Pairs{}
 	}
 	w.floats.used, w.ints.used, w.items.used, w.grams.used, w.sentences.used, w.terms.used = 0, 0, 0, 0, 0, 0
 	w.budget.Close()
