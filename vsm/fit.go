@@ -8,6 +8,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
@@ -39,9 +40,12 @@ func fit(ctx context.Context, docs documents, opts Options) (_ *Model, _ *Matrix
 	if err != nil {
 		return nil, nil, err
 	}
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
 	if err := c.add(ctx, docs); err != nil {
 		return nil, nil, err
 	}
+	c.shards = nil // Nothing more will be counted.
 	return c.Fit(ctx)
 }
 
@@ -55,7 +59,8 @@ func (c *Counts) Fit(ctx context.Context) (model *Model, matrix *Matrix, err err
 	if c.len == 0 {
 		return nil, nil, errors.New("no documents to fit")
 	}
-	ctx = c.limit(ctx)
+	ctx, budget := memory.Open(c.limit(ctx))
+	defer budget.Close()
 	t, err := newTable(ctx, c)
 	if err != nil {
 		return nil, nil, err
@@ -68,32 +73,13 @@ func (c *Counts) Fit(ctx context.Context) (model *Model, matrix *Matrix, err err
 	if err != nil {
 		return nil, nil, err
 	}
-
-	m := &Model{analyzer: c.analyzer, readyMade: c.readyMade, documents: c.len, vocabulary: new(Vocabulary), df: make([]int, len(kept))}
-	m.vocabulary.terms.Grow(len(kept))
-	columns := slices.Repeat([]int32{unknown}, len(seen))
-	var length, unique, chars float64
-	for j, term := range kept {
-		if j%stride == stride-1 && ctx.Err() != nil {
-			return nil, nil, ctx.Err()
-		}
-		word, f := t.terms.Word(term), seen[term]
-		m.vocabulary.terms.Add(word)
-		m.df[j], columns[term] = f.documents, int32(j)
-		length, unique, chars = length+float64(f.occurrences), unique+float64(f.documents), chars+float64(f.occurrences)*characters(word)
+	m, columns, err := newModel(ctx, c, t.terms, kept, seen)
+	if err != nil {
+		return nil, nil, err
 	}
-	m.meanLength = length / float64(c.len)
-	m.computeIDF()
-
-	switch w := m.opts.Weighting; {
-	case w.Pivot > 0:
-		m.pivot = w.Pivot
-	case w.Norm == NormPivotedUnique:
-		m.pivot = unique / float64(c.len)
-	case w.Norm == NormPivotedChars:
-		m.pivot = chars / float64(c.len)
-	case w.Norm == NormPivotedL2:
-		if m.pivot, err = m.meanNorm(ctx, c, t, columns); err != nil {
+	if m.opts.Weighting.Norm == NormPivotedL2 && m.pivot == 0 {
+		m.pivot, err = m.meanNorm(ctx, c, t, columns)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -102,6 +88,49 @@ func (c *Counts) Fit(ctx context.Context) (model *Model, matrix *Matrix, err err
 		return nil, nil, err
 	}
 	return m, docs, nil
+}
+
+// newModel returns the model of the kept terms, and the column of every term.
+func newModel(
+	ctx context.Context, c *Counts, terms *intern.Table, kept []uint32, seen []frequency,
+) (*Model, []int32, error) {
+	const weightBytes, columnBytes = 2 * intBytes, 4 // a df and an idf
+	text := 0
+	for _, term := range kept {
+		text += len(terms.Word(term))
+	}
+	size := tableBytes(len(kept), text) + weightBytes*float64(len(kept)) + columnBytes*float64(len(seen))
+	if err := memory.Charge(ctx, size, "a model of %d terms", len(kept)); err != nil {
+		return nil, nil, err
+	}
+	m := &Model{analyzer: c.analyzer, readyMade: c.readyMade, documents: c.len}
+	m.vocabulary, m.df = new(Vocabulary), make([]int, len(kept))
+	m.vocabulary.terms.GrowBytes(text)
+	m.vocabulary.terms.Grow(len(kept))
+	columns := slices.Repeat([]int32{unknown}, len(seen))
+	var length, unique, chars float64
+	err := inStrides(ctx, len(kept), func(lo, hi int) error {
+		for _, term := range kept[lo:hi] {
+			word, f := terms.Word(term), seen[term]
+			j := m.vocabulary.terms.Add(word)
+			m.df[j], columns[term] = f.documents, int32(j)
+			length += float64(f.occurrences)
+			unique += float64(f.documents)
+			chars += float64(f.occurrences) * characters(word)
+		}
+		return nil
+	})
+	m.meanLength = length / float64(c.len)
+	m.computeIDF()
+	switch w := m.opts.Weighting; {
+	case w.Pivot > 0:
+		m.pivot = w.Pivot
+	case w.Norm == NormPivotedUnique:
+		m.pivot = unique / float64(c.len)
+	case w.Norm == NormPivotedChars:
+		m.pivot = chars / float64(c.len)
+	}
+	return m, columns, err
 }
 
 // frequency is how often a term was seen.
@@ -115,8 +144,13 @@ func countTerms(ctx context.Context, c *Counts, t *table) ([]frequency, error) {
 		*bag
 		seen []frequency
 	}
+	const frequencyBytes = 16
+	ctx, err := parallel.LimitScratch(ctx, (bagBytes+frequencyBytes)*float64(t.none), "the terms' frequencies")
+	if err != nil {
+		return nil, err
+	}
 	var counters []counter
-	err := parallel.ForWith(ctx, len(c.chunks), func() counter {
+	err = parallel.ForWith(ctx, len(c.chunks), func() counter {
 		counters = append(counters, counter{t.newBag(), memory.Zeros[frequency](int(t.none))})
 		return counters[len(counters)-1]
 	}, func(w counter, i int) error {
@@ -155,7 +189,8 @@ func chooseTerms(ctx context.Context, c *Counts, t *table, seen []frequency) ([]
 	case found == 0:
 		return nil, fmt.Errorf("no terms in the %d documents: they hold no words, or only stop words", c.len)
 	case len(kept) == 0:
-		return nil, fmt.Errorf("none of the %d terms of the %d documents is within the limits on document frequency", found, c.len)
+		return nil, fmt.Errorf("none of the %d terms of the %d documents is within the limits on document frequency",
+			found, c.len)
 	}
 	if err := sortWords(ctx, kept, t.terms); err != nil {
 		return nil, err
@@ -178,6 +213,8 @@ func chooseTerms(ctx context.Context, c *Counts, t *table, seen []frequency) ([]
 // meanNorm returns the mean Euclidean length of the documents before they are
 // normalised.
 func (m *Model) meanNorm(ctx context.Context, c *Counts, t *table, columns []int32) (float64, error) {
+	ctx, budget := memory.Open(ctx) // The matrix is dropped.
+	defer budget.Close()
 	a, raw := *m.analyzer, *m
 	a.opts.Weighting.Norm, raw.analyzer = NormNone, &a
 	docs, err := raw.matrix(ctx, c, t, columns)

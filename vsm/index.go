@@ -9,6 +9,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 )
@@ -133,7 +134,8 @@ func (x *Index) search(ctx context.Context, queries csr.Matrix, k int, skipOwn b
 	if k < 1 {
 		return nil, fmt.Errorf("k is %d, want 1 or more", k)
 	}
-	ctx = x.docs.limit(ctx)
+	ctx, budget := memory.Open(x.docs.limit(ctx))
+	defer budget.Close()
 	p, err := x.postings.Get(ctx, func() (*postings, error) { return newPostings(ctx, x.docs) })
 	if err != nil {
 		return nil, err

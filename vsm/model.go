@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -26,7 +27,8 @@ type Model struct {
 
 func (m *Model) computeIDF() {
 	// Most terms are rare, so a few logarithms serve nearly all.
-	rare := make([]float64, min(m.documents, 256)+1)
+	const rareDF = 256
+	rare := make([]float64, min(m.documents, rareDF)+1)
 	idf := func(df int) float64 { return m.opts.Weighting.idfOf(float64(df), float64(m.documents)) }
 	for df := 1; df < len(rare); df++ {
 		rare[df] = idf(df)
@@ -86,6 +88,8 @@ func (m *Model) TransformTokens(ctx context.Context, docs [][]string) (*Matrix, 
 
 func (m *Model) transform(ctx context.Context, docs documents) (_ *Matrix, err error) {
 	defer fault.Prefix("vsm", &err)
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
 	c, t, columns, err := m.read(ctx, docs, false)
 	if err != nil {
 		return nil, err
@@ -97,31 +101,48 @@ func (m *Model) transform(ctx context.Context, docs documents) (_ *Matrix, err e
 // of the text, with repeats.
 func (m *Model) Encode(ctx context.Context, texts []string) (sequences [][]int, err error) {
 	defer fault.Prefix("vsm", &err)
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
 	c, t, columns, err := m.read(ctx, documents{texts: texts}, true)
 	if err != nil {
 		return nil, err
 	}
-	encoded := make([][][]int, len(c.chunks))
+	sequences, err = memory.Make[[]int](ctx, c.len, "the sequences")
+	if err != nil {
+		return nil, err
+	}
+	firstRow := c.firstRows()
 	err = parallel.For(c.limit(ctx), len(c.chunks), func(i int) error {
-		var terms []uint32
-		all := make([]int, 0, len(c.chunks[i].entries))
-		for doc := range c.chunks[i].ends {
-			start := len(all)
-			terms = t.sequence(terms[:0], &c.chunks[i], doc)
-			for _, term := range terms {
-				if columns[term] != unknown {
-					all = append(all, int(columns[term]))
+		chunk, most := &c.chunks[i], 0
+		for _, e := range chunk.entries {
+			most += len(t.termsOf(e.word()))
+		}
+		all, err := memory.Make[int](ctx, most, "the sequences")
+		if err != nil {
+			return err
+		}
+		for doc := range chunk.ends {
+			n := 0
+			for _, e := range chunk.document(doc) {
+				for _, term := range t.termsOf(e.word()) {
+					if columns[term] != unknown {
+						all[n] = int(columns[term])
+						n++
+					}
 				}
 			}
-			encoded[i] = append(encoded[i], slices.Clip(all[start:]))
+			sequences[firstRow[i]+doc], all = all[:n:n], all[n:]
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(encoded...), nil
+	return sequences, nil
 }
+
+var errReadyMade = errors.New(
+	"the model was fitted on ready-made tokens: use TransformTokens, or fit it with a Tokenizer")
 
 // read counts documents and finds the column of each of their terms.
 func (m *Model) read(ctx context.Context, docs documents, ordered bool) (*Counts, *table, []int32, error) {
@@ -129,7 +150,7 @@ func (m *Model) read(ctx context.Context, docs documents, ordered bool) (*Counts
 		return nil, nil, nil, err
 	}
 	if m.readyMade && m.opts.Tokenizer == nil && len(docs.texts) > 0 {
-		return nil, nil, nil, errors.New("the model was fitted on ready-made tokens: use TransformTokens, or fit it with a Tokenizer")
+		return nil, nil, nil, errReadyMade
 	}
 	c := &Counts{analyzer: m.analyzer, ordered: ordered}
 	if err := c.add(ctx, docs); err != nil {

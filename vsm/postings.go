@@ -27,6 +27,7 @@ const maxIndexed = 1<<28 - 1
 // scaled so that no document is longer than 1.
 type postings struct {
 	lists        [][]posting // by column
+	df           []int32     // by column
 	documentBits int
 	step         float64
 
@@ -73,11 +74,13 @@ func newPostings(ctx context.Context, docs *Matrix) (*postings, error) {
 	// Each goroutine will fill its own run of columns, of about equal weight.
 	parts := parallel.Workers(ctx, rows.Cols)
 	bounds, passed, common := []int{0}, 0, 0
+	p.df = slices.Clone(df)
 	for j, n := range df {
 		if passed += int(n); len(bounds) < parts && passed > rows.Len()/parts*len(bounds) {
 			bounds = append(bounds, j)
 		}
-		if p.rowOf[j] = unknown; int(n) > rows.Rows/commonShare {
+		p.rowOf[j] = unknown
+		if int(n) > rows.Rows/commonShare {
 			p.rowOf[j], df[j] = int32(common), 0
 			common++
 		}
@@ -190,9 +193,7 @@ func (p *postings) checkResult(ctx context.Context, queries csr.Matrix, k int) e
 // count returns how many weights the given terms have between them.
 func (p *postings) count(columns []int) (n int64) {
 	for _, j := range columns {
-		if n += int64(len(p.lists[j])); p.rowOf[j] != unknown {
-			n += int64(p.common.Cols)
-		}
+		n += int64(p.df[j])
 	}
 	return n
 }

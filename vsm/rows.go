@@ -7,34 +7,47 @@ import (
 	"sync/atomic"
 
 	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
 // unknown is the column of a term outside the vocabulary.
 const unknown = -1
 
-// rowWriter is one goroutine's scratch for building rows.
-type rowWriter struct {
-	*bag
-	keys, spare []uint64
+// firstRows returns the index of each chunk's first document.
+func (c *Counts) firstRows() []int {
+	first := make([]int, len(c.chunks)+1)
+	for i := range c.chunks {
+		first[i+1] = first[i] + len(c.chunks[i].ends)
+	}
+	return first
 }
 
 // matrix weighs the counted documents. Columns gives each of the table's terms
 // its place in the vocabulary. One pass sizes the rows and another fills them,
 // so that the matrix is allocated once and exactly.
 func (m *Model) matrix(ctx context.Context, c *Counts, t *table, columns []int32) (*Matrix, error) {
-	firstRow := make([]int, len(c.chunks)+1)
-	for i := range c.chunks {
-		firstRow[i+1] = firstRow[i] + len(c.chunks[i].ends)
+	firstRow := c.firstRows()
+	ptr, err := memory.Make[int](ctx, c.len+1, "the rows")
+	if err != nil {
+		return nil, err
 	}
-	rows := csr.Matrix{Rows: c.len, Cols: m.vocabulary.Len(), Ptr: make([]int, c.len+1)}
-	err := parallel.ForWith(ctx, len(c.chunks), t.newBag, func(b *bag, i int) error {
+	if len(c.chunks) > 1 {
+		ctx, err = parallel.LimitScratch(ctx, bagBytes*float64(t.none), "weighing the terms")
+		if err != nil {
+			return nil, err
+		}
+	}
+	rows := csr.Matrix{Rows: c.len, Cols: m.vocabulary.Len(), Ptr: ptr}
+	err = parallel.ForWith(ctx, len(c.chunks), t.newBag, func(b *bag, i int) error {
 		for doc := range c.chunks[i].ends {
 			size := 0
 			for _, term := range b.fill(&c.chunks[i], doc) {
-				size += 1 + int(columns[term]>>31)
+				if columns[term] != unknown {
+					size++
+				}
 			}
-			rows.Ptr[firstRow[i]+doc+1] = size
+			ptr[firstRow[i]+doc+1] = size
 		}
 		return nil
 	})
@@ -47,10 +60,11 @@ func (m *Model) matrix(ctx context.Context, c *Counts, t *table, columns []int32
 	}
 
 	var zeros atomic.Bool
-	err = parallel.ForWith(ctx, len(c.chunks), func() *rowWriter { return &rowWriter{bag: t.newBag()} }, func(w *rowWriter, i int) error {
+	err = parallel.ForWith(ctx, len(c.chunks), t.newBag, func(b *bag, i int) error {
+		var sorter rowSorter
 		for doc := range c.chunks[i].ends {
 			cols, values := rows.Row(firstRow[i] + doc)
-			for k, key := range w.sorted(w.fill(&c.chunks[i], doc), columns, rows.Cols) {
+			for k, key := range sorter.sort(b.fill(&c.chunks[i], doc), b.tf, columns, rows.Cols) {
 				cols[k], values[k] = int(key>>32), float64(uint32(key))
 			}
 			m.weigh(cols, values)
@@ -66,20 +80,25 @@ func (m *Model) matrix(ctx context.Context, c *Counts, t *table, columns []int32
 	if err != nil {
 		return nil, err
 	}
-	return &Matrix{holder: csr.Hold(rows), vocabulary: m.vocabulary, scoring: m.opts.Weighting.scoring(), workers: m.opts.Workers}, nil
+	scoring := m.opts.Weighting.scoring()
+	return &Matrix{holder: csr.Hold(rows), vocabulary: m.vocabulary, scoring: scoring, workers: m.opts.Workers}, nil
 }
 
-// sorted returns the column and the count of each known term, as the halves of
-// an integer, in order of the columns.
-func (w *rowWriter) sorted(terms []uint32, columns []int32, width int) []uint64 {
-	w.keys, w.spare = slices.Grow(w.keys[:0], len(terms)), slices.Grow(w.spare[:0], len(terms))
-	keys, n := w.keys[:len(terms)], 0
+// rowSorter puts a document's terms in the order of their columns.
+type rowSorter struct{ keys, spare []uint64 }
+
+// sort returns the column and the count of each known term, as the halves of an
+// integer.
+func (s *rowSorter) sort(terms []uint32, tf []int64, columns []int32, width int) []uint64 {
+	keys := s.keys[:0]
 	for _, term := range terms {
-		keys[n] = uint64(columns[term])<<32 | uint64(min(w.tf[term], math.MaxUint32))
-		n += 1 + int(columns[term]>>31)
+		if columns[term] != unknown {
+			keys = append(keys, uint64(columns[term])<<32|uint64(min(tf[term], math.MaxUint32)))
+		}
 	}
-	sortPairs(keys[:n], w.spare[:n], uint32(width-1))
-	return keys[:n]
+	s.keys, s.spare = keys, slices.Grow(s.spare[:0], len(keys))
+	sortPairs(keys, s.spare[:len(keys)], uint32(width-1))
+	return keys
 }
 
 // dropZeros removes stored zeros in place.

@@ -113,7 +113,7 @@ func (s *searcher) gather(rough []float32, columns []int, weights []float64, k i
 		s.cut = -s.margin // Terms may cancel, and hide a small positive score.
 	}
 	cut := s.cut
-	if signed || s.postings.count(columns) > int64(len(rough)/4) {
+	if signed || s.postings.count(columns) > int64(len(rough)/commonShare) {
 		for i, score := range rough {
 			if score >= cut {
 				cut = s.admit(i, score)

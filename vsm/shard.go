@@ -1,5 +1,13 @@
 package vsm
 
+// Counting turns each document into entries: a word's number and its count.
+//
+// Every worker is a shard, which takes a chunk of documents at a time. It numbers
+// words in a private table, and so needs no lock. After each chunk it publishes
+// the words that were new to it in the one shared table, and renumbers the
+// chunk's entries to match. A private table is only a cache, emptied when it has
+// grown large, so the memory that counting takes depends on the texts alone.
+
 import (
 	"cmp"
 	"context"
@@ -8,28 +16,27 @@ import (
 
 	"github.com/lexspace/lexspace/internal/analysis"
 	"github.com/lexspace/lexspace/internal/intern"
-	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/token"
 )
 
-// entry is a word's number in its shard and up to maxCount of its occurrences
-// in one document. A word that occurs more often has several entries.
+// entry is a word's number and up to maxCount of its occurrences in one
+// document. A word that occurs more often has several entries.
 type entry uint32
 
 const (
-	countBits = 5
-	maxCount  = 1<<countBits - 1
-	maxWords  = 1 << (32 - countBits)
+	countBits  = 5
+	maxCount   = 1<<countBits - 1
+	maxWords   = 1 << (32 - countBits)
+	entryBytes = 4
 )
 
-var errTooManyWords = fmt.Errorf("%w: more than %d distinct words", ErrTooLarge, maxWords)
+func newEntry(word uint32, count int) entry { return entry(word<<countBits) | entry(count) }
 
 func (e entry) word() uint32 { return uint32(e >> countBits) }
 func (e entry) count() int   { return int(e & maxCount) }
 
 // chunk is the entries of a run of documents.
 type chunk struct {
-	shard   int // which one numbered the words
 	ends    []int
 	entries []entry
 }
@@ -39,19 +46,6 @@ func (c *chunk) document(i int) []entry {
 		return c.entries[:c.ends[0]]
 	}
 	return c.entries[c.ends[i-1]:c.ends[i]]
-}
-
-// shard is one goroutine's share of the counting. It numbers words on its own,
-// so it needs no lock.
-type shard struct {
-	index int
-	team  int // how many shards are growing as this one is
-	words intern.Table
-
-	reader  *analysis.Reader
-	entries []entry // of the chunk under way
-	passed  int64   // how many entries came before that chunk
-	latest  []int64 // for each word, 1 + the place among all entries of its last
 }
 
 // documents is a batch of texts, or else of ready-made tokens.
@@ -64,8 +58,9 @@ func (d documents) len() int { return len(d.texts) + len(d.tokens) }
 
 // size estimates the bytes of document i.
 func (d documents) size(i int) int {
+	const tokenBytes = 8
 	if d.tokens != nil {
-		return 8 * len(d.tokens[i])
+		return tokenBytes * len(d.tokens[i])
 	}
 	return len(d.texts[i])
 }
@@ -92,73 +87,108 @@ func (d documents) open(r *analysis.Reader, i, index int, tokenizer Tokenizer) e
 	return nil
 }
 
-// count returns the chunk of documents [lo, hi). Errors number the documents
-// from first.
-func (s *shard) count(ctx context.Context, c *Counts, docs documents, lo, hi, first int) (chunk, error) {
-	s.passed, s.entries = s.passed+int64(len(s.entries)), s.entries[:0]
+const (
+	maxPrivateWords = 100_000 // holds nearly every word of running text
+	shardBytes      = 8 << 20 // what a shard takes with that many
+)
+
+// shard is one goroutine's state while it counts.
+type shard struct {
+	counts *Counts
+	reader *analysis.Reader
+
+	words   *intern.Table // private, or the shared table if there is no other worker
+	private intern.Table
+	shared  []uint32 // the shared number of each private word
+
+	entries   []entry // of the chunk under way
+	published int     // how many of those have shared numbers
+	passed    int64   // how many entries came before that chunk
+	latest    []int64 // for each word, 1 + the place among all entries of its last
+}
+
+// count returns the chunk of documents [lo, hi).
+func (s *shard) count(ctx context.Context, docs documents, lo, hi int) (chunk, error) {
+	defer s.reader.Reset("") // Let go of the text.
+	if s.private.Len() > maxPrivateWords {
+		s.private.Reset()
+		s.shared = s.shared[:0]
+	}
+	s.passed += int64(len(s.entries))
+	s.entries, s.published = s.entries[:0], 0
 	ends := make([]int, hi-lo)
 	for i := lo; i < hi; i++ {
-		if err := docs.open(s.reader, i, first+i, c.analyzer.opts.Tokenizer); err != nil {
-			return chunk{}, fmt.Errorf("document %d: %w", first+i, err)
+		index := s.counts.len + i
+		if err := docs.open(s.reader, i, index, s.counts.analyzer.opts.Tokenizer); err != nil {
+			return chunk{}, fmt.Errorf("document %d: %w", index, err)
 		}
-		if err := s.countDocument(ctx, c); err != nil {
+		if err := s.countDocument(ctx); err != nil {
 			return chunk{}, err
 		}
 		ends[i-lo] = len(s.entries)
 	}
-	s.reader.Reset("") // Let go of the text.
-	return chunk{s.index, ends, slices.Clone(s.entries)}, s.checkSize(ctx)
+	err := s.publish(ctx)
+	return chunk{ends, slices.Clone(s.entries)}, err
 }
 
-// checkSize stops an endless stream, or a flood of n-grams, before it exhausts
-// memory.
-func (s *shard) checkSize(ctx context.Context) error {
-	const entryBytes, wordBytes = 4, 48
-	entries := s.passed + int64(len(s.entries))
-	size := entryBytes*float64(entries) + wordBytes*float64(s.words.Len()) + float64(s.words.Size())
-	return memory.Charge(ctx, size*float64(s.team), "counting these documents")
-}
-
-func (s *shard) countDocument(ctx context.Context, c *Counts) error {
+func (s *shard) countDocument(ctx context.Context) error {
 	for start := len(s.entries); ; {
-		ids := s.reader.Next(&s.words)
-		if s.words.Len() > maxWords {
-			return errTooManyWords
-		}
-		if c.ordered {
-			for _, id := range ids {
-				s.entries = append(s.entries, entry(id<<countBits|1))
+		words := s.reader.Next(s.words)
+		if s.counts.ordered {
+			for _, word := range words {
+				s.entries = append(s.entries, newEntry(word, 1))
 			}
 		} else {
-			s.tally(ids, start)
+			s.tally(words, start)
 		}
 		if !s.reader.More() {
 			return nil
 		}
-		if err := cmp.Or(ctx.Err(), s.checkSize(ctx)); err != nil {
+		if err := cmp.Or(ctx.Err(), s.publish(ctx)); err != nil {
 			return err
 		}
 	}
 }
 
 // tally adds words to the document whose entries begin at start.
-func (s *shard) tally(ids []uint32, start int) {
-	s.latest = append(s.latest, make([]int64, s.words.Len()-len(s.latest))...)
+func (s *shard) tally(words []uint32, start int) {
+	s.latest = append(s.latest, make([]int64, max(0, s.words.Len()-len(s.latest)))...)
 	n, latest, before := len(s.entries), s.latest, s.passed+1
-	entries := slices.Grow(s.entries, len(ids))[:n+len(ids)]
-	for _, id := range ids {
+	entries := slices.Grow(s.entries, len(words))[:n+len(words)]
+	for _, word := range words {
 		// Whether a word is new to the document is too erratic to branch on:
 		// write a fresh entry, and keep it only if it is.
-		entries[n] = entry(id << countBits)
-		at := latest[id] - before
-		isNew := (at - int64(start)) >> 63
-		at += (int64(n) - at) & isNew
-		n -= int(isNew)
+		entries[n] = newEntry(word, 0)
+		at := latest[word] - before
+		isNew := oneIfNegative(at - int64(start))
+		at += (int64(n) - at) & -isNew
+		n += int(isNew)
 		entries[at]++
-		latest[id] = at + before
+		latest[word] = at + before
 		if entries[at].count() == maxCount {
-			latest[id] = 0
+			latest[word] = 0
 		}
 	}
 	s.entries = entries[:n]
+}
+
+// oneIfNegative returns 1 or 0, without a branch.
+func oneIfNegative(x int64) int64 { return int64(uint64(x) >> 63) }
+
+// publish gives the latest entries their shared numbers, and charges for them.
+func (s *shard) publish(ctx context.Context) error {
+	c, latest := s.counts, s.entries[s.published:]
+	s.published = len(s.entries)
+	c.mu.Lock()
+	for word := len(s.shared); word < s.private.Len(); word++ {
+		s.shared = append(s.shared, c.words.Add(s.private.Word(uint32(word))))
+	}
+	err := c.charge(ctx, entryBytes*len(latest))
+	c.mu.Unlock()
+	if s.words == &s.private {
+		for k, e := range latest {
+			latest[k] = newEntry(s.shared[e.word()], e.count())
+		}
+	}
+	return err
 }

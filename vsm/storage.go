@@ -1,7 +1,6 @@
 package vsm
 
 import (
-	"context"
 	"errors"
 	"io"
 	"slices"
@@ -45,8 +44,11 @@ func LoadModelWith(r io.Reader, tokenizer Tokenizer) (model *Model, err error) {
 		m.analyzer = readAnalyzer(r, tokenizer)
 		m.readyMade, m.documents, m.meanLength, m.pivot = r.Bool(), r.Int(), r.Float(), r.Float()
 		m.vocabulary, m.df = readVocabulary(r), store.ReadSlice(r, r.Int)
-		r.Check(len(m.df) > 0 && len(m.df) == m.vocabulary.Len() && slices.Min(m.df) >= 1 && slices.Max(m.df) <= m.documents &&
-			m.meanLength >= 1/float64(m.documents) && (m.pivot == 0 || m.pivot >= minPivot), "its frequencies do not fit its terms")
+		hasTerms := len(m.df) > 0 && len(m.df) == m.vocabulary.Len()
+		dfInRange := hasTerms && slices.Min(m.df) >= 1 && slices.Max(m.df) <= m.documents
+		meansInRange := m.meanLength >= 1/float64(m.documents) && (m.pivot == 0 || m.pivot >= minPivot)
+		r.Check(dfInRange && meansInRange, "its frequencies do not fit its terms")
+		r.Fail(r.Charge(intBytes*float64(len(m.df)), "the idf"))
 	})
 	if err != nil {
 		return nil, err
@@ -63,14 +65,18 @@ func writeLexicon(w *store.Writer, l *intern.Table) {
 }
 
 func readLexicon(r *store.Reader) *intern.Table {
-	l, n := new(intern.Table), r.Int()
-	l.Grow(min(n, 1<<16)) // The rest of the length is believed as words arrive.
+	const believed = 1 << 16 // The rest of the length is believed as words arrive.
+	l, n := new(lexicon), r.Int()
+	l.Grow(min(n, believed))
 	for id := 0; id < n && r.OK(); id++ {
 		if int(l.AddBytes(r.Bytes())) != id {
 			r.Check(false, "a term is repeated")
 		}
+		if id%stride == stride-1 {
+			r.Fail(r.Charge(l.growth(), "the terms"))
+		}
 	}
-	return l
+	return &l.Table
 }
 
 func readVocabulary(r *store.Reader) *Vocabulary { return &Vocabulary{terms: *readLexicon(r)} }
@@ -134,7 +140,8 @@ func (m *Matrix) Save(w io.Writer) (err error) {
 	}
 	return store.Save(w, store.VSMMatrix, func(w *store.Writer) {
 		w.Int(int(m.scoring))
-		if w.Bool(m.vocabulary != nil); m.vocabulary != nil {
+		w.Bool(m.vocabulary != nil)
+		if m.vocabulary != nil {
 			writeLexicon(w, &m.vocabulary.terms)
 		}
 		m.rows().Write(w, w.Float)
@@ -147,7 +154,8 @@ func LoadMatrix(r io.Reader) (matrix *Matrix, err error) {
 	defer fault.Prefix("vsm", &err)
 	m := new(Matrix)
 	err = store.Load(r, store.VSMMatrix, func(r *store.Reader) {
-		if m.scoring = scoring(r.Int()); r.Bool() {
+		m.scoring = scoring(r.Int())
+		if r.Bool() {
 			m.vocabulary = readVocabulary(r)
 		}
 		*m.rows() = csr.Read(r, r.Float)
@@ -167,20 +175,27 @@ func (c *Counts) Save(w io.Writer) (err error) {
 	if err := c.check(); err != nil {
 		return err
 	}
-	// Merging numbers the words in one order, however the work was shared.
-	merged := &Counts{analyzer: c.analyzer}
-	if err := merged.merge(context.Background(), c); err != nil {
-		return err
+	// The file numbers the words as the documents meet them, so that it does not
+	// depend on how the work was shared.
+	var order []uint32
+	numbers := make([]int32, c.words.Len()) // 1 + the place in order; 0 until met
+	for _, chunk := range c.chunks {
+		for _, e := range chunk.entries {
+			if numbers[e.word()] == 0 {
+				order = append(order, e.word())
+				numbers[e.word()] = int32(len(order))
+			}
+		}
 	}
 	return store.Save(w, store.VSMCounts, func(w *store.Writer) {
 		c.analyzer.write(w)
 		w.Bool(c.readyMade)
-		writeLexicon(w, &merged.shard(0).words)
+		store.WriteSlice(w, order, func(word uint32) { w.String(c.words.Word(word)) })
 		w.Int(c.len)
-		for _, chunk := range merged.chunks {
+		for _, chunk := range c.chunks {
 			for doc := range chunk.ends {
 				store.WriteSlice(w, chunk.document(doc), func(e entry) {
-					w.Int(int(e.word()))
+					w.Int(int(numbers[e.word()] - 1))
 					w.Int(e.count())
 				})
 			}
@@ -198,28 +213,31 @@ func LoadCountsWith(r io.Reader, tokenizer Tokenizer) (counts *Counts, err error
 	c := new(Counts)
 	err = store.Load(r, store.VSMCounts, func(r *store.Reader) {
 		c.analyzer, c.readyMade = readAnalyzer(r, tokenizer), r.Bool()
-		words := readLexicon(r)
-		if !r.OK() {
-			return
-		}
-		c.shard(0).words = *words
-		_, empty := words.Find("")
-		r.Check(words.Len() <= maxWords && !empty, "a word is empty")
-		c.len = r.Int()
-		var next chunk
-		for doc := 0; doc < c.len && r.OK(); doc++ {
-			for n := r.Int(); n > 0 && r.OK(); n-- {
-				word, count := r.Int(), r.Int()
-				r.Check(word < words.Len() && count >= 1 && count <= maxCount, "a count is out of range")
-				next.entries = append(next.entries, entry(word<<countBits|count))
-			}
-			if next.ends = append(next.ends, len(next.entries)); len(next.entries)+len(next.ends) >= stride || doc == c.len-1 {
-				c.chunks, next = append(c.chunks, next), chunk{}
-			}
+		c.words.Table = *readLexicon(r)
+		c.words.growth() // Reading has charged for it.
+		r.Check(c.words.Len() <= maxWords && !c.words.Has(""), "a word is empty")
+		for n := r.Int(); c.len < n && r.OK(); {
+			c.readChunk(r, n-c.len)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
 	return c, nil
+}
+
+// readChunk adds a chunk of at most that many documents.
+func (c *Counts) readChunk(r *store.Reader, most int) {
+	var next chunk
+	for len(next.ends) < most && len(next.entries)+len(next.ends) < stride && r.OK() {
+		for n := r.Int(); n > 0 && r.OK(); n-- {
+			word, count := r.Int(), r.Int()
+			r.Check(word < c.words.Len() && count >= 1 && count <= maxCount, "a count is out of range")
+			next.entries = append(next.entries, newEntry(uint32(word), count))
+		}
+		next.ends = append(next.ends, len(next.entries))
+	}
+	size := float64(entryBytes*cap(next.entries) + intBytes*cap(next.ends))
+	r.Fail(r.Charge(size, "the counts"))
+	c.chunks, c.len, c.bytes = append(c.chunks, next), c.len+len(next.ends), c.bytes+size
 }

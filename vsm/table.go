@@ -2,6 +2,7 @@ package vsm
 
 import (
 	"context"
+	"slices"
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/intern"
@@ -9,108 +10,160 @@ import (
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
-// stride is how many light steps a serial loop takes between looks at its
-// context.
-const stride = 1 << 14
+const (
+	// stride is how many light steps a loop takes between checks of its context.
+	stride = 1 << 14
+	// intBytes is the size of an int, a pointer or a float64.
+	intBytes = 8
+)
+
+// inStrides calls step for each run of up to stride indexes in [0, n), in order
+// and in the caller's goroutine.
+func inStrides(ctx context.Context, n int, step func(lo, hi int) error) error {
+	for lo := 0; lo < n; lo += stride {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := step(lo, min(n, lo+stride)); err != nil {
+			return err
+		}
+		memory.CollectIfCramped()
+	}
+	return nil
+}
+
+// lexicon is a table of words that is charged for as it grows.
+type lexicon struct {
+	intern.Table
+	charged float64
+}
+
+// growth returns the bytes that the table has come to need since the last call.
+func (l *lexicon) growth() float64 {
+	before := l.charged
+	l.charged = 2 * tableBytes(l.Len(), l.Size()) // It grows by doubling.
+	return l.charged - before
+}
+
+// tableBytes returns what an intern.Table takes when it has no room to spare.
+func tableBytes(words, size int) float64 {
+	const wordBytes = 36
+	return wordBytes*float64(words) + float64(size)
+}
 
 // table maps the words that a Counts holds to their terms, which it numbers in
 // no particular order.
 type table struct {
 	terms *intern.Table
-	// targets[s][w] is the term of word w of shard s, or none for a stop word.
-	// With character n-grams it is instead the word's row of grams.
-	targets [][]uint32
-	none    uint32
-	starts  []int
-	grams   []uint32
+	none  uint32 // the term of a stop word: one past the last
+	// termOf is by word. If some word has several terms, as with character
+	// n-grams, those of word w are termOf[starts[w]:starts[w+1]] instead.
+	termOf []uint32
+	starts []int
 }
 
 func newTable(ctx context.Context, c *Counts) (*table, error) {
-	// The first shard learns the others' words, so that each is analysed once.
-	words := &c.shard(0).words
-	t := &table{terms: words, targets: make([][]uint32, len(c.shards))}
-	for i, s := range c.shards {
-		t.targets[i] = make([]uint32, s.words.Len())
-		for w := range t.targets[i] {
-			if w%stride == stride-1 && ctx.Err() != nil {
-				return nil, ctx.Err()
-			}
-			if t.targets[i][w] = uint32(w); i > 0 {
-				t.targets[i][w] = words.Add(s.words.Word(uint32(w)))
-			}
-		}
-	}
 	if !c.analyzer.steps.Verbatim() {
-		if err := t.analyze(ctx, c.analyzer, words); err != nil {
-			return nil, err
-		}
+		return analyzeWords(ctx, c.analyzer, &c.words.Table)
 	}
-	t.none = uint32(t.terms.Len())
-	if t.starts != nil && c.analyzer.opts.CharGrams.Max == 0 {
+	termOf, err := memory.Make[uint32](ctx, c.words.Len(), "the terms")
+	for word := range termOf {
+		termOf[word] = uint32(word)
+	}
+	return &table{terms: &c.words.Table, none: uint32(len(termOf)), termOf: termOf}, err
+}
+
+// analyzeWords finds the terms of each word, a stride of words at a time: in
+// parallel, since stemming is slow, and then it numbers them.
+func analyzeWords(ctx context.Context, a *analyzer, words *intern.Table) (*table, error) {
+	starts, err := memory.Make[int](ctx, words.Len()+1, "the terms")
+	if err != nil {
+		return nil, err
+	}
+	terms := new(lexicon)
+	terms.Grow(min(words.Len(), maxPrivateWords))
+	t := &table{terms: &terms.Table, starts: starts, termOf: make([]uint32, 0, words.Len())}
+	err = inStrides(ctx, words.Len(), func(first, end int) error {
+		blocks, err := listTerms(ctx, a, words, first, starts[first+1:end+1])
+		if err != nil {
+			return err
+		}
+		for _, block := range blocks {
+			err := inStrides(ctx, len(block), func(lo, hi int) error {
+				for _, term := range block[lo:hi] {
+					t.termOf = append(t.termOf, terms.Add(term))
+				}
+				return memory.Charge(ctx, terms.growth()+intBytes*float64(hi-lo), "the terms of these documents")
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	t.none = uint32(terms.Len())
+	several := slices.Max(starts) > 1
+	csr.Accumulate(starts)
+	if !several {
 		t.flatten()
 	}
 	return t, nil
 }
 
-// analyze lists the terms of each word.
-func (t *table) analyze(ctx context.Context, a *analyzer, words *intern.Table) error {
-	if grams := a.opts.CharGrams; grams.Max > 0 {
-		const gramBytes = 20 // a string and a number
-		err := memory.Charge(ctx, float64(words.Size())*float64(grams.Max-grams.Min+1)*gramBytes, "the n-grams of %d distinct words", words.Len())
-		if err != nil {
-			return err
-		}
-	}
-	const blockSize = 256
-	blocks := make([][]string, (words.Len()+blockSize-1)/blockSize)
-	t.starts = make([]int, words.Len()+1)
-	err := parallel.Blocks(ctx, words.Len(), blockSize, func(lo, hi int) error {
+// listTerms returns the terms of the words from first on, in blocks, and sets
+// sizes to how many each word has.
+func listTerms(ctx context.Context, a *analyzer, words *intern.Table, first int, sizes []int) ([][]string, error) {
+	const blockWords, stringBytes = 256, 16
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
+	blocks := make([][]string, parallel.CeilDiv(len(sizes), blockWords))
+	return blocks, parallel.Blocks(ctx, len(sizes), blockWords, func(lo, hi int) error {
 		terms := make([]string, 0, hi-lo)
-		for w := lo; w < hi; w++ {
-			before := len(terms)
-			terms = a.steps.AppendTerms(terms, words.Word(uint32(w)))
-			t.starts[w+1] = len(terms) - before
+		for k := lo; k < hi; k++ {
+			word, before := words.Word(uint32(first+k)), len(terms)
+			if grams := a.opts.CharGrams; grams.Max > 0 {
+				most := float64(len(word)) * float64(grams.Max-grams.Min+1)
+				if err := memory.Charge(ctx, stringBytes*most, "the n-grams of these words"); err != nil {
+					return err
+				}
+			}
+			terms = a.steps.AppendTerms(terms, word)
+			sizes[k] = len(terms) - before
 		}
-		blocks[lo/blockSize] = terms
+		blocks[lo/blockWords] = terms
 		return nil
 	})
-	if err != nil {
-		return err
-	}
-	csr.Accumulate(t.starts)
-	t.terms, t.grams = new(intern.Table), make([]uint32, 0, t.starts[words.Len()])
-	t.terms.Grow(words.Len())
-	for _, terms := range blocks {
-		for _, term := range terms {
-			if len(t.grams)%stride == stride-1 && ctx.Err() != nil {
-				return ctx.Err()
-			}
-			t.grams = append(t.grams, t.terms.Add(term))
-		}
-	}
-	return nil
 }
 
 // flatten points each word straight at its one term.
 func (t *table) flatten() {
-	for _, targets := range t.targets {
-		for w, row := range targets {
-			if targets[w] = t.none; t.starts[row] < t.starts[row+1] {
-				targets[w] = t.grams[t.starts[row]]
-			}
+	termOf := slices.Repeat([]uint32{t.none}, len(t.starts)-1)
+	for word := range termOf {
+		if t.starts[word] < t.starts[word+1] {
+			termOf[word] = t.termOf[t.starts[word]]
 		}
 	}
-	t.starts, t.grams = nil, nil
+	t.termOf, t.starts = termOf, nil
 }
 
-// sequence appends the term of each entry of a document.
+// termsOf returns the terms of a word.
+func (t *table) termsOf(word uint32) []uint32 {
+	switch {
+	case t.starts != nil:
+		return t.termOf[t.starts[word]:t.starts[word+1]]
+	case t.termOf[word] == t.none:
+		return nil
+	}
+	return t.termOf[word : word+1]
+}
+
+// sequence appends the terms of each entry of a document.
 func (t *table) sequence(terms []uint32, c *chunk, doc int) []uint32 {
 	for _, e := range c.document(doc) {
-		if target := t.targets[c.shard][e.word()]; t.starts != nil {
-			terms = append(terms, t.grams[t.starts[target]:t.starts[target+1]]...)
-		} else if target != t.none {
-			terms = append(terms, target)
-		}
+		terms = append(terms, t.termsOf(e.word())...)
 	}
 	return terms
 }
@@ -123,6 +176,9 @@ type bag struct {
 	n     int
 }
 
+// bagBytes is what a bag takes for each term.
+const bagBytes = 12
+
 func (t *table) newBag() *bag {
 	b := &bag{table: t, tf: memory.Zeros[int64](int(t.none) + 1), found: make([]uint32, t.none+1)}
 	b.tf[t.none] = 1 // so that stop words are never new
@@ -132,23 +188,22 @@ func (t *table) newBag() *bag {
 // fill returns the distinct terms of a document, and leaves their counts in tf
 // until the next call.
 func (b *bag) fill(c *chunk, doc int) []uint32 {
-	tf, found, targets, n := b.tf, b.found, b.targets[c.shard], 0
+	tf, found, termOf, n := b.tf, b.found, b.termOf, 0
 	for _, term := range found[:b.n] {
 		tf[term] = 0
 	}
 	add := func(term uint32, count int) {
 		found[n] = term
-		n -= int((tf[term] - 1) >> 63) // It stays if it is new, without a branch.
+		n += int(oneIfNegative(tf[term] - 1)) // It stays only if it is new.
 		tf[term] += int64(count)
 	}
 	if b.starts == nil {
 		for _, e := range c.document(doc) {
-			add(targets[e.word()], e.count())
+			add(termOf[e.word()], e.count())
 		}
 	} else {
 		for _, e := range c.document(doc) {
-			row := targets[e.word()]
-			for _, term := range b.grams[b.starts[row]:b.starts[row+1]] {
+			for _, term := range b.termsOf(e.word()) {
 				add(term, e.count())
 			}
 		}

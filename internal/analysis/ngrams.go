@@ -43,8 +43,14 @@ type joiner struct {
 	ids    []uint32
 }
 
-// reset starts on a text.
-func (j *joiner) reset() { j.window, j.starts = j.window[:0], j.starts[:0] }
+// reset starts on a text. The stems are a cache, which each worker has, so they
+// are forgotten once there are many.
+func (j *joiner) reset() {
+	if j.words.Len() > maxWords {
+		*j = joiner{}
+	}
+	j.window, j.starts = j.window[:0], j.starts[:0]
+}
 
 // join returns the numbers in grams of the n-grams that end with the given
 // words.

@@ -77,7 +77,7 @@ func (t *Table) Grow(n int) {
 	size := 1 << bits.Len(uint(2*max(n, 16)-1))
 	t.keys = append(make([]Key, 0, max(n, 16)), t.keys...)
 	t.ends = append(make([]int, 0, max(n, 16)), t.ends...)
-	t.bytes = append(make([]byte, 0, max(len(t.bytes), 8*n)), t.bytes...)
+	t.GrowBytes(8*n - len(t.bytes))
 	t.slots = memory.Zeros[uint32](size)
 	for id, k := range t.keys {
 		i := t.hash(k)
@@ -85,6 +85,13 @@ func (t *Table) Grow(n int) {
 			i = (i + 1) & (size - 1)
 		}
 		t.slots[i] = uint32(id) + 1
+	}
+}
+
+// GrowBytes makes room for strings of n more bytes in all.
+func (t *Table) GrowBytes(n int) {
+	if len(t.bytes)+n > cap(t.bytes) { // Doubling leaves less garbage than append's growth.
+		t.bytes = append(make([]byte, 0, len(t.bytes)+max(n, len(t.bytes))), t.bytes...)
 	}
 }
 
@@ -97,6 +104,7 @@ func (t *Table) Add(word string) uint32 {
 	k := t.keyOf(word)
 	slot := t.probe(k, word)
 	if *slot == 0 {
+		t.GrowBytes(len(word))
 		t.bytes = append(t.bytes, word...)
 		t.keys, t.ends = append(t.keys, k), append(t.ends, len(t.bytes))
 		*slot = uint32(len(t.keys))
