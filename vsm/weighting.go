@@ -129,19 +129,23 @@ func SMART(letters string) (Weighting, error) {
 // letters. It differs from [SMART] in two ways: logarithms are to base 2, and
 // log(N/df) is f, while t is log((N + 1)/df). Gensim's default is "nfc".
 func Gensim(letters string) (Weighting, error) {
-	return parseLetters(letters, map[byte]IDF{'n': IDFNone, 'f': IDFPlain, 't': IDFShifted, 'p': IDFProbabilistic}, "nftp", true)
+	idfs := map[byte]IDF{'n': IDFNone, 'f': IDFPlain, 't': IDFShifted, 'p': IDFProbabilistic}
+	return parseLetters(letters, idfs, "nftp", true)
 }
 
 func parseLetters(letters string, idfs map[byte]IDF, idfLetters string, base2 bool) (Weighting, error) {
+	tfs := map[byte]TF{'n': TFRaw, 'l': TFLog, 'd': TFDoubleLog, 'a': TFAugmented, 'b': TFBinary, 'L': TFLogAverage}
+	norms := map[byte]Norm{'n': NormNone, 'c': NormL2, 'u': NormPivotedUnique, 'b': NormPivotedChars}
 	if len(letters) == 3 {
-		tf, tfOK := map[byte]TF{'n': TFRaw, 'l': TFLog, 'd': TFDoubleLog, 'a': TFAugmented, 'b': TFBinary, 'L': TFLogAverage}[letters[0]]
+		tf, tfOK := tfs[letters[0]]
 		idf, idfOK := idfs[letters[1]]
-		norm, normOK := map[byte]Norm{'n': NormNone, 'c': NormL2, 'u': NormPivotedUnique, 'b': NormPivotedChars}[letters[2]]
+		norm, normOK := norms[letters[2]]
 		if tfOK && idfOK && normOK {
 			return Weighting{TF: tf, IDF: idf, Norm: norm, Base2: base2}, nil
 		}
 	}
-	return Weighting{}, fmt.Errorf("vsm: unknown scheme %q, want three letters: one of nldabL, one of %s, one of ncub", letters, idfLetters)
+	const want = "three letters: one of nldabL, one of %s, one of ncub"
+	return Weighting{}, fmt.Errorf("vsm: unknown scheme %q, want "+want, letters, idfLetters)
 }
 
 // BM25 returns Okapi BM25, with Lucene's idf, which is never negative. The
