@@ -25,7 +25,7 @@ type dictionary struct {
 func (w *workspace) dictionary(l *lang.Language) *dictionary {
 	dict := w.dictionaries[l]
 	if dict == nil {
-		settings := analysis.Settings{Rules: l.Rules(), Language: l, StopWords: l.StopWords(), Stem: l.Stem}
+		settings := analysis.Version1(l)
 		settings.Rules.SkipAddresses = true
 		dict = &dictionary{Dictionary: analysis.New(settings).NewDictionary()}
 		w.dictionaries[l] = dict

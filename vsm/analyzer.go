@@ -1,7 +1,6 @@
 package vsm
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -13,7 +12,7 @@ import (
 )
 
 // Languages returns the codes of the languages that have a stemmer and a stop
-// list. Text in any other works with no [Options.Language].
+// list. Any other is accepted too, and has neither.
 func Languages() []string {
 	var codes []string
 	for _, l := range lang.WithStemmers() {
@@ -28,29 +27,6 @@ func LanguageCode(name string) (code string, err error) {
 	defer fault.Prefix("vsm", &err)
 	l, err := lang.Parse(name)
 	return l.Code(), err
-}
-
-// Terms returns the terms that the options find in a text, in order and before
-// any limit on the vocabulary.
-func Terms(ctx context.Context, text string, opts Options) (found []string, err error) {
-	defer fault.Prefix("vsm", &err)
-	a, err := newAnalyzer(opts)
-	if err != nil {
-		return nil, err
-	}
-	c := &Counts{analyzer: a, ordered: true}
-	if err := c.add(ctx, documents{texts: []string{text}}); err != nil {
-		return nil, err
-	}
-	t, err := newTable(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	var terms []string
-	for _, id := range t.sequence(nil, &c.chunks[0], 0) {
-		terms = append(terms, t.terms.Word(id))
-	}
-	return terms, nil
 }
 
 // EncodingError is wrapped by the error for a text that is not valid UTF-8, in
@@ -80,43 +56,32 @@ func newAnalyzer(opts Options) (*analyzer, error) {
 		return nil, err
 	}
 	opts.Language, opts.StopWords = language.Code(), slices.Clone(opts.StopWords)
-	settings := analysis.Settings{
-		Rules:     language.Rules(),
-		Language:  language,
-		NoNumbers: opts.NoNumbers,
-		CharGrams: analysis.Range(opts.CharGrams),
-		WordGrams: analysis.Range(opts.WordGrams),
+	settings := analysis.Default(language)
+	if opts.Version1Terms {
+		settings = analysis.Version1(language)
 	}
-	settings.Rules.Pairs = true
-	if language != nil && !opts.NoStem && opts.CharGrams.Max == 0 {
-		settings.Stem = language.Stem
+	settings.NoNumbers, settings.FoldAccents, settings.ScriptGrams = opts.NoNumbers, opts.FoldAccents, opts.ScriptGrams
+	settings.CharGrams, settings.WordGrams = analysis.Range(opts.CharGrams), analysis.Range(opts.WordGrams)
+	settings.Rules.Unspaced = token.Pairs
+	if opts.CharGrams.Max > 0 && !opts.Version1Terms {
+		settings.Rules.Unspaced = token.Runs
 	}
-	if settings.StopWords, err = stopWords(&opts, language, settings.Rules); err != nil {
-		return nil, err
+	if opts.NoStem || opts.CharGrams.Max > 0 {
+		settings.Stem = nil
 	}
-	return &analyzer{opts, analysis.New(settings)}, nil
-}
-
-// stopWords returns the language's list and the caller's together.
-func stopWords(opts *Options, language *lang.Language, rules token.Rules) (*intern.Table, error) {
-	stop := new(intern.Table)
-	if !opts.KeepStopWords {
-		stop = language.StopWords()
+	if opts.KeepStopWords {
+		settings.StopWords, settings.Rules.Acronyms = new(intern.Table), false
 	}
-	if len(opts.StopWords) == 0 {
-		return stop, nil
-	}
-	stop = intern.TableOf(stop.Words())
 	for i, word := range opts.StopWords {
 		if err := token.Check(word); err != nil {
 			return nil, fmt.Errorf("Options.StopWords[%d]: %w", i, err)
 		}
-		stop.Add(word)
-		if opts.Tokenizer == nil {
-			analysis.AddWords(stop, word, rules)
-		}
 	}
-	return stop, nil
+	settings.AddStopTokens(opts.StopWords)
+	if opts.Tokenizer == nil {
+		settings.AddStopWords(opts.StopWords)
+	}
+	return &analyzer{opts, analysis.New(settings)}, nil
 }
 
 // sameTerms reports whether two analyzers find the same terms in any text, as
@@ -126,7 +91,7 @@ func (a *analyzer) sameTerms(b *analyzer) bool {
 	x, y := a.steps, b.steps
 	return x.Language == y.Language && x.Rules == y.Rules &&
 		a.opts.NoStem == b.opts.NoStem && x.NoNumbers == y.NoNumbers &&
-		x.CharGrams == y.CharGrams &&
+		x.FoldAccents == y.FoldAccents && x.CharGrams == y.CharGrams && x.ScriptGrams == y.ScriptGrams &&
 		(x.WordGrams == y.WordGrams || !x.JoinsWords() && !y.JoinsWords()) &&
 		(a.opts.Tokenizer == nil) == (b.opts.Tokenizer == nil) &&
 		slices.Equal(sorted(x.StopWords), sorted(y.StopWords))

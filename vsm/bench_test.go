@@ -1,6 +1,7 @@
 package vsm_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/lexspace/lexspace/internal/testkit"
@@ -38,6 +39,24 @@ func BenchmarkNeighbors(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				_, err := vsm.NewIndex(docs).Neighbors(b.Context(), 10)
+				testkit.OK(b, err)
+			}
+		})
+	}
+}
+
+// BenchmarkScripts fits real text in several scripts, on one core.
+func BenchmarkScripts(b *testing.B) {
+	for _, c := range [][2]string{
+		{"europarl/en", "en"}, {"europarl/en", ""}, {"europarl/fr", "fr"}, {"ntrex/ru", "ru"}, {"ntrex/ar", "ar"},
+		{"ntrex/hi", ""}, {"ntrex/vi", ""}, {"ntrex/th", ""}, {"ntrex/zh-Hans", ""}, {"ntrex/ja", ""}, {"ntrex/ko", ""},
+	} {
+		texts := testkit.Lines(b, testkit.Data(b, "data/parallel/"+c[0]+".txt.gz"))
+		b.Run(c[0]+"/"+c[1], func(b *testing.B) {
+			b.SetBytes(int64(len(strings.Join(texts, ""))))
+			b.ReportAllocs()
+			for b.Loop() {
+				_, _, err := vsm.Fit(b.Context(), texts, vsm.Options{Language: c[1], Workers: 1})
 				testkit.OK(b, err)
 			}
 		})

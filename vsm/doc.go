@@ -7,13 +7,25 @@
 //
 // # From text to terms
 //
-// A word is a run of letters, digits and combining marks of any script, in
-// lower case and NFC. Chinese, Japanese, Thai, Lao, Khmer and Burmese, which
-// are written without spaces, give each pair of adjacent characters, and each
-// Han character alone too. With no language an apostrophe separates words. With
-// one, l'Europe and Europe's are both europe, stop words are dropped, and the
-// rest are stemmed by the language's Snowball algorithm. [Options] change each
-// step, and [Terms] shows the outcome.
+// A word is a run of letters, digits and combining marks of any script. Numbers
+// such as 3.14, initials such as U.S.A. and the names C++ and C# stay whole.
+// Chinese, Japanese, Korean, Thai, Lao, Khmer and Burmese give each pair of
+// adjacent characters, and each Han character and Korean syllable alone too.
+//
+// The ways of writing a word are folded into one: case (STRASSE, Straße),
+// ligatures and full-width forms (ﬁ, ２０２４, CO₂), every script's digits, invisible
+// characters, and the optional marks of Arabic, Hebrew and Russian. What stands
+// beside a word stays apart from it, so 10² is not 102. Accents are kept, unless
+// [Options.FoldAccents] is set.
+//
+// With no language an apostrophe separates words. With one, l'Europe and
+// Europe's are both europe and the language's variant letters are folded. If it
+// is among the [Languages], stop words are dropped and the rest are stemmed by
+// its Snowball algorithm. A word of two to five capitals, such as WHO, is never a
+// stop word, unless the words around it are in capitals too.
+//
+// [Options] change each step. [Terms] shows the outcome, and [Tokens] where each
+// term stands.
 //
 // # From terms to weights
 //

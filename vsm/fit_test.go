@@ -152,20 +152,20 @@ func TestMemoryFollowsTheWeights(t *testing.T) {
 func TestBadInput(t *testing.T) {
 	ctx := t.Context()
 	for want, opts := range map[string]vsm.Options{
-		`unknown language "xx": the known ones are ar, da`: {Language: "xx"},
-		"Options.MinDF is -1":                              {MinDF: -1},
-		"MinDF is 3, above MaxDF":                          {MinDF: 3, MaxDF: 2},
-		"Options.MaxShare is NaN":                          {MaxShare: math.NaN()},
-		"Options.WordGrams is {2 1}":                       {WordGrams: vsm.Range{2, 1}},
-		"both set":                                         {WordGrams: vsm.Range{1, 2}, CharGrams: vsm.Range{3, 3}},
-		"Options.Workers is -2":                            {Workers: -2},
-		"Options.Weighting.TF is 9":                        {Weighting: vsm.Weighting{TF: 9}},
-		"K1 is +Inf":                                       {Weighting: vsm.BM25(math.Inf(1), 0.5)},
-		"which is not pivoted":                             {Weighting: vsm.Weighting{Slope: 0.2}},
-		"StopWords[0]: invalid UTF-8":                      {StopWords: []string{"\xff"}},
-		"only stop words":                                  {Language: "en"},
-		"none of the 2 terms":                              vsm.Paper(""),
-		"document 0: token 0: invalid UTF-8":               {Tokenizer: func(string) []string { return []string{"\xff"} }},
+		`unknown language "xx": want a BCP 47 tag`: {Language: "xx"},
+		"Options.MinDF is -1":                      {MinDF: -1},
+		"MinDF is 3, above MaxDF":                  {MinDF: 3, MaxDF: 2},
+		"Options.MaxShare is NaN":                  {MaxShare: math.NaN()},
+		"Options.WordGrams is {2 1}":               {WordGrams: vsm.Range{2, 1}},
+		"both set":                                 {WordGrams: vsm.Range{1, 2}, CharGrams: vsm.Range{3, 3}},
+		"Options.Workers is -2":                    {Workers: -2},
+		"Options.Weighting.TF is 9":                {Weighting: vsm.Weighting{TF: 9}},
+		"K1 is +Inf":                               {Weighting: vsm.BM25(math.Inf(1), 0.5)},
+		"which is not pivoted":                     {Weighting: vsm.Weighting{Slope: 0.2}},
+		"StopWords[0]: invalid UTF-8":              {StopWords: []string{"\xff"}},
+		"only stop words":                          {Language: "en"},
+		"none of the 2 terms":                      vsm.Paper(""),
+		"document 0: token 0: invalid UTF-8":       {Tokenizer: func(string) []string { return []string{"\xff"} }},
 	} {
 		_, _, err := vsm.Fit(ctx, []string{"the", "of"}, opts)
 		testkit.Fails(t, err, want)

@@ -16,13 +16,13 @@ import (
 var ErrTooLarge = memory.ErrTooLarge
 
 // Options say how text becomes weighted terms. The zero value keeps every word
-// of any script as it is written, in lower case, and weights it as
+// of any script with its case and form folded, and weights it as
 // scikit-learn's TfidfVectorizer does.
 type Options struct {
-	// Language selects a stemmer and a stop list. It is written as "en", "EN",
-	// "en-GB" or "english"; [Languages] lists those that have them. Empty
-	// means neither, and suits any language. So do "zh", "ja" and the other
-	// languages that are written without spaces.
+	// Language is any BCP 47 tag, such as "en", "pt-BR" or "pl", or a name such
+	// as "english". It selects the rules for apostrophes and variant letters, and
+	// for the [Languages] that have them a stemmer and a stop list. Empty suits
+	// any text.
 	Language string
 	// NoStem leaves the words of the language unstemmed.
 	NoStem bool
@@ -30,6 +30,11 @@ type Options struct {
 	KeepStopWords bool
 	// NoNumbers drops every word that has a digit.
 	NoNumbers bool
+	// FoldAccents lets a word without accents find the word with them: "école"
+	// gives the term of "ecole" as well as its own, so that an exact match still
+	// scores highest. Word n-grams have only the plain form. A [Collection] always
+	// folds accents.
+	FoldAccents bool
 	// StopWords are dropped as well. They are split like any text, so letter
 	// case does not matter; with a Tokenizer they must equal its tokens.
 	StopWords []string
@@ -40,9 +45,18 @@ type Options struct {
 	// after stop words are dropped. Zero means single words.
 	WordGrams Range
 	// CharGrams makes the terms runs of Min to Max characters within each
-	// unstemmed word, which is padded with a space on each side. Zero means
-	// words. It excludes WordGrams.
+	// unstemmed word, which is padded with a space on each side. In a script
+	// without spaces the word is the whole run. Zero means words. It excludes
+	// WordGrams.
 	CharGrams Range
+	// ScriptGrams keeps CharGrams for alphabets, and gives other scripts the
+	// lengths that suit them: 1 and 2 for Chinese and Japanese, 1 to 3 for Korean
+	// and Ethiopic, and 2 to 4 for Thai and its neighbours.
+	ScriptGrams bool
+	// Version1Terms finds the terms of models stored in format version 1, which
+	// load with it set: words only in lower case and NFC, cut at all punctuation,
+	// and the stop lists of that version.
+	Version1Terms bool
 
 	// MinDF and MaxDF keep only the terms that occur in at least and at most
 	// that many documents. Zero means no limit.
@@ -74,18 +88,20 @@ type Tokenizer func(text string) []string
 type Range struct{ Min, Max int }
 
 // Paper returns the setting of Besançon and Rajman: stems without stop words
-// or numbers, the terms found in 1% to 10% of the documents, and the weight
+// or numbers, with no folding beyond case, the terms found in 1% to 10% of the
+// documents, and the weight
 //
 //	w = (1 + ln tf) · ln(N/df)
 //
 // It is for reproducing their experiment, on hundreds of documents or more.
 func Paper(language string) Options {
 	return Options{
-		Language:  language,
-		NoNumbers: true,
-		MinShare:  0.01,
-		MaxShare:  0.1,
-		Weighting: Weighting{TF: TFLog, IDF: IDFPlain, Norm: NormNone},
+		Language:      language,
+		NoNumbers:     true,
+		Version1Terms: true,
+		MinShare:      0.01,
+		MaxShare:      0.1,
+		Weighting:     Weighting{TF: TFLog, IDF: IDFPlain, Norm: NormNone},
 	}
 }
 
@@ -101,6 +117,8 @@ func (o Options) check() error {
 		return err
 	case o.WordGrams.Max > 1 && o.CharGrams.Max > 0:
 		return errors.New("Options.WordGrams and Options.CharGrams are both set, want one of them")
+	case o.ScriptGrams && (o.CharGrams.Max == 0 || o.Version1Terms):
+		return errors.New("Options.ScriptGrams needs CharGrams, and excludes Version1Terms")
 	case o.MaxDF > 0 && o.MinDF > o.MaxDF:
 		return fmt.Errorf("Options.MinDF is %d, above MaxDF, %d", o.MinDF, o.MaxDF)
 	case o.MaxShare > 0 && o.MinShare > o.MaxShare:

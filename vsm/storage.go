@@ -94,6 +94,9 @@ func (a *analyzer) write(w *store.Writer) {
 	for _, v := range o.storedFloats() {
 		w.Float(*v)
 	}
+	for _, v := range []bool{o.Version1Terms, o.FoldAccents, o.ScriptGrams} {
+		w.Bool(v)
+	}
 	writeLexicon(w, a.steps.StopWords)
 }
 
@@ -117,6 +120,10 @@ func readAnalyzer(r *store.Reader, tokenizer Tokenizer) *analyzer {
 	}
 	for _, v := range o.storedFloats() {
 		*v = r.Float()
+	}
+	o.Version1Terms = true
+	if r.Version() > 1 {
+		o.Version1Terms, o.FoldAccents, o.ScriptGrams = r.Bool(), r.Bool(), r.Bool()
 	}
 	switch {
 	case hadTokenizer && tokenizer == nil:

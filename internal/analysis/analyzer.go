@@ -3,40 +3,24 @@
 // An [Analyzer] is a fixed order of steps, which its [Settings] turn on and off:
 //
 //  1. cut the text into words and fold them (package token)
-//  2. take off elisions and endings
+//  2. fold the language's variant letters, and take off elisions and endings
 //  3. drop stop words and numbers
-//  4. stem
-//  5. form n-grams of characters or of words
+//  4. add the form without accents
+//  5. stem
+//  6. form n-grams of characters or of words
 //
-// Steps 2 to 4 depend on the word alone, so callers take them once for each
+// Steps 2 to 5 depend on the word alone, so callers take them once for each
 // distinct word. A [Reader] numbers the words of a corpus for that to be done
 // afterwards, and a [Dictionary] remembers the outcome from text to text.
+// [Analyzer.Tokens] takes all the steps on one text, and gives offsets.
 package analysis
 
 import (
 	"strings"
 	"unicode"
 
-	"github.com/lexspace/lexspace/internal/intern"
-	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/token"
 )
-
-// Settings are all that the packages' analyzers differ in.
-type Settings struct {
-	// Rules say what a word is.
-	Rules token.Rules
-	// Language supplies the elisions, if the rules keep apostrophes. It may be nil.
-	Language *lang.Language
-	// StopWords are as the scanner gives them. Nil means none.
-	StopWords *intern.Table
-	// NoNumbers makes a stop word of every word with a digit.
-	NoNumbers bool
-	// Stem, if not nil, is called from several goroutines at once.
-	Stem func(word string) string
-	// CharGrams and WordGrams are off when zero. They exclude each other.
-	CharGrams, WordGrams Range
-}
 
 // Analyzer finds terms. It is immutable and safe for concurrent use.
 type Analyzer struct{ Settings }
@@ -46,7 +30,7 @@ func New(s Settings) *Analyzer { return &Analyzer{s} }
 
 // Verbatim reports whether what a [Reader] numbers are the terms themselves.
 func (a *Analyzer) Verbatim() bool {
-	changesWords := a.Rules.Apostrophes || a.Stem != nil || a.CharGrams.Max > 0
+	changesWords := a.Language != nil || a.Rules.Acronyms || a.Stem != nil || a.FoldAccents || a.CharGrams.Max > 0
 	dropsWords := a.NoNumbers || a.StopWords != nil && a.StopWords.Len() > 0
 	return a.JoinsWords() || !changesWords && !dropsWords
 }
@@ -56,28 +40,56 @@ func (a *Analyzer) JoinsWords() bool { return a.WordGrams.Max > 1 }
 
 // bare takes steps 2 and 3.
 func (a *Analyzer) bare(word string) (bare string, stop bool) {
-	bare = word
-	if a.Rules.Apostrophes {
+	acronym := false
+	if a.Rules.Acronyms {
+		word, acronym = strings.CutSuffix(word, token.AcronymMark)
+	}
+	word = a.respell(word)
+	switch {
+	case !a.Rules.Apostrophes:
+		bare = word
+	case a.Rules.Fold:
+		bare = a.Language.BareByRule(word)
+	default:
 		bare = a.Language.Bare(word)
 	}
-	stop = a.StopWords.Has(word) || bare != word && a.StopWords.Has(bare)
+	// "DON'T" is no acronym, and only a caller's own list drops one.
+	if acronym && !strings.Contains(bare, "'") {
+		stop = a.StopWords.Has(bare + token.AcronymMark)
+	} else {
+		stop = a.StopWords.Has(word) || bare != word && a.StopWords.Has(bare)
+	}
 	return bare, stop || a.NoNumbers && strings.ContainsFunc(word, unicode.IsNumber)
 }
 
 func (a *Analyzer) stem(word string) string {
-	if a.Stem == nil {
-		return word
+	if a.Stem != nil {
+		word = a.Stem(word)
 	}
-	return a.Stem(word)
+	if a.Rules.Fold {
+		word = a.Language.RespellStem(word)
+	}
+	return word
 }
 
-// reduce returns a word's stem, or "" if it is dropped.
-func (a *Analyzer) reduce(word string) string {
+// stems returns a word's stem, or "" if it is dropped, and the stem of its form
+// without accents if that is wanted and differs.
+func (a *Analyzer) stems(word string) (exact, unaccented string) {
 	bare, stop := a.bare(word)
 	if stop {
-		return ""
+		return "", ""
 	}
-	return a.stem(bare)
+	exact = a.stem(bare)
+	if a.FoldAccents {
+		// The accents go first, as a stemmer may know an ending only with them.
+		if plain := withoutAccents(bare); plain != bare {
+			unaccented = a.stem(plain)
+		}
+	}
+	if unaccented == exact {
+		return exact, ""
+	}
+	return exact, unaccented
 }
 
 // AppendTerms appends the terms of a word that a [Reader] numbered.
@@ -85,20 +97,18 @@ func (a *Analyzer) AppendTerms(terms []string, word string) []string {
 	if a.JoinsWords() {
 		return append(terms, word)
 	}
-	switch word = a.reduce(word); {
-	case word == "":
-		return terms
-	case a.CharGrams.Max > 0:
-		return appendCharGrams(terms, " "+word+" ", a.CharGrams)
-	}
-	return append(terms, word)
+	exact, unaccented := a.stems(word)
+	return a.appendStem(a.appendStem(terms, exact), unaccented)
 }
 
-// AddWords adds to a table the words that the rules find in a text. It is for
-// bringing a caller's stop words into the scanner's form.
-func AddWords(table *intern.Table, text string, rules token.Rules) {
-	s := token.Scanner{Rules: rules}
-	for s.Reset(text); s.Next(); {
-		s.Intern(table)
+func (a *Analyzer) appendStem(terms []string, stem string) []string {
+	switch {
+	case stem == "":
+		return terms
+	case a.ScriptGrams:
+		return appendScriptGrams(terms, stem, a.CharGrams)
+	case a.CharGrams.Max > 0:
+		return appendCharGrams(terms, " "+stem+" ", a.CharGrams)
 	}
+	return append(terms, stem)
 }

@@ -82,7 +82,7 @@ func (d *Dictionary) AppendTerms(terms []uint32, text string) []uint32 {
 func (d *Dictionary) appendChunk(terms []uint32, chunk string) []uint32 {
 	for d.Scanner.Reset(chunk); d.Scanner.Next(); {
 		var entry Entry
-		if len(chunk) <= maxChunk && !d.Scanner.Unspaced() {
+		if len(chunk) <= maxChunk && !d.Scanner.IsUnspaced() {
 			entry = d.analyze(spelling(chunk, &d.Scanner)) // The cache alone need remember it.
 		} else {
 			entry = d.Lookup()

@@ -40,7 +40,8 @@ func TestAppendTermsIsLookup(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(property.OddText(30), 0, 100).Draw(t, "texts"), " ")
 		on := func(rule string) bool { return rapid.Bool().Draw(t, rule) }
-		rules := token.Rules{Apostrophes: on("apostrophes"), ASCII: on("ASCII"), Turkish: on("Turkish"), Pairs: on("pairs")}
+		rules := token.Rules{Apostrophes: on("apostrophes"), ASCII: on("ASCII"), Turkish: on("Turkish"), Fold: on("fold"),
+			Unspaced: token.Unspaced(rapid.IntRange(0, 2).Draw(t, "unspaced"))}
 		checkAppendTerms(t, testDictionary(rules), strings.Repeat(text, rapid.IntRange(1, 9).Draw(t, "copies")))
 	})
 	for n := windowSize - 3; n < windowSize+3; n++ {
@@ -141,7 +142,7 @@ func TestTrimBoundsTheDictionary(t *testing.T) {
 
 func FuzzAppendTerms(f *testing.F) {
 	f.Add(strings.Join(property.OddPieces, ""), true, false)
-	f.Fuzz(func(t *testing.T, text string, apostrophes, pairs bool) {
-		checkAppendTerms(t, testDictionary(token.Rules{Apostrophes: apostrophes, Pairs: pairs}), text)
+	f.Fuzz(func(t *testing.T, text string, apostrophes, fold bool) {
+		checkAppendTerms(t, testDictionary(token.Rules{Apostrophes: apostrophes, Fold: fold}), text)
 	})
 }

@@ -1,9 +1,12 @@
 package analysis
 
 import (
+	"cmp"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/lexspace/lexspace/internal/intern"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // Range is the lengths from Min to Max, both included.
@@ -34,6 +37,22 @@ func appendCharGrams(terms []string, s string, lengths Range) []string {
 	return terms
 }
 
+// appendScriptGrams appends the n-grams of a word at the lengths that carry about
+// as much in its script as the given ones do in an alphabet.
+func appendScriptGrams(terms []string, word string, alphabet Range) []string {
+	first, _ := utf8.DecodeRuneInString(word)
+	switch {
+	case first < utf8.RuneSelf:
+	case unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana):
+		return appendCharGrams(terms, word, Range{1, 2})
+	case unicode.In(first, unicode.Hangul, unicode.Ethiopic):
+		return appendCharGrams(appendCharGrams(terms, word, Range{1, 1}), " "+word+" ", Range{2, 3})
+	case token.IsUnspaced(first):
+		return appendCharGrams(terms, word, Range{2, 4})
+	}
+	return appendCharGrams(terms, " "+word+" ", alphabet)
+}
+
 // joiner turns a text's words into word n-grams: stems joined by spaces.
 type joiner struct {
 	words  intern.Table // as written
@@ -56,7 +75,9 @@ func (j *joiner) reset() {
 // words.
 func (j *joiner) join(a *Analyzer, words []uint32, grams *intern.Table) []uint32 {
 	for id := len(j.stems); id < j.words.Len(); id++ {
-		j.stems = append(j.stems, a.reduce(j.words.Word(uint32(id))))
+		// Both forms of each word would multiply the n-grams, so the plain one serves.
+		exact, unaccented := a.stems(j.words.Word(uint32(id)))
+		j.stems = append(j.stems, cmp.Or(unaccented, exact))
 	}
 	lengths, ids := a.WordGrams, j.ids[:0]
 	for _, id := range words {

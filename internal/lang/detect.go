@@ -1,28 +1,25 @@
 package lang
 
 import (
-	"bytes"
 	"math/bits"
-	"strings"
 	"sync"
-	"unicode/utf8"
+	"unicode"
 
 	"github.com/lexspace/lexspace/internal/char"
-	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/token"
 )
 
-// Detect returns the language whose stop list fits s, or nil if none does. It
-// reads until one is clearly ahead, and at most a few hundred words, so a text
-// in several languages gets the one that it starts in. A close relative, such
-// as Galician or Afrikaans, may pass for a known language.
+// Detect returns the language of s, or nil if it cannot tell. It knows those with
+// a stop list by their function words, and those with a script of their own by
+// that. It reads until one is clearly ahead, and at most a few hundred words, so
+// a text in several languages gets the one that it starts in.
 func Detect(s string) *Language {
 	const (
 		maxBytes, maxWords = 16 << 10, 400
 		// Every so many words, a language this far ahead wins.
 		stride, clearLead = 32, 5 * wholeVote
 	)
-	index := stopIndex()
+	index := evidenceIndex()
 	scanner := detectors.Get().(*token.Scanner)
 	defer func() {
 		scanner.Reset("")
@@ -37,17 +34,18 @@ func Detect(s string) *Language {
 		if char.IsDigit(rune(word[0])) || isJoined(s, scanner.Start, scanner.End) {
 			continue
 		}
-		t.add(word, index.find(word))
+		startsSmall := unicode.IsLower(char.FirstRune(s[scanner.Start:]))
+		t.add(index.find(word), startsSmall)
 		if t.words%stride == 0 {
 			if best, lead := t.leader(); lead >= clearLead && t.fits(best) {
-				return languages[best]
+				return WithStemmers()[best]
 			}
 		}
 	}
 	if best, _ := t.leader(); t.fits(best) {
-		return languages[best]
+		return WithStemmers()[best]
 	}
-	return nil
+	return detectScript(s[:scanner.End])
 }
 
 var detectors = sync.Pool{New: func() any { return &token.Scanner{Rules: token.Rules{Apostrophes: true}} }}
@@ -60,69 +58,43 @@ func isJoined(s string, start, end int) bool {
 	return end < len(s) && (joins(s[end]) || s[end] == '.' && char.Fits(s[start:end], 1))
 }
 
-// wordIndex tells which stop lists hold a word.
-type wordIndex struct {
-	words intern.Table
-	sets  []uint32 // bit i stands for languages[i]
-}
-
-var stopIndex = sync.OnceValue(func() *wordIndex {
-	const room = 4000
-	index := &wordIndex{sets: make([]uint32, 0, room)}
-	index.words.Grow(room)
-	for i, l := range languages {
-		for word := range l.stopList() {
-			id := index.words.Add(word)
-			if int(id) == len(index.sets) {
-				index.sets = append(index.sets, 0)
-			}
-			index.sets[id] |= 1 << i
-		}
-	}
-	return index
-})
-
-func (x *wordIndex) find(word []byte) uint32 {
-	id, ok := x.words.FindBytes(word)
-	if !ok {
-		id, ok = x.words.FindBytes(word[:bytes.IndexByte(word, '\'')+1])
-	}
-	if !ok {
-		return 0
-	}
-	return x.sets[id]
-}
-
-// wholeVote is shared among the languages whose lists hold a word.
+// wholeVote is shared among the languages that have a word. Any number up to 8
+// divides it.
 const wholeVote = 840
 
 // tally counts the evidence for each language.
 type tally struct {
 	words   int
 	foreign int // words with a letter that none of the languages uses
-	hits    [32]int
-	votes   [32]int
+	// By language: its function words and their votes, the words of its
+	// relatives, and the words other than names that it cannot spell.
+	hits, votes, relatives, misspelt [32]int
 }
 
-func (t *tally) add(word []byte, set uint32) {
+func (t *tally) add(e evidence, startsSmall bool) {
 	t.words++
-	if set == 0 {
-		if bytes.ContainsFunc(word, isForeign) {
-			t.foreign++
-		}
-		return
-	}
-	for vote := wholeVote / bits.OnesCount32(set); set != 0; set &= set - 1 {
-		i := bits.TrailingZeros32(set)
+	vote := wholeVote / max(1, bits.OnesCount32(uint32(e.functionWord)))
+	for i := range e.functionWord.all() {
 		t.hits[i]++
 		t.votes[i] += vote
+	}
+	for i := range (e.relative &^ e.functionWord).all() {
+		t.relatives[i]++
+	}
+	if e.misspelt == everyLanguage() {
+		t.foreign++
+	}
+	if startsSmall {
+		for i := range e.misspelt.all() {
+			t.misspelt[i]++
+		}
 	}
 }
 
 // leader returns the language with most votes, and how many more it has than
 // the next. English wins a tie, and otherwise the first in order.
 func (t *tally) leader() (best, lead int) {
-	second := 0
+	second, languages := 0, WithStemmers()
 	for i := 1; i < len(languages); i++ {
 		if t.votes[i] > t.votes[best] || t.votes[i] == t.votes[best] && languages[i].code == "en" {
 			best, second = i, t.votes[best]
@@ -133,11 +105,13 @@ func (t *tally) leader() (best, lead int) {
 	return best, t.votes[best] - second
 }
 
-// fits reports whether the language has more stop words in the text than an
-// unrelated one has by chance.
+// fits reports whether the language has more function words in the text than
+// an unrelated one has by chance, and far more than there are signs of another.
 func (t *tally) fits(i int) bool {
+	// How many function words outweigh one such sign. One misspelt word may be a loan.
+	const perForeign, perMisspelt, perRelative, loans = 2, 8, 20, 1
 	hits, minHits, wordsPerHit := t.hits[i], 2, 7
-	switch languages[i].code {
+	switch WithStemmers()[i].code {
 	case "en": // Technical English is terse, and its stop words are its own.
 		minHits, wordsPerHit = 1, 10
 	case "fi", "tr", "hu": // These say with endings what others say with words.
@@ -145,19 +119,6 @@ func (t *tally) fits(i int) bool {
 	case "ar", "ta":
 		minHits, wordsPerHit = 1, 30
 	}
-	return hits >= minHits && hits*wordsPerHit >= t.words && hits > 2*t.foreign
-}
-
-// isForeign reports whether a small letter is in none of the alphabets of the
-// known languages.
-func isForeign(r rune) bool {
-	switch {
-	case r < utf8.RuneSelf:
-		return false
-	case r <= 0xff:
-		return r == 'ð' || r == 'þ' || r == 'ý'
-	case 'а' <= r && r <= 'я', 0x621 <= r && r <= 0x670, 0xb80 <= r && r <= 0xbff: // Russian, Arabic and Tamil
-		return false
-	}
-	return !strings.ContainsRune("œőűășțşţığё", r)
+	return hits >= minHits && hits*wordsPerHit >= t.words &&
+		hits > perForeign*t.foreign && hits > perMisspelt*(t.misspelt[i]-loans) && hits > perRelative*t.relatives[i]
 }

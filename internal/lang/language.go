@@ -1,97 +1,122 @@
 // Package lang holds what the library knows of each language: its names,
-// stemmer, stop list and abbreviations, and how to recognise it.
+// stemmer, stop list, spelling and abbreviations, and how to recognise it.
 package lang
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/text/language"
 
 	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/token"
 )
 
-// Language is a stemmer and a stop list. The nil *Language stands for text in
-// any language: it stems nothing and has no stop words.
+// Language is any language, with whatever tables the library has for it. There
+// is one value for each, so pointers can be compared. The nil *Language stands
+// for text in any language: it stems nothing and has no stop words.
 type Language struct {
-	code  string
-	names string // the other ways to write it
+	code string
 
 	// The lists are read when they are first needed.
-	stopOnce, punctuationOnce sync.Once
-	stop                      intern.Table
-	punctuation               Punctuation
+	stopWords, version1StopWords, functionWords func() *intern.Table
+
+	punctuationOnce sync.Once
+	punctuation     Punctuation
 }
 
-var languages = []*Language{
-	{code: "ar", names: "arabic ara"},
-	{code: "da", names: "danish dan dansk"},
-	{code: "de", names: "german deu ger deutsch"},
-	{code: "en", names: "english eng"},
-	{code: "es", names: "spanish spa español"},
-	{code: "fi", names: "finnish fin suomi"},
-	{code: "fr", names: "french fra fre français"},
-	{code: "ga", names: "irish gle gaeilge"},
-	{code: "hu", names: "hungarian hun magyar"},
-	{code: "it", names: "italian ita italiano"},
-	{code: "nl", names: "dutch nld dut nederlands"},
-	{code: "no", names: "norwegian nb nn nor nob nno norsk"},
-	{code: "pt", names: "portuguese por português"},
-	{code: "ro", names: "romanian ron rum română"},
-	{code: "ru", names: "russian rus русский"},
-	{code: "sv", names: "swedish swe svenska"},
-	{code: "ta", names: "tamil tam"},
-	{code: "tr", names: "turkish tur türkçe"},
+// Undetermined is the code of a text whose language is not to be detected.
+const Undetermined = "und"
+
+// names are the ways to write a language that are not BCP 47 tags.
+var names = map[string]string{
+	"arabic": "ar", "burmese": "my", "chinese": "zh", "danish": "da", "dutch": "nl", "english": "en",
+	"finnish": "fi", "french": "fr", "german": "de", "greek": "el", "hindi": "hi", "hungarian": "hu",
+	"irish": "ga", "italian": "it", "japanese": "ja", "khmer": "km", "korean": "ko", "norwegian": "no",
+	"polish": "pl", "portuguese": "pt", "romanian": "ro", "russian": "ru", "spanish": "es", "swedish": "sv",
+	"tamil": "ta", "thai": "th", "turkish": "tr",
+
+	"dansk": "da", "deutsch": "de", "español": "es", "français": "fr", "gaeilge": "ga", "italiano": "it",
+	"magyar": "hu", "nederlands": "nl", "norsk": "no", "português": "pt", "română": "ro", "suomi": "fi",
+	"svenska": "sv", "türkçe": "tr", "русский": "ru",
+
+	// Libraries' catalogues have codes of their own.
+	"bur": "my", "chi": "zh", "dut": "nl", "fre": "fr", "ger": "de", "rum": "ro",
 }
 
-// unspaced are the languages written without spaces. Their words are characters,
-// so they need neither a stemmer nor a stop list.
-var unspaced = []*Language{
-	{code: "ja", names: "japanese jpn"}, {code: "km", names: "khmer khm"}, {code: "lo", names: "lao"},
-	{code: "my", names: "burmese mya bur"}, {code: "th", names: "thai tha"}, {code: "zh", names: "chinese zho chi"},
+// known holds the languages met so far, by code. There are some thousands in all.
+var known sync.Map
+
+func byCode(code string) *Language {
+	if l, ok := known.Load(code); ok {
+		return l.(*Language)
+	}
+	l := &Language{code: code}
+	l.stopWords = sync.OnceValue(l.foldedStopWords)
+	l.version1StopWords = sync.OnceValue(func() *intern.Table { return l.table(core | homographs) })
+	l.functionWords = sync.OnceValue(func() *intern.Table { return l.table(core | homographs | version2) })
+	first, _ := known.LoadOrStore(code, l)
+	return first.(*Language)
 }
 
-// WithStemmers returns the languages that have a stemmer, in order of their
-// codes. The slice must not be modified.
-func WithStemmers() []*Language { return languages }
+// WithStemmers returns the languages that have a stemmer and a stop list, in
+// order of their codes. The slice must not be modified.
+var WithStemmers = sync.OnceValue(func() (all []*Language) {
+	for _, code := range slices.Sorted(maps.Keys(stemmers)) {
+		all = append(all, byCode(code))
+	}
+	return all
+})
 
-// Parse finds a language written as "en", "EN", "en-GB", "en_US.UTF-8"
-// or "english". The empty string gives nil.
+// Parse finds the language of a tag, as [ParseTag] reads it. Its script and
+// region do not matter. The empty string gives nil.
 func Parse(name string) (*Language, error) {
 	if name == "" {
 		return nil, nil
 	}
-	base := strings.ToLower(strings.TrimSpace(name))
-	if i := strings.IndexAny(base, "-_"); i >= 0 {
-		base = base[:i]
+	if l, ok := known.Load(name); ok {
+		return l.(*Language), nil
 	}
-	if l := byCode(base); l != nil {
-		return l, nil
+	tag, err := ParseTag(name)
+	if err != nil {
+		return nil, err
 	}
-	var codes []string
-	for _, l := range slices.Concat(languages, unspaced) {
-		for other := range strings.FieldsSeq(l.code + " " + l.names) {
-			if other == base {
-				return l, nil
-			}
-		}
-		codes = append(codes, l.code)
+	base, _, _ := tag.Raw()
+	switch code := base.String(); code {
+	case "nb", "nn": // They share a stemmer and a stop list.
+		return byCode("no"), nil
+	default:
+		return byCode(code), nil
 	}
-	return nil, fmt.Errorf("unknown language %q: the known ones are %s; any other works, unstemmed, with no language given",
-		name, strings.Join(codes, ", "))
 }
 
-func byCode(code string) *Language {
-	for _, l := range languages {
-		if l.code == code {
-			return l
-		}
+// ParseTag reads a BCP 47 tag in any case, a locale such as "en_US.UTF-8", or a
+// name such as "english". The tag is canonical: "cmn" gives zh, and "iw" he.
+func ParseTag(name string) (language.Tag, error) {
+	written := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-")
+	if i := strings.IndexAny(written, ".@"); i > 0 {
+		written = written[:i]
 	}
-	return nil
+	base, _, _ := strings.Cut(written, "-")
+	if code, ok := names[base]; ok {
+		written, base = code+written[len(base):], code
+	}
+	tag, err := (language.Deprecated | language.Macro | language.Legacy).Parse(written)
+	// A region or variant that is well formed may be newer than the tables.
+	if unknown, ok := errors.AsType[language.ValueError](err); ok && unknown.Subtag() != base {
+		err = nil
+	}
+	if err != nil {
+		return language.Und, fmt.Errorf("unknown language %q: want a BCP 47 tag, such as en, pt-BR or zh-Hant", name)
+	}
+	return tag, nil
 }
 
-// Code returns the two-letter ISO 639 code, or "" for nil.
+// Code returns the ISO 639 code, of two letters if there is one, or "" for nil.
 func (l *Language) Code() string {
 	if l == nil {
 		return ""
@@ -99,7 +124,15 @@ func (l *Language) Code() string {
 	return l.code
 }
 
+// HasStemmer reports whether the language has a stemmer and a stop list.
+func (l *Language) HasStemmer() bool { return stemmers[l.Code()] != nil }
+
+func (l *Language) isOneOf(codes string) bool {
+	return slices.Contains(strings.Fields(codes), l.Code())
+}
+
 // Rules returns the scanner rules whose words [Language.Bare] expects.
 func (l *Language) Rules() token.Rules {
-	return token.Rules{Apostrophes: l != nil, Turkish: l.Code() == "tr"}
+	code := l.Code()
+	return token.Rules{Apostrophes: l != nil && code != Undetermined, Turkish: code == "tr" || code == "az"}
 }

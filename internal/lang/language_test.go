@@ -32,15 +32,17 @@ func TestParseLanguage(t *testing.T) {
 	for name, want := range map[string]string{
 		"": "", "en": "en", "EN": "en", "en-GB": "en", "en_US.UTF-8": "en", "English": "en",
 		"Français": "fr", "ger": "de", "nb-NO": "no", "pt-BR": "pt", "РУССКИЙ": "ru",
+		"pl": "pl", "ko-KR": "ko", "cmn": "zh", "zh-Hant": "zh", "iw": "he", "und": "und", "fil": "fil", "nn": "no",
+		"sr-Latn-RS": "sr", "de_DE@euro": "de", "en-XY": "en", "deu": "de", "yue": "yue", "en-US-u-co-phonebk": "en",
 	} {
 		l, err := lang.Parse(name)
 		if err != nil || l.Code() != want {
 			t.Errorf("ParseLanguage(%q) = %q, %v; want %q", name, l.Code(), err, want)
 		}
 	}
-	for _, name := range []string{"klingon", "pl", "e", "-", " "} {
+	for _, name := range []string{"klingon", "xq", "en-!!", "e", "-", " "} {
 		_, err := lang.Parse(name)
-		testkit.Fails(t, err, "the known ones are ar, da, de, en,")
+		testkit.Fails(t, err, "want a BCP 47 tag")
 	}
 }
 
@@ -81,7 +83,7 @@ func TestEveryLanguageStems(t *testing.T) {
 			t.Fatalf("no words for %s", l.Code())
 		}
 		for _, word := range words[:2] {
-			if got := l.Stem(word); got != words[2] || l.IsStopWord(word) {
+			if got := l.Stem(word); got != words[2] || l.IsFunctionWord(word) {
 				t.Errorf("%s: %q stems to %q, want %q and no stop word", l.Code(), word, got, words[2])
 			}
 		}
@@ -113,7 +115,7 @@ func byHand(language string) func(string) string {
 // implementation.
 func compareStems(l *lang.Language, words []string) (differing []string) {
 	for _, word := range words {
-		if got, want := l.Stem(word), otherStemmers[l.Code()](word); got != want && !l.IsStopWord(word) {
+		if got, want := l.Stem(word), otherStemmers[l.Code()](word); got != want && !l.IsFunctionWord(word) {
 			differing = append(differing, word+": "+got+", not "+want)
 		}
 	}

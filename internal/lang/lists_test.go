@@ -21,7 +21,7 @@ func WordsIn(l *Language, s string) []string {
 
 func TestStopListsAreInScannerForm(t *testing.T) {
 	for _, l := range WithStemmers() {
-		list := slices.Collect(l.stopList())
+		list := slices.Collect(l.listed(core | homographs | version2))
 		if len(list) < 100 {
 			t.Errorf("%s has only %d stop words", l.code, len(list))
 		}
@@ -32,7 +32,7 @@ func TestStopListsAreInScannerForm(t *testing.T) {
 			if got := WordsIn(l, word); len(got) != 1 || got[0] != word {
 				t.Errorf("%s: %q is scanned as %q", l.code, word, got)
 			}
-			if slices.Contains(list[:i], list[i]) || !l.IsStopWord(list[i]) {
+			if slices.Contains(list[:i], list[i]) || !l.IsFunctionWord(list[i]) {
 				t.Errorf("%s: %q is listed twice or not found", l.code, list[i])
 			}
 		}
@@ -46,7 +46,7 @@ func TestUsageFilesAreWellFormed(t *testing.T) {
 	}
 	for _, file := range files {
 		code := strings.TrimSuffix(strings.TrimPrefix(file, "punctuation/"), ".txt")
-		if code != "common" && byCode(code) == nil {
+		if _, err := Parse(code); code != "common" && err != nil {
 			t.Fatalf("%s is for no language", file)
 		}
 		u := byCode(code).Punctuation()

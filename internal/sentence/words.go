@@ -31,10 +31,10 @@ func (p *Splitter) Is(s string, roles lang.Role) bool {
 // ends with one as "l'europe" and "it's" do.
 func (p *Splitter) IsFunctionWord(word []byte) bool {
 	l, w := p.Punctuation.Language, string(word)
-	if i := strings.IndexByte(w, '\''); i >= 0 && (l.IsStopWord(w[:i+1]) || strings.HasSuffix(w, "'s") && l.IsStopWord(w[:i])) {
+	if i := strings.IndexByte(w, '\''); i >= 0 && (l.IsFunctionWord(w[:i+1]) || strings.HasSuffix(w, "'s") && l.IsFunctionWord(w[:i])) {
 		return true
 	}
-	return l.IsStopWord(w)
+	return l.IsFunctionWord(w)
 }
 
 // Opens reports whether the word that s starts with is a sign of a new

@@ -6,7 +6,7 @@ package store
 import "hash/crc32"
 
 // Version is the newest format version, the one that [Save] writes.
-const Version = 1
+const Version = 2
 
 // Kind says what a file holds.
 type Kind string

@@ -17,7 +17,8 @@ const (
 	letter          // also a digit
 	mark            // continues a word but starts none
 	invisible       // a soft hyphen or a joiner: dropped, and the word goes on
-	ideograph       // a word on its own
+	sign            // a raised or enclosed figure: a word on its own
+	ideograph       // a word on its own, or in pairs
 	syllable        // of another script that is written without spaces
 )
 
@@ -25,7 +26,7 @@ const (
 // compiler would no longer keep it in registers.
 type character struct {
 	lower     uint32 // in UTF-8, the first byte lowest
-	lowerSize uint8
+	lowerSize uint8  // 0 if the form is too long to be held here
 	class     class
 	stable    bool // NFC leaves it alone, whatever precedes it
 }
@@ -35,59 +36,92 @@ const (
 	dotAbove        = 0x87cc   // U+0307
 	dotlessI        = 0xb1c4   // ı
 	curlyApostrophe = 0x9980e2 // ’
+	zeroWidthSpace  = 0x8b80e2 // U+200B
 )
 
-// pages holds the characters of the Basic Multilingual Plane, each page worked
-// out when a text first uses it.
-var pages [0x10000 / pageSize]atomic.Pointer[page]
+// table describes the characters under some rules. It holds those of the Basic
+// Multilingual Plane, each page worked out when a text first uses it.
+type table struct {
+	pages         [0x10000 / pageSize]atomic.Pointer[page]
+	fold, turkish bool
+}
 
 // pageSize makes the last byte of a character in UTF-8 its place on a page.
 const pageSize = 64
 
 type page [pageSize]character
 
-func characterOf(r rune) character {
-	if uint32(r) >= 0x10000 {
-		return describe(r)
+var lowering, folding, turkishFolding = &table{}, &table{fold: true}, &table{fold: true, turkish: true}
+
+func tableFor(rules Rules) *table {
+	switch {
+	case !rules.Fold:
+		return lowering
+	case rules.Turkish:
+		return turkishFolding
 	}
-	return pageOf(uint(r) / pageSize)[r%pageSize]
+	return folding
 }
 
-func pageOf(n uint) *page {
-	if p := pages[n].Load(); p != nil {
+func (t *table) character(r rune) character {
+	if uint32(r) >= 0x10000 {
+		return t.describe(r)
+	}
+	return t.page(uint(r) / pageSize)[r%pageSize]
+}
+
+func (t *table) page(n uint) *page {
+	if p := t.pages[n].Load(); p != nil {
 		return p
 	}
-	return fillPage(n)
+	return t.fill(n)
 }
 
-// fillPage needs no lock: goroutines that race fill in equal pages.
-func fillPage(n uint) *page {
+// fill needs no lock: goroutines that race fill in equal pages.
+func (t *table) fill(n uint) *page {
 	p := new(page)
 	for i := range p {
-		p[i] = describe(rune(n*pageSize) + rune(i))
+		p[i] = t.describe(rune(n*pageSize) + rune(i))
 	}
-	pages[n].Store(p)
+	t.pages[n].Store(p)
 	return p
 }
 
-func describe(r rune) character {
-	var buf [utf8.UTFMax]byte
-	encoded := utf8.AppendRune(buf[:0], r)
-	if r >= 0x4e00 && r <= 0x9fff { // The common ideographs fill 328 pages: spare them the searches.
-		return character{binary.LittleEndian.Uint32(buf[:]), 3, ideograph, true}
-	}
-	c := character{class: classOf(r)}
-	c.stable = c.class != mark && norm.NFC.Properties(encoded).BoundaryBefore() && norm.NFC.IsNormal(encoded)
+func (t *table) describe(r rune) character {
 	var lower [utf8.UTFMax]byte
-	c.lowerSize = uint8(utf8.EncodeRune(lower[:], unicode.ToLower(r)))
-	c.lower = binary.LittleEndian.Uint32(lower[:])
+	// The common ideographs and Korean syllables fill 500 pages: spare them the searches.
+	if 0x4e00 <= r && r <= 0x9fff || t.fold && 0xac00 <= r && r <= 0xd7a3 {
+		utf8.EncodeRune(lower[:], r)
+		return character{binary.LittleEndian.Uint32(lower[:]), 3, ideograph, true}
+	}
+	form, class := t.form(r)
+	c := character{class: class}
+	if len(form) <= len(lower) {
+		c.lowerSize = uint8(copy(lower[:], form))
+		c.lower = binary.LittleEndian.Uint32(lower[:])
+		source := string(r)
+		if t.fold {
+			source = form
+		}
+		c.stable = class != mark && form != "" && !(t.fold && isSubscript(r)) &&
+			norm.NFC.PropertiesString(source).BoundaryBefore() && norm.NFC.IsNormalString(source)
+	}
 	return c
 }
 
-func classOf(r rune) class {
-	const zeroWidthSpace = 0x200b
+func (t *table) form(r rune) (string, class) {
 	switch {
-	case unicode.In(r, unicode.Variation_Selector, unicode.Cf) && r != zeroWidthSpace:
+	case !t.fold:
+		return string(unicode.ToLower(r)), classOf(r)
+	case t.turkish && (r == 'ı' || r == 'Ｉ'):
+		return "ı", letter
+	}
+	return foldRune(r)
+}
+
+func classOf(r rune) class {
+	switch {
+	case unicode.In(r, unicode.Variation_Selector, unicode.Cf) && r != '\u200b':
 		return invisible
 	case unicode.IsMark(r):
 		return mark
@@ -106,7 +140,7 @@ func classOf(r rune) class {
 
 // InWord reports whether r is a letter, a digit or a mark.
 func InWord(r rune) bool {
-	class := characterOf(r).class
+	class := lowering.character(r).class
 	return class != separator && class != invisible
 }
 
@@ -115,16 +149,16 @@ func StartsWord(r rune) bool {
 	if r < utf8.RuneSelf {
 		return !asciiSeparator[byte(r)]
 	}
-	class := characterOf(r).class
+	class := lowering.character(r).class
 	return class == letter || class >= ideograph
 }
 
 // IsMark reports whether r is a combining mark.
-func IsMark(r rune) bool { return characterOf(r).class == mark }
+func IsMark(r rune) bool { return lowering.character(r).class == mark }
 
 // IsUnspaced reports whether r is a letter of a script that is written without
 // spaces.
 func IsUnspaced(r rune) bool {
 	const firstThai = 0xe00
-	return r >= firstThai && characterOf(r).class >= ideograph
+	return r >= firstThai && lowering.character(r).class >= ideograph
 }

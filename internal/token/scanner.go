@@ -1,4 +1,4 @@
-// Package token cuts text into words, with their offsets, and folds their case.
+// Package token cuts text into words, with their offsets, and folds them.
 // It is the first two steps of package analysis, and knows no language.
 package token
 
@@ -21,9 +21,19 @@ type Rules struct {
 	ASCII bool
 	// Turkish lowers I to the dotless ı.
 	Turkish bool
-	// Pairs gives each two adjacent characters of a script without spaces as a
-	// word. A character alone is then a word only if it is Han or has no neighbour.
-	Pairs bool
+	// Irish drops the small letter of "nAthair".
+	Irish bool
+	// Fold gives one form to the ways in which a word is written: compatible
+	// characters, any case, any script's digits, and optional vowel and stress
+	// marks. See folding.go.
+	Fold bool
+	// Names keeps "3.14", "C++" and "U.S.A." whole, the last without its stops.
+	Names bool
+	// Acronyms puts [AcronymMark] after a word such as "WHO", so that it can be
+	// told from the stop word that it spells.
+	Acronyms bool
+	// Unspaced says how to cut the scripts that are written without spaces.
+	Unspaced Unspaced
 	// SkipAddresses passes over URLs and the targets of Markdown links.
 	SkipAddresses bool
 }
@@ -40,6 +50,7 @@ type Scanner struct {
 	Start, End int
 
 	text   string
+	table  *table
 	key    intern.Key // of the current word, or zero if that is in word
 	class  class
 	word   []byte
@@ -60,8 +71,10 @@ func (s *Scanner) Reset(text string) {
 	s.text, s.Start, s.End = text, 0, 0
 	s.pair.end, s.pair.owesCharacter = 0, false
 	s.hasAddress = s.SkipAddresses && (strings.Contains(text, "://") || strings.Contains(text, "]("))
-	s.careful = s.Turkish || s.hasAddress
+	s.table, s.careful = tableFor(s.Rules), s.alwaysCareful()
 }
+
+func (s *Scanner) alwaysCareful() bool { return s.Turkish || s.Irish || s.hasAddress }
 
 // Bytes returns the current word. The next call of Next overwrites it.
 func (s *Scanner) Bytes() []byte {
@@ -83,9 +96,8 @@ func (s *Scanner) Intern(words *intern.Table) uint32 {
 	return words.AddBytes(s.Bytes())
 }
 
-// Unspaced reports whether the current word is one character of Chinese,
-// Japanese, Thai, Lao, Khmer or Burmese.
-func (s *Scanner) Unspaced() bool { return s.class >= ideograph }
+// IsUnspaced reports whether the current word was cut as [Rules.Unspaced] says.
+func (s *Scanner) IsUnspaced() bool { return s.class >= ideograph }
 
 // Next moves to the next word and reports whether there is one.
 func (s *Scanner) Next() bool {
@@ -105,7 +117,8 @@ func (s *Scanner) Next() bool {
 	}
 	n := bits.TrailingZeros64(notAlphanumeric(lo)) / 8
 	n += bits.TrailingZeros64(notAlphanumeric(hi)) / 8 & -(n >> 3)
-	if n > intern.MaxInline || i+n < len(text) && mayContinue[text[i+n]] {
+	const secondIsSmall = 0x20 << 8 // as in a digit or a space too
+	if n > intern.MaxInline || mayContinue(text, i+n) || lo&secondIsSmall == 0 && s.Acronyms {
 		return s.nextOfAnyKind(i)
 	}
 	mask := &prefixMasks[n]
@@ -126,11 +139,38 @@ func notAlphanumeric(x uint64) uint64 {
 	return (^(letters | digits) | x) & (eachByte * 0x80)
 }
 
-var asciiSeparator, mayContinue, prefixMasks = func() (separates, continues [256]bool, masks [intern.MaxInline + 1]intern.Key) {
+// mayContinue reports whether an ASCII word that ends at offset i may be only
+// the start of one. A stop or comma before a space is the common case, and the
+// two tables rule it out without a branch.
+func mayContinue(text string, i int) bool {
+	if i+1 < len(text) {
+		return joinsAsFirst[text[i]]&joinsAsSecond[text[i+1]] != 0
+	}
+	return i < len(text) && joinsAsFirst[text[i]]&always != 0
+}
+
+// When the byte after a word may join something to it.
+const always, beforeNoSpace = 1, 2
+
+var asciiSeparator, joinsAsFirst, joinsAsSecond = func() (separates [256]bool, first, second [256]uint8) {
 	for b := range 256 {
 		separates[b] = b < utf8.RuneSelf && notAlphanumeric(uint64(b))&0x80 != 0
-		continues[b] = b >= utf8.RuneSelf || b == '\''
+		switch {
+		case b >= utf8.RuneSelf, b == '\'', b == '+', b == '#':
+			first[b] = always
+		case b == '.', b == ',':
+			first[b] = beforeNoSpace
+		}
+		second[b] = always
+		if b > ' ' {
+			second[b] |= beforeNoSpace
+		}
 	}
+	return
+}()
+
+// prefixMasks keep the first n bytes of a key.
+var prefixMasks = func() (masks [intern.MaxInline + 1]intern.Key) {
 	for n := range masks {
 		masks[n] = intern.Key{Lo: 1<<(8*n) - 1, Hi: 1<<(8*max(n-8, 0)) - 1}
 	}

@@ -24,7 +24,7 @@ func scanAll(text string, rules Rules) []scanned {
 	var words []scanned
 	s := Scanner{Rules: rules}
 	for s.Reset(text); s.Next(); {
-		words = append(words, scanned{string(s.Bytes()), s.Start, s.End, s.Unspaced(), s.class == ideograph})
+		words = append(words, scanned{string(s.Bytes()), s.Start, s.End, s.IsUnspaced(), s.class == ideograph})
 	}
 	return words
 }

@@ -2,8 +2,21 @@ package token
 
 import "github.com/lexspace/lexspace/internal/intern"
 
-// pair is the state of [Rules.Pairs]: the last character of a script without
-// spaces.
+// Unspaced says how to cut Chinese, Japanese, Thai, Lao, Khmer and Burmese,
+// which are written without spaces, and under [Rules.Fold] Korean.
+type Unspaced int
+
+const (
+	// Characters makes each character, with its marks, a word.
+	Characters Unspaced = iota
+	// Pairs makes each two adjacent characters a word. A character alone is
+	// then one only if it is Han or Korean, or has no neighbour.
+	Pairs
+	// Runs makes all adjacent characters one word, to be cut into n-grams.
+	Runs
+)
+
+// pair is the state of [Pairs]: the last such character.
 type pair struct {
 	character  []byte
 	start, end int // end is 0 if there is none
@@ -32,5 +45,5 @@ func (s *Scanner) givePair() bool {
 
 func (s *Scanner) giveOwedCharacter() {
 	s.word, s.Start = append(s.word[:0], s.pair.character...), s.pair.start
-	s.pair.owesCharacter, s.careful = false, s.Turkish || s.hasAddress
+	s.pair.owesCharacter, s.careful = false, s.alwaysCareful()
 }
