@@ -24,6 +24,7 @@ type job struct {
 
 	peers    []peer // the fastest is shown
 	oneCore  bool   // for the peers too
+	headline int    // the size, if any, whose row leads docs/performance.md
 	assembly bool   // also time it with the purego tag
 }
 

@@ -1,11 +1,12 @@
 // Bench times every public operation and example program beside its peers, and
-// prints the tables of docs/performance.md. From the project's root:
+// prints the tables of docs/timings.md. From the project's root:
 //
 //	go run ./internal/tools/bench -run 'vsm.Fit'  # print some rows
-//	go run ./internal/tools/bench -write          # time everything and update the page
+//	go run ./internal/tools/bench -write          # time everything and update the pages
 //
 // LEXSPACE_DATA names the data folder. LEXSPACE_PYTHON and LEXSPACE_RSCRIPT name
-// the interpreters of the environment in peers/environment.yml.
+// the interpreters of the environment in peers/environment.yml. LEXSPACE_PEERS
+// names a folder of peers that are built by hand; one that is absent is skipped.
 //
 // Each package lists its jobs in a file of its own: see [job]. A job runs in a
 // fresh process for each size, so that its first call and its peak memory are
@@ -45,10 +46,12 @@ func main() {
 
 func run(ctx context.Context) error {
 	pattern := flag.String("run", "", "time only the rows whose `pattern` matches \"name | input\"")
-	write := flag.Bool("write", false, "put the rows in "+page)
+	write := flag.Bool("write", false, "put the rows in "+fullPage+" and "+headlinePage)
 	var r runner
 	flag.BoolVar(&r.peers, "peers", true, "time the peers too")
 	flag.BoolVar(&r.purego, "purego", true, "time the jobs that use assembly without it too")
+	flag.IntVar(&r.processes, "processes", 1, "take the median of this `number` of fresh processes")
+	headlines := flag.Bool("headlines", false, "time only the headline rows")
 	child := flag.String("child", "", "(internal) time this one `row` here")
 	flag.StringVar(&r.dir, "dir", "", "(internal) the `folder` to work in")
 	flag.Parse()
@@ -73,7 +76,7 @@ func run(ctx context.Context) error {
 		for _, j := range s.jobs {
 			times := map[int]timing{}
 			for _, size := range slices.Sorted(slices.Values(j.sizes)) {
-				if !chosen.MatchString(j.key(size)) {
+				if !chosen.MatchString(j.key(size)) || *headlines && size != j.headline {
 					continue
 				}
 				row, err := r.measure(ctx, j, size)
@@ -81,12 +84,12 @@ func run(ctx context.Context) error {
 					failures = append(failures, fmt.Errorf("%s: %w", j.key(size), err))
 					continue
 				}
-				if times[size] = row.timing; size%10 == 0 && times[size/10].Seconds > 0 {
-					row.growth = row.over(times[size/10])
+				if times[size] = row.timing; size%10 == 0 && times[size/10].Cold > 0 {
+					row.growth = row.Cold / times[size/10].Cold
 				}
 				fmt.Println(row)
 				if *write {
-					failures = append(failures, updatePage(row))
+					failures = append(failures, updatePages(row))
 				}
 			}
 		}

@@ -15,25 +15,17 @@ import (
 	"time"
 )
 
-// timing is what a job's or a peer's process reports.
+// timing is what a job's or a peer's process reports, in seconds and bytes. A
+// peer that is not installed reports zeros.
 type timing struct {
-	Seconds, First float64
-	Peak           int64
-	Once           bool
-}
-
-// over returns how many times as long t takes as other. Work that ran only once
-// is compared with the other's first call, since both then start cold.
-func (t timing) over(other timing) float64 {
-	if t.Once {
-		return t.First / other.First
-	}
-	return t.Seconds / other.Seconds
+	Cold, Warm float64
+	Peak       int64
 }
 
 // runner starts those processes.
 type runner struct {
 	dir           string
+	processes     int
 	peers, purego bool
 }
 
@@ -47,7 +39,10 @@ func (r runner) measure(ctx context.Context, j job, size int) (row, error) {
 	if err != nil {
 		return result, err
 	}
-	if result.timing, err = report(ctx, j, self, "-child", result.key, "-dir", work); err != nil {
+	if size == j.headline {
+		r.processes = max(r.processes, headlineProcesses)
+	}
+	if result.timing, err = r.median(ctx, j, self, "-child", result.key, "-dir", work); err != nil {
 		return result, err
 	}
 	for _, p := range j.peers {
@@ -55,12 +50,12 @@ func (r runner) measure(ctx context.Context, j job, size int) (row, error) {
 			continue
 		}
 		python := cmp.Or(os.Getenv("LEXSPACE_PYTHON"), "python3")
-		t, err := report(ctx, j, python, "-B", "internal/tools/bench/peers/run.py", p.function, work, strconv.Itoa(size))
+		t, err := r.median(ctx, j, python, "-B", "internal/tools/bench/peers/run.py", p.function, work, strconv.Itoa(size))
 		if err != nil {
 			return result, fmt.Errorf("%s: %w", p.name, err)
 		}
-		if result.peer == "" || t.Seconds < result.peerSeconds {
-			result.peer, result.peerSeconds = p.name, t.Seconds
+		if t.Cold > 0 && (result.peerName == "" || t.Cold < result.peer.Cold) {
+			result.peerName, result.peer = p.name, t
 		}
 	}
 	if j.assembly && r.purego {
@@ -68,25 +63,42 @@ func (r runner) measure(ctx context.Context, j job, size int) (row, error) {
 		if err != nil {
 			return result, err
 		}
-		t, err := report(ctx, j, portable, "-child", result.key, "-dir", work)
-		result.puregoSeconds = t.Seconds
+		result.purego, err = r.median(ctx, j, portable, "-child", result.key, "-dir", work)
 		return result, err
 	}
 	return result, nil
 }
 
-// report runs a command that prints a timing.
-func report(ctx context.Context, j job, command string, args ...string) (timing, error) {
-	cmd := exec.CommandContext(ctx, command, args...)
-	if cmd.Stderr = os.Stderr; j.oneCore {
-		cmd.Env = append(os.Environ(), "GOMAXPROCS=1", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1")
+const (
+	// headlineProcesses is the fewest over which a headline figure is a median.
+	headlineProcesses = 3
+	// longWork is a time in seconds that varies so little that one call serves.
+	longWork = 2
+)
+
+// median runs a command that prints a timing in several fresh processes, and
+// returns the run with the median cold time.
+func (r runner) median(ctx context.Context, j job, command string, args ...string) (timing, error) {
+	var runs []timing
+	for len(runs) < max(1, r.processes) && (runs == nil || runs[0].Cold < longWork) {
+		cmd := exec.CommandContext(ctx, command, args...)
+		cmd.Stderr = os.Stderr
+		if j.oneCore {
+			cmd.Env = append(os.Environ(), "GOMAXPROCS=1", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1",
+				"NUMBA_NUM_THREADS=1", "RAYON_NUM_THREADS=1")
+		}
+		var t timing
+		out, err := cmd.Output()
+		if err == nil {
+			err = json.Unmarshal(out, &t)
+		}
+		if err != nil {
+			return t, err
+		}
+		runs = append(runs, t)
 	}
-	var t timing
-	out, err := cmd.Output()
-	if err == nil {
-		err = json.Unmarshal(out, &t)
-	}
-	return t, err
+	slices.SortFunc(runs, func(a, b timing) int { return cmp.Compare(a.Cold, b.Cold) })
+	return runs[len(runs)/2], nil
 }
 
 // runChild times one row in this process.
@@ -111,9 +123,8 @@ func runChild(ctx context.Context, key, dir string) error {
 	return fmt.Errorf("no row %q", key)
 }
 
-// timeWork takes the median of at least three batches and half a second, after
-// a first call. Work that takes over two seconds gets the better of two calls,
-// and over ten seconds only one.
+// timeWork times the first call, and then the median of later ones for a fifth
+// of a second. Long work has no later call. Peers follow the same rule.
 func timeWork(e *env, work func() error) timing {
 	batch := func(calls int) float64 {
 		start := time.Now()
@@ -125,22 +136,18 @@ func timeWork(e *env, work func() error) timing {
 	runtime.GC() // Pools keep their contents through one collection.
 	debug.FreeOSMemory()
 	resetPeak()
-	first := batch(1)
-	t := timing{Seconds: first, First: first, Peak: cmp.Or(e.programPeak, ownPeak())}
-	if t.Once = first > 10; t.Once {
+	t := timing{Cold: batch(1)}
+	t.Peak = cmp.Or(e.programPeak, ownPeak())
+	if t.Cold >= longWork {
 		return t
 	}
-	if first > 2 {
-		runtime.GC() // Let the second call use the memory of the first.
-		t.Seconds = min(first, batch(1))
-		return t
-	}
+	const shortestBatch = 0.01 // seconds; the clock's cost is then negligible
 	var times []float64
-	for start, last := time.Now(), first; len(times) < 3 || time.Since(start) < time.Second/2; {
-		last = batch(1 + int(0.01/max(last, 1e-8)))
+	for start, last := time.Now(), t.Cold; times == nil || time.Since(start) < time.Second/5; {
+		last = batch(1 + int(shortestBatch/max(last, 1e-8)))
 		times = append(times, last)
 	}
 	slices.Sort(times)
-	t.Seconds = times[len(times)/2]
+	t.Warm = times[len(times)/2]
 	return t
 }

@@ -1,42 +1,47 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 )
 
 const (
-	page      = "docs/performance.md"
-	marker    = "<!-- The tables below are written by `go run ./internal/tools/bench -write`. -->\n"
-	tableHead = "| Operation | Input | Time | Fastest peer | Ratio | First call | Peak memory | Growth | `purego` |\n" +
-		"|---|---|--:|---|--:|--:|--:|--:|--:|\n"
+	fullPage, headlinePage = "docs/timings.md", "docs/performance.md"
+	// Each page has its generated part between two such lines.
+	marker    = "<!-- bench -write -->\n"
+	tableHead = "| Operation | Input | Cold | Fastest peer | Ratio | Warm | Warm ratio | Peak memory | Growth | `purego` |\n" +
+		"|---|---|--:|---|--:|--:|--:|--:|--:|--:|\n"
 )
 
 // row is the measurements of one job at one size.
 type row struct {
 	key string
 	timing
-	peer                       string
-	peerSeconds, puregoSeconds float64
-	growth                     float64
+	peerName     string
+	peer, purego timing
+	growth       float64
 }
 
 func (r row) String() string {
-	var peer, ratio, peak, growth, purego string
-	if r.peer != "" {
-		peer, ratio = r.peer+", "+duration(r.peerSeconds), "**"+figure(r.peerSeconds/r.Seconds)+"×**"
+	cell := func(measured bool, text string) string {
+		if measured {
+			return text
+		}
+		return ""
 	}
-	if r.Peak > 0 {
-		peak = fmt.Sprintf("%.0f MB", float64(r.Peak)/1e6)
-	}
-	if r.growth > 0 {
-		growth = figure(r.growth) + "×"
-	}
-	if r.puregoSeconds > 0 {
-		purego = duration(r.puregoSeconds)
-	}
-	return "| " + strings.Join([]string{r.key, duration(r.Seconds), peer, ratio, duration(r.First), peak, growth, purego}, " | ") + " |"
+	return "| " + strings.Join([]string{
+		r.key,
+		duration(r.Cold),
+		cell(r.peerName != "", r.peerName+", "+duration(r.peer.Cold)),
+		cell(r.peerName != "", "**"+figure(r.peer.Cold/r.Cold)+"×**"),
+		cell(r.Warm > 0, duration(r.Warm)),
+		cell(r.Warm > 0 && r.peer.Warm > 0, figure(r.peer.Warm/r.Warm)+"×"),
+		cell(r.Peak > 0, fmt.Sprintf("%.0f MB", float64(r.Peak)/1e6)),
+		cell(r.growth > 0, figure(r.growth)+"×"),
+		cell(r.purego.Cold > 0, duration(r.purego.Cold)),
+	}, " | ") + " |"
 }
 
 func duration(seconds float64) string {
@@ -56,31 +61,47 @@ func figure(x float64) string {
 	return fmt.Sprintf("%.0f", x)
 }
 
-// updatePage rewrites the page's tables with one new row. The rows of other
-// jobs stay as they are, and those of jobs that no longer exist go.
-func updatePage(fresh row) error {
-	content, err := os.ReadFile(page)
+// updatePages rewrites the tables with one new row. The rows of other jobs stay
+// as they are, and those of jobs that no longer exist go.
+func updatePages(fresh row) error {
+	old, err := os.ReadFile(fullPage)
 	if err != nil {
 		return err
 	}
-	prose, old, found := strings.Cut(string(content), marker)
-	if !found {
-		return fmt.Errorf("%s lacks the line %q", page, marker)
-	}
-	var out strings.Builder
-	out.WriteString(prose + marker)
+	var full, headlines strings.Builder
 	for _, s := range sections() {
-		fmt.Fprintf(&out, "\n## %s\n\n%s", s.name, tableHead)
+		fmt.Fprintf(&full, "\n## %s\n\n%s", s.name, tableHead)
 		for _, j := range s.jobs {
 			for _, size := range j.sizes {
-				for line := range strings.Lines(fresh.String() + "\n" + old) {
-					if strings.HasPrefix(line, "| "+j.key(size)+" |") {
-						out.WriteString(line)
-						break
-					}
+				line := findRow(fresh.String()+"\n"+string(old), j.key(size))
+				full.WriteString(line)
+				if size == j.headline {
+					headlines.WriteString(line)
 				}
 			}
 		}
 	}
-	return os.WriteFile(page, []byte(out.String()), 0o600)
+	return errors.Join(replaceGenerated(fullPage, full.String()), replaceGenerated(headlinePage, "\n"+tableHead+headlines.String()))
+}
+
+func findRow(rows, key string) string {
+	for line := range strings.Lines(rows) {
+		if strings.HasPrefix(line, "| "+key+" |") {
+			return line
+		}
+	}
+	return ""
+}
+
+func replaceGenerated(page, text string) error {
+	content, err := os.ReadFile(page)
+	if err != nil {
+		return err
+	}
+	parts := strings.Split(string(content), marker)
+	if len(parts) != 3 {
+		return fmt.Errorf("%s must have the line %q twice", page, marker)
+	}
+	parts[1] = text + "\n"
+	return os.WriteFile(page, []byte(strings.Join(parts, marker)), 0o600)
 }
