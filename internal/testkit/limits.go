@@ -42,10 +42,13 @@ func KeepsLimits(t *testing.T, job Job) {
 		t.Logf("under ulimit -v, %d of %d are refused", refused, copies)
 	}
 	refused, peak := runChild(t, "true", 1)
+	if refused > 0 {
+		t.Fatal("the job is refused with no limit set")
+	}
 	t.Logf("the peak is %d MB", peak>>20)
 	for _, workers := range []int{1, 64} {
-		again, _ := runChild(t, fmt.Sprintf("export GOMEMLIMIT=%d GOMAXPROCS=%d", 2*peak, workers), 1)
-		if again > refused {
+		refused, _ := runChild(t, fmt.Sprintf("export GOMEMLIMIT=%d GOMAXPROCS=%d", 2*peak, workers), 1)
+		if refused > 0 {
 			t.Errorf("with %d workers, a job of %d MB is refused under a limit of twice that", workers, peak>>20)
 		}
 	}
