@@ -36,7 +36,9 @@ func newNaive(t testkit.Fataler, texts []string, o vsm.Options, opts dsir.Option
 	var err error
 	n.model, n.w, err = vsm.Fit(ctx, texts, o)
 	testkit.OK(t, err)
-	_, n.units, err = vsm.Fit(ctx, texts, vsm.Options{Language: o.Language, NoNumbers: o.NoNumbers, Weighting: o.Weighting})
+	_, n.units, err = vsm.Fit(ctx, texts, vsm.Options{
+		Language: o.Language, NoNumbers: o.NoNumbers, Version1Terms: o.Version1Terms, Weighting: o.Weighting,
+	})
 	testkit.OK(t, err)
 	terms := n.model.Vocabulary().Terms()
 	column := map[string]int{}
