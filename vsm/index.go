@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"sync"
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/postings"
 	"github.com/lexspace/lexspace/internal/topk"
 )
 
@@ -23,75 +22,17 @@ type Match struct {
 // Index finds the documents that score best for a query, exactly, through an
 // inverted index. It is safe for concurrent use.
 //
-// The score is the cosine, unless the documents' weighting corrects for length
-// in its own way, which a cosine would undo:
-//
-//   - With [BM25], it is the sum of the document's weights for the query's
-//     distinct terms.
-//   - With a pivoted norm, it is the inner product of the document with the
-//     query scaled to unit length.
+// The score is that of the documents' [Matrix.Scoring]: the cosine, unless their
+// weighting is [BM25] or has a pivoted norm. To search texts that change, use a
+// [Collection].
 type Index struct {
 	docs     *Matrix
-	postings parallel.Lazy[postings]
-	scratch  sync.Pool // of *searcher
-}
-
-// scoring is the kind of score that suits a matrix's weighting.
-type scoring int
-
-const (
-	scoreCosine scoring = iota
-	scorePivoted
-	scoreBM25
-)
-
-func (w Weighting) scoring() scoring {
-	switch {
-	case w.Norm.pivoted():
-		return scorePivoted
-	case w.TF == TFBM25 && w.Norm == NormNone:
-		return scoreBM25
-	}
-	return scoreCosine
-}
-
-// appendQuery appends the weights that a query's terms are scored with.
-func (s scoring) appendQuery(dst, weights []float64) []float64 {
-	norm := csr.Norm(weights)
-	for _, w := range weights {
-		switch {
-		case w == 0:
-		case s == scoreBM25:
-			w = 1
-		default:
-			w /= norm
-		}
-		dst = append(dst, w)
-	}
-	return dst
-}
-
-// most returns the score that rounding must not exceed.
-func (s scoring) most() float64 {
-	if s == scoreCosine {
-		return 1
-	}
-	return math.MaxFloat64
-}
-
-// divisor returns what the weights of a document are divided by.
-func (s scoring) divisor(weights []float64) float64 {
-	if s == scoreCosine {
-		if norm := csr.Norm(weights); norm > 0 {
-			return norm
-		}
-	}
-	return 1
+	postings parallel.Lazy[postings.Matrix]
 }
 
 // NewIndex returns an index of the rows of docs. The first search builds it, in
-// time linear in the matrix and 4 to 8 bytes a weight; one with no queries
-// does only that.
+// time linear in the matrix and about 4 bytes a weight, whatever the number of
+// columns; one with no queries does only that.
 func NewIndex(docs *Matrix) *Index { return &Index{docs: docs} }
 
 // Search returns, for each row of queries, the k documents with the highest
@@ -105,7 +46,7 @@ func (x *Index) Search(ctx context.Context, queries *Matrix, k int) (matches [][
 	if err := x.check(queries); err != nil {
 		return nil, err
 	}
-	return x.search(ctx, *queries.rows(), k, false)
+	return x.search(ctx, queries.rows(), k, false)
 }
 
 // Neighbors returns each document's k best matches among the others, as
@@ -118,7 +59,7 @@ func (x *Index) Neighbors(ctx context.Context, k int) (matches [][]Match, err er
 	if err := x.docs.check(); err != nil {
 		return nil, err
 	}
-	return x.search(ctx, *x.docs.rows(), k, true)
+	return x.search(ctx, x.docs.rows(), k, true)
 }
 
 var errNoIndex = errors.New("the Index is nil")
@@ -130,36 +71,45 @@ func (x *Index) check(queries *Matrix) error {
 	return sameSpace(x.docs, queries)
 }
 
-func (x *Index) search(ctx context.Context, queries csr.Matrix, k int, skipOwn bool) ([][]Match, error) {
+func checkK(k int) error {
 	if k < 1 {
-		return nil, fmt.Errorf("k is %d, want 1 or more", k)
+		return fmt.Errorf("k is %d, want 1 or more", k)
+	}
+	return nil
+}
+
+// search leaves out, with skipOwn, the document that has the query's index.
+func (x *Index) search(ctx context.Context, queries *csr.Matrix, k int, skipOwn bool) ([][]Match, error) {
+	if err := checkK(k); err != nil {
+		return nil, err
 	}
 	ctx, budget := memory.Open(x.docs.limit(ctx))
 	defer budget.Close()
-	p, err := x.postings.Get(ctx, func() (*postings, error) { return newPostings(ctx, x.docs) })
-	if err != nil {
-		return nil, err
-	}
-	if err := p.checkResult(ctx, queries, k); err != nil {
-		return nil, err
-	}
-	matches := make([][]Match, queries.Rows)
-	err = parallel.Blocks(ctx, queries.Rows, p.batchSize(), func(lo, hi int) error {
-		s, _ := x.scratch.Get().(*searcher)
-		if s == nil {
-			s = &searcher{docs: x.docs, postings: p, query: make([]float64, x.docs.rows().Cols)}
-		}
-		own := -1
-		if skipOwn {
-			own = lo
-		}
-		if err := s.search(ctx, matches[lo:hi], queries.Slice(lo, hi), k, own); err != nil {
-			return err // Its scratch is not clean, so it is dropped.
-		}
-		x.scratch.Put(s)
-		return nil
+	docs, scoring := x.docs.rows(), x.docs.scoring
+	index, err := x.postings.Get(ctx, func() (*postings.Matrix, error) {
+		return postings.NewMatrix(ctx, *docs, scoring == ScoreCosine)
 	})
 	if err != nil {
+		return nil, err
+	}
+	matches, err := memory.Make[[]Match](ctx, queries.Rows, "the matches")
+	if err != nil {
+		return nil, err
+	}
+	batch := postings.Batch{Rows: *queries, K: min(k, docs.Rows)}
+	if skipOwn {
+		batch.K++
+	}
+	batch.AppendWeights = func(dst []float64, i int) []float64 { return scoring.appendQuery(dst, queries, i) }
+	batch.Found = func(i int, best []topk.Item) {
+		matches[i] = make([]Match, 0, min(k, len(best)))
+		for _, item := range best {
+			if isOwn := skipOwn && item.Index == i; !isOwn && len(matches[i]) < k {
+				matches[i] = append(matches[i], Match(item))
+			}
+		}
+	}
+	if err := index.Search(ctx, batch); err != nil {
 		return nil, err
 	}
 	return matches, nil
@@ -179,14 +129,17 @@ func (x *Index) Explain(queries *Matrix, query, document, k int) (terms []Term, 
 	case document < 0 || document >= x.docs.rows().Rows:
 		return nil, fmt.Errorf("there is no document %d among %d", document, x.docs.rows().Rows)
 	case k < 1:
-		return nil, fmt.Errorf("k is %d, want 1 or more", k)
+		return nil, checkK(k)
 	}
-	_, weights := x.docs.Row(document)
-	divisor := x.docs.scoring.divisor(weights)
+	divisor := 1.0
+	if x.docs.scoring == ScoreCosine {
+		_, weights := x.docs.Row(document)
+		divisor = lengthOrOne(weights)
+	}
 	var best topk.Heap
 	best.Reset(k)
-	columns, weights := queries.Row(query)
-	for p, w := range x.docs.scoring.appendQuery(nil, weights) {
+	columns, _ := queries.Row(query)
+	for p, w := range x.docs.scoring.appendQuery(nil, queries.rows(), query) {
 		if part := w * (x.docs.At(document, columns[p]) / divisor); part != 0 {
 			best.Push(columns[p], part)
 		}

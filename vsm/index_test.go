@@ -111,16 +111,17 @@ func explained(t *testing.T, index *vsm.Index, queries *vsm.Matrix, query, docum
 func TestSearchKeepsTheLengthCorrection(t *testing.T) {
 	for _, w := range []vsm.Weighting{smart(t, "Ltu").Weighting, vsm.BM25(1.2, 0.75)} {
 		_, docs := fit(t, zipfTexts(120, 30), vsm.Options{Weighting: w})
+		_, counts := fit(t, zipfTexts(120, 30), smart(t, "nnn"))
 		dense := mat.DenseCopyOf(docs)
 		matches, err := vsm.NewIndex(docs).Search(t.Context(), docs, 5)
 		testkit.OK(t, err)
 		for i, got := range matches {
 			query, scores := slices.Clone(dense.RawRowView(i)), make([]float64, len(matches))
 			norm := floats.Norm(query, 2)
-			for j, v := range query {
-				if v > 0 {
-					query[j] = map[bool]float64{true: 1, false: v / norm}[w.TF == vsm.TFBM25]
-				}
+			if w.TF == vsm.TFBM25 {
+				query = mat.Row(nil, i, counts)
+			} else if norm > 0 {
+				floats.Scale(1/norm, query)
 			}
 			for d := range scores {
 				scores[d] = floats.Dot(query, dense.RawRowView(d))
@@ -130,7 +131,7 @@ func TestSearchKeepsTheLengthCorrection(t *testing.T) {
 	}
 }
 
-// With many documents, a posting has few bits left for its weight.
+// The documents fill several segments, and differ by less than their impacts show.
 func TestCoarsePostingsStayExact(t *testing.T) {
 	const n = 1 << 18
 	random := rand.New(rand.NewPCG(3, 4))

@@ -28,7 +28,7 @@ import (
 type Matrix struct {
 	holder
 	vocabulary *Vocabulary
-	scoring    scoring
+	scoring    Scoring
 	workers    int
 }
 
@@ -41,7 +41,8 @@ var _ mat.Matrix = (*Matrix)(nil)
 
 // FromCSR returns the matrix of a CSR, whose columns the vocabulary names. With
 // a nil vocabulary they have no names, and the matrix can be compared only
-// with others of that kind. An [Index] of the result scores by cosine.
+// with others of that kind. An [Index] of the result scores by cosine, unless
+// [Matrix.WithScoring] says otherwise.
 //
 // If each row's columns are sorted and distinct, the matrix shares the CSR's
 // storage, which must not change afterwards. Otherwise it is a sorted copy with

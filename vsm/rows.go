@@ -58,6 +58,12 @@ func (m *Model) matrix(ctx context.Context, c *Counts, t *table, columns []int32
 	if err := rows.Allocate(ctx); err != nil {
 		return nil, err
 	}
+	scoring := m.opts.Weighting.scoring()
+	if scoring == ScoreInnerProduct {
+		if rows.Query, err = memory.Make[float32](ctx, rows.Len(), "the counts"); err != nil {
+			return nil, err
+		}
+	}
 
 	var zeros atomic.Bool
 	err = parallel.ForWith(ctx, len(c.chunks), t.newBag, func(b *bag, i int) error {
@@ -66,6 +72,11 @@ func (m *Model) matrix(ctx context.Context, c *Counts, t *table, columns []int32
 			cols, values := rows.Row(firstRow[i] + doc)
 			for k, key := range sorter.sort(b.fill(&c.chunks[i], doc), b.tf, columns, rows.Cols) {
 				cols[k], values[k] = int(key>>32), float64(uint32(key))
+			}
+			if rows.Query != nil {
+				for k, count := range values {
+					rows.Query[rows.Ptr[firstRow[i]+doc]+k] = float32(count)
+				}
 			}
 			m.weigh(cols, values)
 			if m.zeroIDF && slices.Contains(values, 0) {
@@ -80,7 +91,6 @@ func (m *Model) matrix(ctx context.Context, c *Counts, t *table, columns []int32
 	if err != nil {
 		return nil, err
 	}
-	scoring := m.opts.Weighting.scoring()
 	return &Matrix{holder: csr.Hold(rows), vocabulary: m.vocabulary, scoring: scoring, workers: m.opts.Workers}, nil
 }
 
@@ -111,11 +121,15 @@ func dropZeros(ctx context.Context, rows *csr.Matrix) error {
 		for ; k < rows.Ptr[i+1]; k++ {
 			if rows.Val[k] != 0 {
 				rows.Idx[n], rows.Val[n] = rows.Idx[k], rows.Val[k]
+				if rows.Query != nil {
+					rows.Query[n] = rows.Query[k]
+				}
 				n++
 			}
 		}
 		rows.Ptr[i+1] = n
 	}
 	rows.Idx, rows.Val = rows.Idx[:n], rows.Val[:n]
+	rows.Query = rows.Query[:min(n, len(rows.Query))]
 	return nil
 }

@@ -152,6 +152,7 @@ func (m *Matrix) Save(w io.Writer) (err error) {
 			writeLexicon(w, &m.vocabulary.terms)
 		}
 		m.rows().Write(w, w.Float)
+		store.WriteSlice(w, m.rows().Query, w.Float32)
 	})
 }
 
@@ -161,18 +162,34 @@ func LoadMatrix(r io.Reader) (matrix *Matrix, err error) {
 	defer fault.Prefix("vsm", &err)
 	m := new(Matrix)
 	err = store.Load(r, store.VSMMatrix, func(r *store.Reader) {
-		m.scoring = scoring(r.Int())
+		m.scoring = Scoring(r.Int())
 		if r.Bool() {
 			m.vocabulary = readVocabulary(r)
 		}
 		*m.rows() = csr.Read(r, r.Float)
-		r.Check(m.scoring <= scoreBM25, "its kind of score is unknown")
+		readQueryWeights(r, m)
+		r.Check(m.scoring <= ScoreInnerProduct, "its kind of score is unknown")
 		r.Check(m.vocabulary == nil || m.vocabulary.Len() == m.rows().Cols, "its columns do not fit its terms")
 	})
 	if err != nil {
 		return nil, err
 	}
 	return m, nil
+}
+
+// readQueryWeights reads the weights that a matrix's rows have as queries. Version
+// 1 has none: there each term of a BM25 query counts once.
+func readQueryWeights(r *store.Reader, m *Matrix) {
+	rows := m.rows()
+	if r.Version() > 1 {
+		rows.Query = store.ReadSlice(r, r.Float32)
+		r.Check(rows.Query == nil || len(rows.Query) == len(rows.Val), "its counts do not fit its cells")
+	} else if m.scoring == ScoreInnerProduct {
+		r.Fail(r.Charge(4*float64(len(rows.Val)), "the counts"))
+		if r.OK() {
+			rows.Query = slices.Repeat([]float32{1}, len(rows.Val))
+		}
+	}
 }
 
 // Save writes the counts, with their options, in the library's versioned and

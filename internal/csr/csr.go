@@ -17,6 +17,9 @@ type Matrix struct {
 	Rows, Cols int
 	Ptr, Idx   []int
 	Val        []float64
+	// Query, if not nil, is parallel to Val: the weights that the rows have as
+	// queries for an inner product. BM25's are the counts of the terms.
+	Query []float32
 }
 
 // CellBytes is what a matrix takes for a value and its column.
@@ -25,7 +28,7 @@ const CellBytes = 16
 // View returns a Matrix that shares the storage of m.
 func View(m *sparse.CSR) Matrix {
 	raw := m.RawMatrix()
-	return Matrix{raw.I, raw.J, raw.Indptr, raw.Ind, raw.Data}
+	return Matrix{raw.I, raw.J, raw.Indptr, raw.Ind, raw.Data, nil}
 }
 
 // CSR returns a sparse.CSR that shares the storage of s.
@@ -87,17 +90,20 @@ func (s Matrix) Select(rows []int) Matrix {
 		ptr[k+1] = ptr[k] + s.Ptr[i+1] - s.Ptr[i]
 	}
 	n := ptr[len(rows)]
-	out := Matrix{len(rows), s.Cols, ptr, make([]int, 0, n), make([]float64, 0, n)}
+	out := Matrix{len(rows), s.Cols, ptr, make([]int, 0, n), make([]float64, 0, n), nil}
 	for _, i := range rows {
 		idx, val := s.Row(i)
 		out.Idx, out.Val = append(out.Idx, idx...), append(out.Val, val...)
+		if s.Query != nil {
+			out.Query = append(out.Query, s.Query[s.Ptr[i]:s.Ptr[i+1]]...)
+		}
 	}
 	return out
 }
 
 // Transpose returns a copy of s with its columns as rows.
 func (s Matrix) Transpose() Matrix {
-	t := Matrix{s.Cols, s.Rows, make([]int, s.Cols+2), make([]int, s.Len()), make([]float64, s.Len())}
+	t := Matrix{s.Cols, s.Rows, make([]int, s.Cols+2), make([]int, s.Len()), make([]float64, s.Len()), nil}
 	// Ptr[j+1] serves as the cursor of row j, and so ends up at its end.
 	for _, j := range s.Columns() {
 		t.Ptr[j+2]++
@@ -117,7 +123,7 @@ func (s Matrix) Transpose() Matrix {
 // Narrow returns s with only the given columns, which are sorted and include all
 // that it uses. It shares the values of s.
 func (s Matrix) Narrow(columns []int) Matrix {
-	out := Matrix{s.Rows, len(columns), make([]int, s.Rows+1), make([]int, s.Len()), s.Val[s.Ptr[0]:]}
+	out := Matrix{s.Rows, len(columns), make([]int, s.Rows+1), make([]int, s.Len()), s.Val[s.Ptr[0]:], nil}
 	for i := range out.Ptr {
 		out.Ptr[i] = s.Ptr[i] - s.Ptr[0]
 	}

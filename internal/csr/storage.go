@@ -28,7 +28,8 @@ func (s Matrix) Write(w *store.Writer, value func(float64)) {
 // Read decodes and checks what [Matrix.Write] encoded.
 func Read(r *store.Reader, value func() float64) Matrix {
 	cols, lengths := r.Int(), store.ReadSlice(r, r.Int)
-	s := Matrix{len(lengths), cols, make([]int, len(lengths)+1), store.ReadSlice(r, r.Int), store.ReadSlice(r, value)}
+	s := Matrix{Rows: len(lengths), Cols: cols, Ptr: make([]int, len(lengths)+1)}
+	s.Idx, s.Val = store.ReadSlice(r, r.Int), store.ReadSlice(r, value)
 	if !r.Check(s.unpack(lengths), "a matrix's cells do not fit its size") {
 		return Matrix{}
 	}

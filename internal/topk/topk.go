@@ -2,6 +2,7 @@
 package topk
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -32,6 +33,9 @@ func Compare(a, b Item) int {
 // Heap holds the best items pushed so far. The outcome does not depend on the
 // order of the pushes. Call Reset before use.
 type Heap struct {
+	// Tie, if not nil, orders the indexes of equal scores. Reset removes it.
+	Tie func(a, b int) int
+
 	items []Item // the worst is first
 	k     int
 	floor float64
@@ -39,8 +43,11 @@ type Heap struct {
 
 // Reset empties the heap and sets how many items it keeps. Memory grows with
 // the items kept, not with k.
-func (h *Heap) Reset(k int) {
-	h.items, h.k, h.floor = h.items[:0], k, math.Inf(-1)
+func (h *Heap) Reset(k int) { h.ResetWith(k, nil) }
+
+// ResetWith is Reset for a heap that breaks ties its own way.
+func (h *Heap) ResetWith(k int, tie func(a, b int) int) {
+	h.items, h.k, h.floor, h.Tie = h.items[:0], k, math.Inf(-1), tie
 	if k <= 0 {
 		h.floor = math.Inf(1)
 	}
@@ -56,21 +63,35 @@ func (h *Heap) Push(index int, score float64) {
 	}
 }
 
+func (h *Heap) before(a, b Item) bool {
+	if a.Score != b.Score {
+		return a.Score > b.Score
+	}
+	return h.breakTie(a, b) < 0
+}
+
+func (h *Heap) breakTie(a, b Item) int {
+	if h.Tie != nil {
+		return h.Tie(a.Index, b.Index)
+	}
+	return cmp.Compare(a.Index, b.Index)
+}
+
 func (h *Heap) insert(item Item) {
 	var i int
 	switch {
 	case len(h.items) < h.k:
 		i = len(h.items)
 		h.items = append(h.items, item)
-		for ; i > 0 && h.items[(i-1)/2].before(item); i = (i - 1) / 2 {
+		for ; i > 0 && h.before(h.items[(i-1)/2], item); i = (i - 1) / 2 {
 			h.items[i] = h.items[(i-1)/2]
 		}
-	case h.k > 0 && item.before(h.items[0]):
+	case h.k > 0 && h.before(item, h.items[0]):
 		for child := 1; child < h.k; i, child = child, 2*child+1 {
-			if child+1 < h.k && h.items[child].before(h.items[child+1]) {
+			if child+1 < h.k && h.before(h.items[child], h.items[child+1]) {
 				child++
 			}
-			if !item.before(h.items[child]) {
+			if !h.before(item, h.items[child]) {
 				break
 			}
 			h.items[i] = h.items[child]
@@ -84,9 +105,17 @@ func (h *Heap) insert(item Item) {
 	}
 }
 
+// Items returns the items in no order. The slice is the heap's own.
+func (h *Heap) Items() []Item { return h.items }
+
 // Sorted returns the items, best first. The slice is the heap's own, and the
 // heap must be Reset before the next Push.
 func (h *Heap) Sorted() []Item {
-	slices.SortFunc(h.items, Compare)
+	slices.SortFunc(h.items, func(a, b Item) int {
+		if a.Score == b.Score {
+			return h.breakTie(a, b)
+		}
+		return Compare(a, b)
+	})
 	return h.items
 }

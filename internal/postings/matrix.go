@@ -1,0 +1,176 @@
+package postings
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// Matrix searches the rows of a sparse matrix, whose weights may be of any sign
+// and scale. It is safe for concurrent use.
+//
+// Rows and queries are scaled to a length of 1 or less, by powers of two, which
+// change no digit. A column has one term for its positive weights and another for
+// its negative ones, so that a sum holds only the products that raise a score.
+type Matrix struct {
+	rows     csr.Matrix
+	cosine   bool
+	divisors []float64 // of each row
+	exponent int       // of the power of two in the divisors
+	signed   bool
+	common   []int // the columns that most queries of a dense matrix would have
+
+	// Each is built when a search first needs it: see [Matrix.productPays].
+	whole parallel.Lazy[inverted]
+	split parallel.Lazy[product]
+}
+
+// NewMatrix returns the index of the rows, which it keeps. With cosine, each is
+// divided by its length, and queries must have length 1.
+func NewMatrix(ctx context.Context, rows csr.Matrix, cosine bool) (*Matrix, error) {
+	divisors, err := memory.Make[float64](ctx, rows.Rows, "an index")
+	if err != nil {
+		return nil, err
+	}
+	m := &Matrix{rows: rows, cosine: cosine, divisors: divisors}
+	var longest float64
+	err = eachRow(ctx, rows, func(i int, _ []int, weights []float64) {
+		length := csr.Norm(weights)
+		if length == 0 {
+			length = math.SmallestNonzeroFloat64
+		}
+		divisors[i], longest, m.signed = length, max(longest, length), m.signed || hasNegative(weights)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if !cosine {
+		m.exponent = exponentOf(longest)
+		divisor := math.Ldexp(1, m.exponent)
+		if math.IsInf(max(divisor, longest), 0) {
+			return nil, errors.New("a document's weights are so large that its scores would overflow")
+		}
+		for i := range divisors {
+			divisors[i] = divisor
+		}
+	}
+	m.common, err = commonColumns(ctx, rows)
+	return m, err
+}
+
+// exponentOf returns the least e for which a length, but for its rounding, is at
+// most 2ᵉ.
+func exponentOf(length float64) int {
+	_, e := math.Frexp(length * (1 - 1e-9))
+	return e
+}
+
+func hasNegative(x []float64) bool {
+	for _, v := range x {
+		if v < 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func eachRow(ctx context.Context, rows csr.Matrix, visit func(i int, columns []int, weights []float64)) error {
+	const rowsPerCheck = 256
+	for i := range rows.Rows {
+		if i%rowsPerCheck == rowsPerCheck-1 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		columns, weights := rows.Row(i)
+		visit(i, columns, weights)
+	}
+	return nil
+}
+
+// frequencies returns how many rows have each column.
+func frequencies(ctx context.Context, rows csr.Matrix) ([]int32, error) {
+	df, err := memory.Make[int32](ctx, rows.Cols, "the frequencies of the columns")
+	if err != nil {
+		return nil, err
+	}
+	clear(df) // See memory.Zeros.
+	return df, eachRow(ctx, rows, func(_ int, columns []int, _ []float64) {
+		for _, j := range columns {
+			df[j]++
+		}
+	})
+}
+
+// signedTerm returns the term of a column for weights of one sign.
+func signedTerm(column int, weight float64) uint32 {
+	return uint32(column)<<1 | uint32(math.Float64bits(weight)>>63)
+}
+
+// inverted is the segments of some of a matrix's columns.
+type inverted struct {
+	parts []Part
+	loose bool // some weight is negative, or was raised to MinWeight
+}
+
+// invert builds the segments of the columns that have no place in a product.
+func (m *Matrix) invert(ctx context.Context, places columnPlaces) (*inverted, error) {
+	bounds, largest := []int{0}, 0
+	for i := 1; i <= m.rows.Rows; i++ {
+		first := bounds[len(bounds)-1]
+		weights := m.rows.Ptr[i] - m.rows.Ptr[first]
+		if IsFull(i-first, weights) || i == m.rows.Rows {
+			bounds, largest = append(bounds, i), max(largest, weights)
+		}
+	}
+	v := &inverted{parts: make([]Part, len(bounds)-1)}
+	var mu sync.Mutex
+	err := BuildEach(ctx, len(v.parts), largest, func(b *Builder, part int) (*Segment, error) {
+		first, loose := bounds[part], false
+		var terms []uint32
+		var scaled []float32
+		err := eachRow(ctx, m.rows.Slice(first, bounds[part+1]), func(i int, columns []int, weights []float64) {
+			terms, scaled = terms[:0], scaled[:0]
+			divisor := m.divisors[first+i]
+			for k, j := range columns {
+				if weights[k] == 0 || places.has(j) {
+					continue
+				}
+				w := weights[k] / divisor
+				if w < MinWeight {
+					w, loose = max(-w, MinWeight), true
+				}
+				terms, scaled = append(terms, signedTerm(j, weights[k])), append(scaled, float32(w))
+			}
+			b.Add(terms, scaled)
+		})
+		v.parts[part] = Part{Segment: b.Segment(), First: first}
+		mu.Lock()
+		defer mu.Unlock()
+		v.loose = v.loose || loose
+		return v.parts[part].Segment, err
+	})
+	return v, err
+}
+
+// BuildEach calls build for each of n segments of up to so many weights, in
+// parallel, and charges for them.
+func BuildEach(ctx context.Context, n, weights int, build func(b *Builder, i int) (*Segment, error)) error {
+	// A segment is charged once it is known, so room for one counts as scratch.
+	const scratchBytes = 8 + 4
+	limited, err := parallel.LimitScratch(ctx, scratchBytes*float64(weights), "building an index")
+	if err != nil {
+		return err
+	}
+	newBuilder := func() *Builder { return &Builder{cells: make([]cell, 0, weights)} }
+	return parallel.ForWith(limited, n, newBuilder, func(b *Builder, i int) error {
+		s, err := build(b, i)
+		if err != nil {
+			return err
+		}
+		return memory.Charge(ctx, float64(s.footprint()), "an index")
+	})
+}

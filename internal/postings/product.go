@@ -1,0 +1,139 @@
+package postings
+
+// Dense vectors, such as DSIR's, share thousands of terms. Their sums would be
+// too coarse in 16 bits, and a row at a time is slow. So the common columns of
+// such a matrix are multiplied with a batch of queries at once, in fixed point,
+// and the outcome is the base of a search of the other columns.
+
+import (
+	"context"
+	"math"
+
+	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/linalg"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+const (
+	// A column is common if more than one row in commonRatio has it.
+	commonRatio = 8
+	// A product takes about productSpeedUp columns in the time that a search takes
+	// for one, once there are fewestCommon to spread its fixed costs over.
+	productSpeedUp = 6
+	fewestCommon   = 48
+)
+
+func commonColumns(ctx context.Context, rows csr.Matrix) (common []int, err error) {
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
+	df, err := frequencies(ctx, rows)
+	for j, n := range df {
+		if int(n) > rows.Rows/commonRatio {
+			common = append(common, j)
+		}
+	}
+	return common, err
+}
+
+// productPays reports whether the queries have enough of the common columns.
+// Terms that cancel make sums useless as bounds, so with those a few are enough.
+func (m *Matrix) productPays(queries csr.Matrix) bool {
+	fewest := fewestCommon
+	if m.signed {
+		fewest = 1
+	}
+	if len(m.common) < fewest {
+		return false
+	}
+	const samples = 32
+	held, sampled := 0, 0
+	for i := 0; i < queries.Rows; i += parallel.CeilDiv(queries.Rows, samples) {
+		columns, _ := queries.Row(i)
+		held, sampled = held+countShared(columns, m.common), sampled+1
+	}
+	return held >= sampled*max(fewest, len(m.common)/productSpeedUp)
+}
+
+// countShared returns how many numbers two sorted lists share.
+func countShared(a, b []int) (n int) {
+	for len(a) > 0 && len(b) > 0 {
+		switch {
+		case a[0] < b[0]:
+			a = a[1:]
+		case a[0] > b[0]:
+			b = b[1:]
+		default:
+			a, b, n = a[1:], b[1:], n+1
+		}
+	}
+	return n
+}
+
+// columnPlaces gives, by column, 1 + its place among the common ones, or 0.
+type columnPlaces []int32
+
+func (p columnPlaces) has(column int) bool { return column < len(p) && p[column] != 0 }
+
+// product is a matrix's common columns, and the segments of the rest.
+type product struct {
+	*inverted
+	places columnPlaces
+	width  int
+	packed *linalg.PackedFixed
+	widest float64 // the greatest sum of the magnitudes in a row
+}
+
+func (m *Matrix) newProduct(ctx context.Context) (*product, error) {
+	const cellBytes, placeBytes, blockRows = 2 + 2, 4, 64 // A cell is written, and then packed.
+	p, n, columns := &product{width: len(m.common)}, m.rows.Rows, m.common[len(m.common)-1]+1
+	size := cellBytes*float64(n)*float64(parallel.RoundUp(p.width, 32)) + placeBytes*float64(columns)
+	if err := memory.Charge(ctx, size, "an index of %d dense rows", n); err != nil {
+		return nil, err
+	}
+	p.places = make(columnPlaces, columns)
+	for place, j := range m.common {
+		p.places[j] = int32(place) + 1
+	}
+	fixed, widest := linalg.NewFixed(n, p.width), make([]float64, parallel.CeilDiv(n, blockRows))
+	err := parallel.Blocks(ctx, n, blockRows, func(lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			columns, weights := m.rows.Row(i)
+			widest[lo/blockRows] = max(widest[lo/blockRows], p.setRow(fixed.Row(i), columns, weights, m.divisors[i]))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, sum := range widest {
+		p.widest = max(p.widest, sum)
+	}
+	if p.packed, err = linalg.PackFixed(ctx, fixed); err != nil {
+		return nil, err
+	}
+	p.inverted, err = m.invert(ctx, p.places)
+	return p, err
+}
+
+// setRow rounds a vector's common weights to fixed point, and returns the sum of
+// their magnitudes.
+func (p *product) setRow(row []int16, columns []int, weights []float64, divisor float64) (sum float64) {
+	const shift = linalg.FixedOne + 1 // makes every value positive, so that truncating rounds down
+	clear(row)
+	for k, j := range columns {
+		if p.places.has(j) {
+			w := weights[k] / divisor
+			row[p.places[j]-1] = int16(int32(w*linalg.FixedOne+(shift+0.5)) - shift)
+			sum += math.Abs(w)
+		}
+	}
+	return sum
+}
+
+// errorBound returns the most by which a product is wrong, for a query whose
+// magnitudes have the given sum. Each factor is off by up to half a step.
+func (p *product) errorBound(sum float64) float64 {
+	const halfStep = 0.5 / linalg.FixedOne
+	return halfStep*(sum+p.widest+halfStep*float64(p.width)) + roundoff
+}
