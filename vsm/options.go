@@ -32,8 +32,8 @@ type Options struct {
 	NoNumbers bool
 	// FoldAccents lets a word without accents find the word with them: "école"
 	// gives the term of "ecole" as well as its own, so that an exact match still
-	// scores highest. Word n-grams have only the plain form. A [Collection] always
-	// folds accents.
+	// scores highest. Word n-grams have only the plain form. A [Collection] folds
+	// accents unless [CollectionOptions] say otherwise.
 	FoldAccents bool
 	// StopWords are dropped as well. They are split like any text, so letter
 	// case does not matter; with a Tokenizer they must equal its tokens.

@@ -1,10 +1,11 @@
 package vsm
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
-	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/analysis"
 	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
@@ -64,7 +65,7 @@ type table struct {
 
 func newTable(ctx context.Context, c *Counts) (*table, error) {
 	if !c.analyzer.steps.Verbatim() {
-		return analyzeWords(ctx, c.analyzer, &c.words.Table)
+		return analyzeWords(ctx, c.analyzer.steps, &c.words.Table)
 	}
 	termOf, err := memory.Make[uint32](ctx, c.words.Len(), "the terms")
 	for word := range termOf {
@@ -73,9 +74,10 @@ func newTable(ctx context.Context, c *Counts) (*table, error) {
 	return &table{terms: &c.words.Table, none: uint32(len(termOf)), termOf: termOf}, err
 }
 
-// analyzeWords finds the terms of each word, a stride of words at a time: in
-// parallel, since stemming is slow, and then it numbers them.
-func analyzeWords(ctx context.Context, a *analyzer, words *intern.Table) (*table, error) {
+// analyzeWords finds the terms of each word, a stride of words at a time. It
+// stems them in parallel, which is the slow part, and then numbers their terms.
+func analyzeWords(ctx context.Context, steps *analysis.Analyzer, words *intern.Table) (*table, error) {
+	const wordsPerStep = 256
 	starts, err := memory.Make[int](ctx, words.Len()+1, "the terms")
 	if err != nil {
 		return nil, err
@@ -83,59 +85,40 @@ func analyzeWords(ctx context.Context, a *analyzer, words *intern.Table) (*table
 	terms := new(lexicon)
 	terms.Grow(min(words.Len(), maxPrivateWords))
 	t := &table{terms: &terms.Table, starts: starts, termOf: make([]uint32, 0, words.Len())}
-	err = inStrides(ctx, words.Len(), func(first, end int) error {
-		blocks, err := listTerms(ctx, a, words, first, starts[first+1:end+1])
-		if err != nil {
-			return err
-		}
-		for _, block := range blocks {
-			err := inStrides(ctx, len(block), func(lo, hi int) error {
-				for _, term := range block[lo:hi] {
-					t.termOf = append(t.termOf, terms.Add(term))
+	stems, several := make([][2]string, min(stride, words.Len())), false
+	add := func(stem string) error {
+		for term := range steps.Terms(stem) {
+			t.termOf = append(t.termOf, terms.Add(term))
+			if len(t.termOf)%stride == 0 {
+				if err := cmp.Or(ctx.Err(), memory.Charge(ctx, terms.growth()+intBytes*stride, "the terms")); err != nil {
+					return err
 				}
-				return memory.Charge(ctx, terms.growth()+intBytes*float64(hi-lo), "the terms of these documents")
-			})
-			if err != nil {
-				return err
 			}
 		}
 		return nil
+	}
+	err = inStrides(ctx, words.Len(), func(first, end int) error {
+		err := parallel.Blocks(ctx, end-first, wordsPerStep, func(lo, hi int) error {
+			for k := lo; k < hi; k++ {
+				stems[k] = steps.Stems(words.Word(uint32(first + k)))
+			}
+			return nil
+		})
+		for word := first; word < end && err == nil; word++ {
+			err = cmp.Or(add(stems[word-first][0]), add(stems[word-first][1]))
+			starts[word+1] = len(t.termOf)
+			several = several || starts[word+1]-starts[word] > 1
+		}
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	t.none = uint32(terms.Len())
-	several := slices.Max(starts) > 1
-	csr.Accumulate(starts)
 	if !several {
 		t.flatten()
 	}
 	return t, nil
-}
-
-// listTerms returns the terms of the words from first on, in blocks, and sets
-// sizes to how many each word has.
-func listTerms(ctx context.Context, a *analyzer, words *intern.Table, first int, sizes []int) ([][]string, error) {
-	const blockWords, stringBytes = 256, 16
-	ctx, budget := memory.Open(ctx)
-	defer budget.Close()
-	blocks := make([][]string, parallel.CeilDiv(len(sizes), blockWords))
-	return blocks, parallel.Blocks(ctx, len(sizes), blockWords, func(lo, hi int) error {
-		terms := make([]string, 0, hi-lo)
-		for k := lo; k < hi; k++ {
-			word, before := words.Word(uint32(first+k)), len(terms)
-			if grams := a.opts.CharGrams; grams.Max > 0 {
-				most := float64(len(word)) * float64(grams.Max-grams.Min+1)
-				if err := memory.Charge(ctx, stringBytes*most, "the n-grams of these words"); err != nil {
-					return err
-				}
-			}
-			terms = a.steps.AppendTerms(terms, word)
-			sizes[k] = len(terms) - before
-		}
-		blocks[lo/blockWords] = terms
-		return nil
-	})
 }
 
 // flatten points each word straight at its one term.

@@ -102,12 +102,21 @@ func (m *Model) applyTF(counts []float64) {
 			counts[k] = w.damp(tf) / mean
 		}
 	case TFBM25:
-		half := w.K1 * (1 - w.B + w.B*sum(counts)/m.meanLength) // the count that gets half the greatest weight
+		half := w.halfSaturation(sum(counts), m.meanLength)
 		for k, tf := range counts {
-			counts[k] = tf * (w.K1 + 1) / (tf + half)
+			counts[k] = w.saturate(tf, half)
 		}
 	}
 }
+
+// halfSaturation returns the count that gets half of the greatest [TFBM25] in a
+// document of the given length.
+func (w *Weighting) halfSaturation(length, meanLength float64) float64 {
+	return w.K1 * (1 - w.B + w.B*length/meanLength)
+}
+
+// saturate returns [TFBM25].
+func (w *Weighting) saturate(tf, half float64) float64 { return tf * (w.K1 + 1) / (tf + half) }
 
 // characters is what one occurrence of a term adds to [NormPivotedChars].
 func characters(term string) float64 { return float64(utf8.RuneCountInString(term) + 1) }

@@ -16,6 +16,7 @@
 package analysis
 
 import (
+	"iter"
 	"strings"
 	"unicode"
 
@@ -92,23 +93,28 @@ func (a *Analyzer) stems(word string) (exact, unaccented string) {
 	return exact, unaccented
 }
 
-// AppendTerms appends the terms of a word that a [Reader] numbered.
-func (a *Analyzer) AppendTerms(terms []string, word string) []string {
+// Stems returns the stems of a word that a [Reader] numbered: its own, and then
+// that of its form without accents. Either may be empty.
+func (a *Analyzer) Stems(word string) (stems [2]string) {
 	if a.JoinsWords() {
-		return append(terms, word)
+		return [2]string{word}
 	}
-	exact, unaccented := a.stems(word)
-	return a.appendStem(a.appendStem(terms, exact), unaccented)
+	stems[0], stems[1] = a.stems(word)
+	return stems
 }
 
-func (a *Analyzer) appendStem(terms []string, stem string) []string {
-	switch {
-	case stem == "":
-		return terms
-	case a.ScriptGrams:
-		return appendScriptGrams(terms, stem, a.CharGrams)
-	case a.CharGrams.Max > 0:
-		return appendCharGrams(terms, " "+stem+" ", a.CharGrams)
+// Terms yields the terms of a stem: itself, or its character n-grams, which for a
+// huge word are too many to list at once.
+func (a *Analyzer) Terms(stem string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		switch {
+		case stem == "":
+		case a.ScriptGrams:
+			scriptGrams(yield, stem, a.CharGrams)
+		case a.CharGrams.Max > 0:
+			charGrams(yield, " "+stem+" ", a.CharGrams)
+		default:
+			yield(stem)
+		}
 	}
-	return append(terms, stem)
 }

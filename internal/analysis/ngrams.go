@@ -15,42 +15,44 @@ type Range struct{ Min, Max int }
 // MaxGram is the length of the longest n-gram.
 const MaxGram = 32
 
-// appendCharGrams appends the runs of characters within s. If s is too short for
-// a length, it stands for that length and all greater ones.
-func appendCharGrams(terms []string, s string, lengths Range) []string {
+// charGrams yields the runs of characters within s, and reports whether to go on.
+// If s is too short for a length, it stands for that length and all greater ones.
+func charGrams(yield func(string) bool, s string, lengths Range) bool {
 	characters := utf8.RuneCountInString(s)
 	for n := lengths.Min; n <= lengths.Max; n++ {
 		if characters <= n {
-			return append(terms, s)
+			return yield(s)
 		}
 		var starts [MaxGram]int // of the last n characters, as a ring
 		seen := 0
 		for at := range s {
-			if seen >= n {
-				terms = append(terms, s[starts[seen%n]:at])
+			if seen >= n && !yield(s[starts[seen%n]:at]) {
+				return false
 			}
 			starts[seen%n] = at
 			seen++
 		}
-		terms = append(terms, s[starts[seen%n]:])
+		if !yield(s[starts[seen%n]:]) {
+			return false
+		}
 	}
-	return terms
+	return true
 }
 
-// appendScriptGrams appends the n-grams of a word at the lengths that carry about
-// as much in its script as the given ones do in an alphabet.
-func appendScriptGrams(terms []string, word string, alphabet Range) []string {
+// scriptGrams yields the n-grams of a word at the lengths that carry about as
+// much in its script as the given ones do in an alphabet.
+func scriptGrams(yield func(string) bool, word string, alphabet Range) bool {
 	first, _ := utf8.DecodeRuneInString(word)
 	switch {
 	case first < utf8.RuneSelf:
 	case unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana):
-		return appendCharGrams(terms, word, Range{1, 2})
+		return charGrams(yield, word, Range{1, 2})
 	case unicode.In(first, unicode.Hangul, unicode.Ethiopic):
-		return appendCharGrams(appendCharGrams(terms, word, Range{1, 1}), " "+word+" ", Range{2, 3})
+		return charGrams(yield, word, Range{1, 1}) && charGrams(yield, " "+word+" ", Range{2, 3})
 	case token.IsUnspaced(first):
-		return appendCharGrams(terms, word, Range{2, 4})
+		return charGrams(yield, word, Range{2, 4})
 	}
-	return appendCharGrams(terms, " "+word+" ", alphabet)
+	return charGrams(yield, " "+word+" ", alphabet)
 }
 
 // joiner turns a text's words into word n-grams: stems joined by spaces.

@@ -53,17 +53,15 @@ func (a *Analyzer) tokens(words iter.Seq[Token]) iter.Seq[Token] {
 		return a.joinedTokens(words)
 	}
 	return func(yield func(Token) bool) {
-		var terms []string
 		stems := map[string][2]string{}
 		for word := range words {
 			both, ok := stems[word.Term]
 			if !ok {
-				both[0], both[1] = a.stems(word.Term)
+				both = a.Stems(word.Term)
 				stems[word.Term] = both
 			}
 			for i, stem := range both {
-				terms = a.appendStem(terms[:0], stem)
-				for _, term := range terms {
+				for term := range a.Terms(stem) {
 					if !yield(Token{term, word.Start, word.End, i == 1}) {
 						return
 					}

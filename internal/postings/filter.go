@@ -17,34 +17,41 @@ func (s *Set) Add(place int) {
 // filter tests the places of one segment, in rising order, against a query's
 // required and excluded terms.
 type filter struct {
-	cursors []cursor // of each required clause in turn, and then of the excluded terms
-	ends    []int    // of the clauses
-	places  []uint16
+	cursors  []cursor // of each required clause in turn, and then of each excluded group
+	ends     []int    // of those
+	required int      // how many are clauses
+	places   []uint16
 }
 
 // open starts on a segment, and reports whether any document there could pass.
 func (f *filter) open(part Part, q *Query) bool {
-	f.cursors, f.ends = f.cursors[:0], f.ends[:0]
+	f.cursors, f.ends, f.required = f.cursors[:0], f.ends[:0], len(q.Require)
 	for _, clause := range q.Require {
-		if !f.openAny(part, clause) {
+		if f.openTerms(part, clause) == 0 {
 			return false
 		}
 		f.ends = append(f.ends, len(f.cursors))
 	}
-	f.openAny(part, q.Exclude)
+	for _, group := range q.Exclude {
+		if n := f.openTerms(part, group); n > 0 && n == len(group) {
+			f.ends = append(f.ends, len(f.cursors))
+		} else {
+			f.cursors = f.cursors[:len(f.cursors)-n]
+		}
+	}
 	return true
 }
 
-// openAny adds cursors for those of the terms that are there, and reports
-// whether any is.
-func (f *filter) openAny(part Part, terms []uint32) bool {
+// openTerms adds cursors for those of the terms that are there, and returns their
+// number.
+func (f *filter) openTerms(part Part, terms []uint32) int {
 	before := len(f.cursors)
 	for _, term := range terms {
 		if c, ok := part.open(term); ok {
 			f.cursors = append(f.cursors, c)
 		}
 	}
-	return len(f.cursors) > before
+	return len(f.cursors) - before
 }
 
 // few returns in order the places that satisfy the rarest clause, if they are so
@@ -53,7 +60,7 @@ func (f *filter) few(documents int) (places []uint16, ok bool) {
 	const selectiveRatio = 64
 	var rarest []cursor
 	least, start := documents/selectiveRatio+1, 0
-	for _, end := range f.ends {
+	for _, end := range f.ends[:f.required] {
 		count := 0
 		for _, c := range f.cursors[start:end] {
 			count += len(c.postings) + len(c.row)
@@ -78,28 +85,30 @@ func (f *filter) few(documents int) (places []uint16, ok bool) {
 
 func (f *filter) passes(place int) bool {
 	start := 0
-	for _, end := range f.ends {
-		if !anyHolds(f.cursors[start:end], place) {
+	for k, end := range f.ends {
+		held := 0
+		for i := start; i < end; i++ {
+			if f.cursors[i].seek(place) {
+				held++
+			}
+		}
+		if k < f.required && held == 0 || k >= f.required && held == end-start {
 			return false
 		}
 		start = end
 	}
-	return !anyHolds(f.cursors[start:], place)
+	return true
 }
 
-// anyHolds reports whether one of the terms is at a place, and moves their
-// cursors no further than that.
-func anyHolds(cursors []cursor, place int) bool {
-	for i := range cursors {
-		c := &cursors[i]
-		rest := c.postings
-		for len(rest) > 0 && rest[0].place() < place {
-			rest = rest[1:]
-		}
-		c.postings = rest
-		if len(rest) > 0 && rest[0].place() == place || c.row != nil && c.row[place] != 0 {
-			return true
-		}
+// seek moves the cursor up to a place, and reports whether the term is there.
+func (c *cursor) seek(place int) bool {
+	if c.row != nil {
+		return c.row[place] != 0
 	}
-	return false
+	rest := c.postings
+	for len(rest) > 0 && rest[0].place() < place {
+		rest = rest[1:]
+	}
+	c.postings = rest
+	return len(rest) > 0 && rest[0].place() == place
 }

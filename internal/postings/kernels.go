@@ -44,7 +44,9 @@ func addRowPortable(sums []uint16, row []uint8, weight uint16) {
 	}
 }
 
-func rowProduct(impact uint8, weight uint16) uint16 { return uint16(uint32(impact) * uint32(weight) >> 8) }
+func rowProduct(impact uint8, weight uint16) uint16 {
+	return uint16(uint32(impact) * uint32(weight) >> 8)
+}
 
 // collectPortable lists the sums that reach the cut, and clears them all. It
 // stops after the step in which it has found collectPlaces, and returns how many

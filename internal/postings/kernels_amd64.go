@@ -4,7 +4,7 @@ package postings
 
 import "golang.org/x/sys/cpu"
 
-// useVectors says whether the assembly can run. Only tests change it.
+// useVectors says whether the assembly can run.
 var useVectors = cpu.X86.HasAVX2 && cpu.X86.HasBMI1
 
 // addList takes a list whose places are all first or later.

@@ -155,22 +155,3 @@ func (m *Matrix) invert(ctx context.Context, places columnPlaces) (*inverted, er
 	})
 	return v, err
 }
-
-// BuildEach calls build for each of n segments of up to so many weights, in
-// parallel, and charges for them.
-func BuildEach(ctx context.Context, n, weights int, build func(b *Builder, i int) (*Segment, error)) error {
-	// A segment is charged once it is known, so room for one counts as scratch.
-	const scratchBytes = 8 + 4
-	limited, err := parallel.LimitScratch(ctx, scratchBytes*float64(weights), "building an index")
-	if err != nil {
-		return err
-	}
-	newBuilder := func() *Builder { return &Builder{cells: make([]cell, 0, weights)} }
-	return parallel.ForWith(limited, n, newBuilder, func(b *Builder, i int) error {
-		s, err := build(b, i)
-		if err != nil {
-			return err
-		}
-		return memory.Charge(ctx, float64(s.footprint()), "an index")
-	})
-}

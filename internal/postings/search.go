@@ -45,9 +45,8 @@ type Query struct {
 	Base      []float32
 	BaseError float64
 	// Require lists clauses: a match holds one or more terms of each. It holds
-	// no term of Exclude.
-	Require [][]uint32
-	Exclude []uint32
+	// no whole group of Exclude.
+	Require, Exclude [][]uint32
 	// Tie orders documents of equal score. Nil means by their numbers.
 	Tie func(a, b int) int
 }

@@ -16,6 +16,7 @@ const (
 	VSMModel         Kind = "vsm.Model"
 	VSMMatrix        Kind = "vsm.Matrix"
 	VSMCounts        Kind = "vsm.Counts"
+	VSMCollection    Kind = "vsm.Collection"
 	DSIRProfiles     Kind = "dsir.Profiles"
 	TranslateSpace   Kind = "translate.Space"
 	TranslateVectors Kind = "translate.Vectors"

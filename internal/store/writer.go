@@ -94,6 +94,12 @@ func (w *Writer) String(s string) {
 	w.put(append(w.buf, s...))
 }
 
+// Bytes encodes a string that is held in a buffer.
+func (w *Writer) Bytes(b []byte) {
+	w.Int(len(b))
+	w.put(append(w.buf, b...))
+}
+
 // WriteSlice encodes a length and then each element, as in
 // WriteSlice(w, idf, w.Float).
 func WriteSlice[T any](w *Writer, s []T, element func(T)) {

@@ -1,0 +1,195 @@
+package vsm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// Collection is a search engine for documents that change. It scores by BM25,
+// exactly, and always as a new collection of the same documents would:
+//
+//	score = Σ q · idf · tf·(K1 + 1) / (tf + K1·(1 − B + B·length/mean length))
+//
+// over the query's terms, where q is a term's count in the query and tf its count
+// in the document. A word of the title counts several times, in tf and in the
+// length. A word with accents also counts as 7/8 of the word without them, which
+// adds nothing to the length; in a query it is half the one and half the other.
+//
+// It holds no texts, and takes about 7 bytes for each distinct term of each
+// document. It is safe for concurrent use: searches run beside each other and
+// beside an edit, edits take turns, and each is seen whole or not at all.
+type Collection struct {
+	analyzer    *analyzer
+	titleWeight int
+
+	// An edit holds editing throughout, and so may read the contents freely. It
+	// takes mu only for the moments in which it changes them.
+	editing  sync.Mutex
+	mu       sync.RWMutex
+	contents *contents
+}
+
+// Document is what a [Collection] indexes.
+type Document struct {
+	// ID names the document. It must not be empty.
+	ID string `json:"id"`
+	// Title and Text are searched together, and the title counts for more.
+	Title string `json:"title,omitempty"`
+	Text  string `json:"text,omitempty"`
+	// Tags are for filters. They are compared byte for byte, and add to no score.
+	Tags []string `json:"tags,omitempty"`
+}
+
+// CollectionOptions are the settings that only a [Collection] has.
+type CollectionOptions struct {
+	// TitleWeight is how many times a word of the title counts, up to 100. Zero
+	// means 2.
+	TitleWeight int
+	// KeepAccents makes a word without accents differ from the word with them.
+	KeepAccents bool
+}
+
+const defaultTitleWeight, maxTitleWeight = 2, 100
+
+// NewCollection returns an empty collection. It folds accents, and a zero
+// Weighting means BM25(1.2, 0.75).
+//
+// Any other weighting than BM25's, and limits on the vocabulary, are errors: with
+// them one edit would change every document. [Fit] and [Index] have those.
+func NewCollection(opts Options) (*Collection, error) {
+	return NewCollectionWith(opts, CollectionOptions{})
+}
+
+// NewCollectionWith is [NewCollection] with further settings.
+func NewCollectionWith(opts Options, more CollectionOptions) (collection *Collection, err error) {
+	defer fault.Prefix("vsm", &err)
+	if opts.FoldAccents && more.KeepAccents {
+		return nil, errors.New("Options.FoldAccents and CollectionOptions.KeepAccents are both set, want one of them")
+	}
+	opts.FoldAccents, opts.Weighting = !more.KeepAccents, cmp.Or(opts.Weighting, BM25(1.2, 0.75))
+	a, err := newAnalyzer(opts)
+	if err != nil {
+		return nil, err
+	}
+	return newCollection(a, cmp.Or(more.TitleWeight, defaultTitleWeight))
+}
+
+func newCollection(a *analyzer, titleWeight int) (*Collection, error) {
+	switch o := &a.opts; {
+	case o.Weighting.scoring() != ScoreInnerProduct:
+		return nil, errors.New("Options.Weighting is not BM25, which a Collection needs: use Fit and an Index")
+	case max(o.MinDF, o.MaxDF, o.MaxTerms) > 0 || max(o.MinShare, o.MaxShare) > 0:
+		return nil, errors.New("the Options limit the vocabulary, which a Collection cannot: use Fit and an Index")
+	case titleWeight < 1 || titleWeight > maxTitleWeight:
+		return nil, fmt.Errorf("CollectionOptions.TitleWeight is %d, want 0 to %d", titleWeight, maxTitleWeight)
+	}
+	return &Collection{analyzer: a, titleWeight: titleWeight, contents: new(contents)}, nil
+}
+
+func (c *Collection) check() error {
+	if c == nil || c.analyzer == nil {
+		return errors.New("the Collection is not from NewCollection or LoadCollection")
+	}
+	return nil
+}
+
+// Options returns the options in effect. With them, [Tokens] finds in a text the
+// terms that [Collection.Explain] names.
+func (c *Collection) Options() Options {
+	if c.check() != nil {
+		return Options{}
+	}
+	opts := c.analyzer.opts
+	opts.StopWords = slices.Clone(opts.StopWords)
+	return opts
+}
+
+// Len returns the number of documents.
+func (c *Collection) Len() int {
+	if c.check() != nil {
+		return 0
+	}
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.contents.documents
+}
+
+// Has reports whether there is a document with the ID.
+func (c *Collection) Has(id string) bool {
+	if c.check() != nil {
+		return false
+	}
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.contents.find(id).segment != nil
+}
+
+// Put adds documents, each in place of any that has its ID. Searches see them as
+// soon as it returns. If it fails, for invalid UTF-8, an empty ID, cancellation or
+// [ErrTooLarge], it adds none.
+//
+// One document takes some tens of microseconds on average. Now and then a call
+// also rebuilds part of the index, which takes tens of milliseconds. To load many,
+// pass thousands at a time.
+func (c *Collection) Put(ctx context.Context, docs ...Document) (err error) {
+	defer fault.Prefix("vsm", &err)
+	if err := c.check(); err != nil {
+		return err
+	}
+	ctx = parallel.Limit(ctx, c.analyzer.opts.Workers)
+	c.editing.Lock()
+	defer c.editing.Unlock()
+	err = c.put(ctx, docs)
+	c.tidy(ctx) // Even a failure may leave terms to clear away.
+	return err
+}
+
+func (c *Collection) put(ctx context.Context, docs []Document) error {
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
+	if err := checkRoom(ctx, c.contents.footprint(), "adding to a collection"); err != nil {
+		return err
+	}
+	runs, err := c.read(ctx, docs)
+	if err != nil {
+		return err
+	}
+	id := func(i int) string { return docs[i].ID }
+	segments, err := c.contents.prepare(ctx, &c.analyzer.opts.Weighting, runs, id)
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.contents.add(segments, id)
+	return nil
+}
+
+// Delete removes the documents with the given IDs, and returns how many there
+// were. Their memory is given back once they are an eighth of their part of the
+// index.
+func (c *Collection) Delete(ids ...string) (deleted int) {
+	if c.check() != nil {
+		return 0
+	}
+	c.editing.Lock()
+	defer c.editing.Unlock()
+	c.mu.Lock()
+	for _, id := range ids {
+		if at := c.contents.find(id); at.segment != nil {
+			c.contents.remove(at)
+			deleted++
+		}
+	}
+	c.mu.Unlock()
+	c.tidy(parallel.Limit(context.Background(), c.analyzer.opts.Workers))
+	return deleted
+}
