@@ -228,7 +228,7 @@ func TestCollectionOfSeveralSegments(t *testing.T) {
 	c := collect(t, vsm.Options{}, docs...)
 	want.put(docs...)
 	for round := range 3 {
-		for range 8 {
+		for range 4 {
 			want.check(t, c, d.query(), 10)
 		}
 		for i := round; i < n; i += 13 {

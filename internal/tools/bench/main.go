@@ -32,7 +32,7 @@ type section struct {
 
 func sections() []section {
 	return []section{
-		{"vsm", vsmJobs()}, {"dsir", dsirJobs()}, {"mantel", mantelJobs()},
+		{"vsm", append(searchJobs(), vsmJobs()...)}, {"dsir", dsirJobs()}, {"mantel", mantelJobs()},
 		{"translate", translateJobs()}, {"summarize", summarizeJobs()}, {"rouge", rougeJobs()},
 	}
 }

@@ -69,13 +69,7 @@ func vsmJobs() []job {
 			return func() error { return discard(index.Search(e.ctx, q, 10)) }
 		}
 	}
-	firstWords := func(passages []string) (queries []string) {
-		for _, passage := range passages {
-			words := strings.Fields(passage)
-			queries = append(queries, strings.Join(words[:min(8, len(words))], " "))
-		}
-		return queries
-	}
+	eightWords := func(passages []string) []string { return firstWords(passages, 8) }
 	return []job{
 		fitJob("# kB of English, stemmed (the peer's is not)", stemmed, "fit", 20, 2000, 20_000),
 		fitJob("# kB, words and word pairs", vsm.Options{WordGrams: vsm.Range{Min: 1, Max: 2}}, "fit_pairs", 500, 5000),
@@ -116,7 +110,7 @@ func vsmJobs() []job {
 		}),
 		withAssembly(matrixJob("vsm.Cosine", "all pairs of # passages", stemmed, sklearn("cosine"), cosine)),
 		matrixJob("vsm.Index.Search", "1,000 passages among #, top 10", stemmed, sklearn("search"), search(func(p []string) []string { return p })),
-		matrixJob("vsm.Index.Search", "1,000 eight-word queries among #, top 10", stemmed, sklearn("search"), search(firstWords)),
+		matrixJob("vsm.Index.Search", "1,000 eight-word queries among #, top 10", stemmed, sklearn("search"), search(eightWords)),
 		matrixJob("vsm.Index.Search", "five words among #, top 10", stemmed, sklearn("search"), search(func([]string) []string { return []string{query} })),
 		withAssembly(matrixJob("vsm.Index.Neighbors", "# passages, top 10", stemmed, sklearn("neighbors"), neighbors)),
 		withAssembly(matrixJob("vsm.Index.Neighbors", "# passages with their stop words, top 10", vsm.Options{}, sklearn("neighbors"), neighbors)),
