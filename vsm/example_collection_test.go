@@ -58,7 +58,7 @@ func ExampleNewCollection() {
 	}
 	fmt.Printf("%s %.2f\n", hits[0].ID, hits[0].Score)
 	// Output:
-	// ?
+	// a2 0.93
 }
 
 func ExampleNewCollectionWith() {
@@ -71,7 +71,7 @@ func ExampleNewCollectionWith() {
 	}
 	printHits(c, vsm.Query{Text: "fishing"})
 	// Output:
-	// ?
+	// a1 0.82, a2 0.48
 }
 
 func ExampleCollection() {
@@ -82,7 +82,8 @@ func ExampleCollection() {
 	fmt.Println(c.Delete("b1", "b2"), "deleted,", c.Len(), "left; has b1:", c.Has("b1"))
 	printHits(c, vsm.Query{Text: "fishing quotas"})
 	// Output:
-	// ?
+	// 1 deleted, 2 left; has b1: false
+	// a2 0.54
 }
 
 func ExampleCollection_Search() {
@@ -91,7 +92,9 @@ func ExampleCollection_Search() {
 	printHits(c, vsm.Query{Text: "fishing quotas", Tags: []string{"tenant:7"}})
 	printHits(c, vsm.Query{Text: "fishing", Require: []string{"quota"}, Exclude: []string{"cod"}})
 	// Output:
-	// ?
+	// a1 1.23, b1 0.66, a2 0.49
+	// a1 1.23, a2 0.49
+	// b1 0.66
 }
 
 // The terms that explain a hit, with the offsets of Tokens, highlight it.
@@ -110,7 +113,8 @@ func ExampleCollection_Explain() {
 		fmt.Printf("%.2f %s[%s]%s\n", term.Weight, title[:token.Start], title[token.Start:token.End], title[token.End:])
 	}
 	// Output:
-	// ?
+	// 1.38 Harbour café [reopens]
+	// 1.32 Harbour [café] reopens
 }
 
 func ExampleLoadCollection() {
@@ -124,7 +128,7 @@ func ExampleLoadCollection() {
 	}
 	printHits(c, vsm.Query{Text: "milk"})
 	// Output:
-	// ?
+	// b1 1.38
 }
 
 func ExampleLoadCollectionWith() {
@@ -145,7 +149,7 @@ func ExampleLoadCollectionWith() {
 	}
 	printHits(loaded, vsm.Query{Text: "M6-20/zinc"})
 	// Output:
-	// ?
+	// bolt 0.29
 }
 
 func ExampleMatrix_WithScoring() {
@@ -166,5 +170,6 @@ func ExampleMatrix_WithScoring() {
 		fmt.Println(scored.Scoring(), matches[0])
 	}
 	// Output:
-	// ?
+	// cosine [{0 1} {1 0.6}]
+	// inner-product [{1 3} {0 1}]
 }
