@@ -2,6 +2,7 @@ package summarize
 
 import (
 	"cmp"
+	"maps"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -10,10 +11,53 @@ import (
 
 	"github.com/lexspace/lexspace/internal/analysis"
 	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/lang"
 )
 
-// dictionary turns the words of one language into terms.
+// termSettings say how words become terms. Equal values give equal terms.
+type termSettings struct {
+	language *lang.Language
+	// version1 gives the terms of the models stored in that format.
+	version1 bool
+	own      *ownTerms // or nil
+}
+
+// ownTerms are a caller's stop words and stemmer.
+type ownTerms struct {
+	stopWords []string
+	stem      func(string) string
+}
+
+func newTermSettings(language string, stopWords []string, stem func(string) string) (s termSettings, err error) {
+	if err := checkInput(stopWords, "word"); err != nil {
+		return s, fault.At(err, "StopWords")
+	}
+	if len(stopWords) > 0 || stem != nil {
+		s.own = &ownTerms{slices.Clone(stopWords), stem}
+	}
+	s.language, err = lang.Parse(language)
+	return s, err
+}
+
+func (s termSettings) analyzer() *analysis.Analyzer {
+	settings := analysis.Default(s.language)
+	if s.version1 {
+		settings = analysis.Version1(s.language)
+	}
+	if s.own != nil {
+		settings.AddStopWords(s.own.stopWords)
+	}
+	if s.hasOwnStemmer() {
+		settings.Stem = s.own.stem
+	}
+	settings.Rules.SkipAddresses = true
+	return analysis.New(settings)
+}
+
+func (s termSettings) hasOwnStemmer() bool { return s.own != nil && s.own.stem != nil }
+
+// dictionary turns words into the terms of the current document.
 type dictionary struct {
 	*analysis.Dictionary
 	// local gives each key its number in the current document plus 1, or 0.
@@ -21,16 +65,16 @@ type dictionary struct {
 	keys  []uint32 // those in use
 }
 
-// dictionary returns that of a language, with no document's terms numbered.
-func (w *workspace) dictionary(l *lang.Language) *dictionary {
-	dict := w.dictionaries[l]
-	if dict == nil {
-		settings := analysis.Version1(l)
-		settings.Rules.SkipAddresses = true
-		dict = &dictionary{Dictionary: analysis.New(settings).NewDictionary()}
-		w.dictionaries[l] = dict
+// dictionary returns one with no document's terms numbered.
+func (w *workspace) dictionary(s termSettings) *dictionary {
+	if w.dictionaries[s] == nil {
+		// A caller's own settings last for one call, so those of earlier calls are dead.
+		maps.DeleteFunc(w.dictionaries, func(old termSettings, _ *dictionary) bool {
+			return old.own != nil && old.own != s.own
+		})
+		w.dictionaries[s] = &dictionary{Dictionary: s.analyzer().NewDictionary()}
 	}
-	return dict
+	return w.dictionaries[s]
 }
 
 // key tells a stop word from a content word of the same stem: "be" and "beings".
@@ -79,17 +123,25 @@ func (w *workspace) analyze(d *Document) error {
 		return w.err()
 	}
 	d.tokens, d.terms = emptied(d.tokens, d.words+d.words/8), d.terms[:0]
-	dict := w.dictionary(d.language)
+	dict := w.dictionary(d.termSettings)
 	defer w.finish(dict)
 	for i := range w.steps(d.Len()) {
 		l := &d.placements[i]
 		l.from = int32(len(d.tokens))
 		w.scan(d, dict, d.sentences[i].Text)
-		l.to = int32(len(d.tokens))
+		l.to, l.length = int32(len(d.tokens)), 0
 	}
 	w.count(d)
 	w.findRepeats(d)
 	return w.err()
+}
+
+// reanalyze returns the sentences of d with other terms.
+func (w *workspace) reanalyze(d *Document, settings termSettings) (*Document, error) {
+	other := *d
+	other.termSettings, other.placements = settings, slices.Clone(d.placements)
+	other.tokens, other.terms, other.counts = nil, nil, csr.Matrix{}
+	return &other, w.analyze(&other)
 }
 
 // bytesPerTerm covers its place in the document and in a dictionary that grows.
@@ -186,7 +238,7 @@ func (w *workspace) findRepeats(d *Document) {
 // lookUp returns the tokens of other texts, such as a query, numbered as in d.
 // A term that d lacks is −1.
 func (w *workspace) lookUp(d *Document, texts []string) [][]int32 {
-	dict := w.dictionary(d.language)
+	dict := w.dictionary(d.termSettings)
 	defer w.finish(dict)
 	for t := range w.steps(len(d.terms)) {
 		dict.number(key(analysis.Entry{Term: dict.Terms.Add(d.terms[t].stem), Stop: d.terms[t].stop}))

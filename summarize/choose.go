@@ -2,7 +2,9 @@ package summarize
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -14,75 +16,164 @@ func (w *workspace) summarize(d *Document, opts *Options) (Summary, error) {
 	if d.words == 0 {
 		return Summary{Language: d.Language()}, w.err()
 	}
-	r, err := w.rate(d, opts)
+	rating, err := w.rate(d, opts)
 	if err != nil {
 		return Summary{}, err
 	}
-	if opts.Query != "" {
-		r = w.focus(d, r, opts.Query)
+	s := selection{w: w, d: d, opts: opts, rating: rating, room: opts.budget(d), taken: w.ints.take(d.Len())}
+	if relevance := w.relevance(d, opts.Query); relevance != nil {
+		s.rating, s.bringsContext = w.focus(d, rating, relevance), true
 	}
-	choices := w.choose(d, r, opts, opts.Truncate)
-	if len(choices) == 0 {
-		choices = w.choose(d, r, opts, true)
-	}
+	s.choose()
 	if err := w.err(); err != nil {
 		return Summary{}, err
 	}
-	slices.SortFunc(choices, func(a, b Choice) int { return cmp.Or(a.Source-b.Source, a.Index-b.Index) })
-	summary := Summary{Sentences: choices, Language: d.Language()}
-	for i, c := range choices {
-		choices[i].Text = strings.Clone(c.Text) // A summary must not keep its whole text in memory.
-		summary.Words += CountWords(c.Text)
+	if len(s.summary.Sentences) == 0 {
+		return Summary{}, fmt.Errorf("Options.MaxCost is %d, which is too little for one word", opts.MaxCost)
 	}
-	return summary, nil
+	slices.SortFunc(s.summary.Sentences, func(a, b Choice) int { return cmp.Or(a.Source-b.Source, a.Index-b.Index) })
+	s.summary.Language = d.Language()
+	return s.summary, nil
 }
 
-// choose is the selection step of every scorer: it takes the best sentence
-// that the budget has room for, again and again. Since values only fall, it
-// rates a sentence afresh only when that reaches the head of the queue.
-func (w *workspace) choose(d *Document, r rating, opts *Options, truncate bool) []Choice {
-	room := opts.budget(d)
-	waiting := topk.Queue(w.items.take(d.Len())[:0])
-	for i := range w.steps(d.Len()) {
-		if words := int(d.placements[i].words); words > 0 && (truncate || words <= room.words) {
-			waiting = append(waiting, topk.Item{Index: i, Score: r.value(i, room.words)})
+// selection is the one step that follows every scorer. It takes the best
+// sentence that the budget has room for, again and again. Since values only
+// fall, it rates a sentence afresh only when that reaches the head of the queue
+// (the lazy greedy algorithm of Minoux 1978).
+type selection struct {
+	w      *workspace
+	d      *Document
+	opts   *Options
+	rating Rating
+	// bringsContext has a sentence that points back bring the one before.
+	bringsContext bool
+
+	room    budget
+	taken   []int32 // for each sentence, takenItself and takenAsOriginal
+	summary Summary // in order of rank
+}
+
+const takenItself, takenAsOriginal = 1, 2
+
+func (s *selection) choose() {
+	waiting := topk.Queue(s.w.items.take(s.d.Len())[:0])
+	for i := range s.w.steps(s.d.Len()) {
+		if s.d.placements[i].words > 0 {
+			waiting = append(waiting, topk.Item{Index: i, Score: s.rating.Value(i, s.room.words)})
 		}
 	}
+	if s.w.err() != nil {
+		return
+	}
+	worst := slices.MaxFunc(waiting, topk.Compare).Score
 	waiting.Init()
-	var choices []Choice
-	passedOver := false
-	taken := w.ints.take(d.Len()) // 1 for the original of each sentence chosen
-	for len(waiting) > 0 && room.sentences > 0 && room.words > 0 && w.err() == nil {
-		best := &waiting[0]
-		l := &d.placements[best.Index]
-		fits := int(l.words) <= room.words
-		if !fits && !truncate || taken[l.original] > 0 && !opts.KeepRepeats {
-			passedOver = passedOver || !fits && !truncate
+	var tooLong []topk.Item // best first
+	var latest float64      // the value of the last choice
+	for len(waiting) > 0 && s.room.sentences > 0 && s.room.words > 0 && s.room.cost > 0 && s.w.err() == nil {
+		best := waiting[0]
+		if s.isRepeat(best.Index) {
 			waiting.Pop()
 			continue
 		}
-		if value := r.value(best.Index, room.words); value < best.Score {
+		if !s.opts.Truncate && !s.fits(s.whole(best)) {
+			tooLong = append(tooLong, best)
+			waiting.Pop()
+			continue
+		}
+		if value := s.rating.Value(best.Index, s.room.words); value < best.Score {
 			waiting.Lower(value)
 			continue
 		}
-		if passedOver && len(choices) > 0 && r.isFiller(best.Index, best.Score, choices[len(choices)-1].Score) {
-			waiting.Pop()
-			continue
-		}
-		choice := Choice{Sentence: d.sentences[best.Index], Index: best.Index, Rank: len(choices), Score: best.Score}
-		if !fits {
-			choice.truncate(room.words)
-		}
-		choices, taken[l.original] = append(choices, choice), 1
-		room = budget{room.sentences - 1, room.words - int(l.words)}
-		r.take(best.Index)
 		waiting.Pop()
+		isFirst, isSubstitute := len(s.summary.Sentences) == 0, len(tooLong) > 0
+		switch {
+		case isSubstitute && isFirst && s.isFarBelow(best, tooLong[0], worst) && s.takeCut(tooLong[0]):
+			return
+		case isSubstitute && !isFirst && s.rating.IsFiller(best.Index, best.Score, latest):
+		case !s.opts.Truncate || s.fits(s.whole(best)):
+			s.take(s.whole(best))
+			s.bringContext(best.Index)
+			latest = best.Score
+		case s.takeCut(best):
+			return
+		}
 	}
-	return choices
+	for i := 0; i < len(tooLong) && len(s.summary.Sentences) == 0 && s.w.err() == nil; i++ {
+		s.takeCut(tooLong[i])
+	}
 }
 
-func (c *Choice) truncate(words int) {
+// isFarBelow reports whether the start of the best sentence says more than all
+// of a shorter one, which is so if that is nearer in value to the worst.
+func (s *selection) isFarBelow(shorter, best topk.Item, worst float64) bool {
+	return shorter.Score < best.Score/2+worst/2 || s.rating.IsFiller(shorter.Index, shorter.Score, best.Score)
+}
+
+func (s *selection) isRepeat(i int) bool {
+	saysTheSame := s.taken[s.d.placements[i].original]&takenAsOriginal != 0
+	return s.taken[i]&takenItself != 0 || saysTheSame && !s.opts.KeepRepeats
+}
+
+// candidate is a sentence or its start, and its number of words.
+type candidate struct {
+	Choice
+	words int
+}
+
+func (s *selection) whole(item topk.Item) candidate {
+	choice := Choice{Sentence: s.d.sentences[item.Index], Index: item.Index, Score: item.Score}
+	return candidate{choice, int(s.d.placements[item.Index].words)}
+}
+
+func (c candidate) cut(words int) candidate {
 	_, next := firstWords(c.Text, words)
 	c.Text = strings.TrimRightFunc(c.Text[:next], unicode.IsSpace)
-	c.End, c.Truncated = c.Start+len(c.Text), true
+	c.End = c.Start + len(c.Text)
+	c.Truncated, c.words = true, words
+	return c
+}
+
+func (s *selection) fits(c candidate) bool {
+	return c.words <= s.room.words && (s.opts.MaxCost == 0 || s.opts.cost(c.Choice) <= s.room.cost)
+}
+
+// takeCut takes as much of a sentence as fits, and reports whether any did.
+func (s *selection) takeCut(item topk.Item) bool {
+	c := s.whole(item)
+	words := min(c.words-1, s.room.words)
+	if s.opts.MaxCost > 0 {
+		words = sort.Search(words, func(n int) bool { return !s.fits(c.cut(n + 1)) })
+	}
+	if words > 0 {
+		s.take(c.cut(words))
+	}
+	return words > 0
+}
+
+func (s *selection) take(c candidate) {
+	cost := s.opts.cost(c.Choice)
+	if cost < 0 {
+		s.w.fail(fmt.Errorf("Options.Cost gave %d for sentence %d, want 0 or more", cost, c.Index))
+	}
+	// A summary must not keep its whole text in memory.
+	c.Text, c.Rank = strings.Clone(c.Text), len(s.summary.Sentences)
+	s.summary.Sentences = append(s.summary.Sentences, c.Choice)
+	s.summary.Words += c.words
+	s.summary.Cost += cost
+	s.room = budget{s.room.sentences - 1, s.room.words - c.words, s.room.cost - cost}
+	s.taken[c.Index] |= takenItself
+	s.taken[s.d.placements[c.Index].original] |= takenAsOriginal
+	s.rating.Take(c.Index)
+}
+
+// bringContext takes the sentence that i leans on, if there is room.
+func (s *selection) bringContext(i int) {
+	if !s.bringsContext || s.room.sentences == 0 || !s.d.pointsBack(i) {
+		return
+	}
+	previous := s.d.previous(i)
+	c := s.whole(topk.Item{Index: previous, Score: s.rating.Value(previous, s.d.words)})
+	if c.words > 0 && !s.isRepeat(previous) && s.fits(c) {
+		s.take(c)
+	}
 }

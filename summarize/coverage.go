@@ -4,17 +4,15 @@ import "math"
 
 // These were tuned on the training texts, where the optimum is broad.
 const (
-	// bigramWorth is that of a bigram beside a unigram.
-	bigramWorth = 3
+	// A bigram is worth more than a unigram, but less so if it is only predicted.
+	// Version 1 models did not make that difference.
+	knownBigramWorth, predictedBigramWorth = 3, 1.5
 	// A sentence's gain is divided by a power of its length: nearly 1 where words
 	// are scarce, and less where only sentences are counted.
 	powerForWords, powerForSentences = 0.9, 0.7
 	// padding is added to that length in a summary of whole sentences. It costs no
 	// accuracy, and keeps out short sentences that say little.
 	padding = 3
-	// If a reference holds an n-gram with chance p, it holds it once more with
-	// chance recurrence·p.
-	recurrence = 0.85
 	// fillerShare is how much of the previous choice's value a sentence needs if
 	// it is only next because better ones are too long.
 	fillerShare = 0.4
@@ -32,11 +30,13 @@ type coverage struct {
 	// Unless the references are known, a gain is weighted by how well its sentence
 	// stands alone, and by how little of it has been said: said is 1 for each
 	// bigram of the summary.
-	weights []float64
-	said    []int32
+	weights    []float64
+	bestWeight float64
+	said       []int32
 	// The gain is divided by (tokens + padding)^power.
-	padding int32
-	power   float64
+	padding     int32
+	power       float64
+	bigramWorth float64
 	// saved holds what cover overwrote: a unigram's and a bigram's for each token.
 	saved []float64
 }
@@ -49,9 +49,9 @@ func (w *workspace) newCoverage(d *Document, opts *Options) *coverage {
 	grams := w.ngrams(d)
 	c := &coverage{
 		d: d, grams: grams, expected: w.floats.take(grams.len()), kept: w.floats.take(grams.len()),
-		power: powerForWords, saved: w.floats.take(2 * int(longest)),
+		power: powerForWords, bigramWorth: knownBigramWorth, saved: w.floats.take(2 * int(longest)),
 	}
-	if opts.Words == 0 {
+	if opts.Words == 0 && opts.MaxCost == 0 {
 		c.power = powerForSentences
 	}
 	if !opts.Truncate {
@@ -60,13 +60,14 @@ func (w *workspace) newCoverage(d *Document, opts *Options) *coverage {
 	return c
 }
 
-// expect sets the chance that a reference holds n-gram k.
-func (c *coverage) expect(k int, chance float64) {
+// expect sets the chance that a reference holds n-gram k, and the chance that it
+// then holds it once more.
+func (c *coverage) expect(k int, chance, again float64) {
 	const almostSure = 0.999
-	c.expected[k], c.kept[k] = min(chance, almostSure), recurrence*chance
+	c.expected[k], c.kept[k] = min(chance, almostSure), again
 }
 
-func (c *coverage) value(i, words int) float64 {
+func (c *coverage) Value(i, words int) float64 {
 	l := &c.d.placements[i]
 	from, to := int(l.from), int(l.to)
 	if words < int(l.words) {
@@ -99,7 +100,7 @@ func (c *coverage) freshness(pairs []int32) float64 {
 	return min(1, float64(2*fresh+1)/float64(len(pairs)+1))
 }
 
-func (c *coverage) take(i int) {
+func (c *coverage) Take(i int) {
 	from, to := int(c.d.placements[i].from), int(c.d.placements[i].to)
 	c.cover(from, to)
 	for at := from; at < to-1 && c.said != nil; at++ {
@@ -107,8 +108,8 @@ func (c *coverage) take(i int) {
 	}
 }
 
-func (c *coverage) isFiller(i int, value, previous float64) bool {
-	return c.weights != nil && (value < fillerShare*previous || c.weights[i] <= fragmentDiscount)
+func (c *coverage) IsFiller(i int, value, better float64) bool {
+	return c.weights != nil && (value < fillerShare*better || c.weights[i] <= fragmentDiscount*c.bestWeight)
 }
 
 // cover uses the n-grams of a run of tokens and returns their worth.
@@ -120,7 +121,7 @@ func (c *coverage) cover(from, to int) float64 {
 			bigrams += c.use(c.grams.pairs[at], 2*(at-from)+1)
 		}
 	}
-	return unigrams + bigramWorth*bigrams
+	return unigrams + c.bigramWorth*bigrams
 }
 
 func (c *coverage) use(gram int32, slot int) float64 {

@@ -3,26 +3,39 @@
 //	summary, err := summarize.Text(ctx, article, summarize.Options{Words: 100})
 //	fmt.Println(summary)
 //
-// The sentences come verbatim and in order, with their offsets. The language is
-// detected, and there is nothing to download. [TextAll] and [TextSeq] summarise many
-// texts in parallel, [Together] makes one summary of several, and [Split] only
-// finds the sentences.
+// The sentences come in order, with their offsets. The language and the [Format]
+// are recognised, and there is nothing to download. [TextAll] and [TextSeq]
+// summarise many texts in parallel, and [Together] makes one summary of several.
+//
+// # Splitting sentences
+//
+// [Split] only finds the sentences, headings and other blocks of a text:
+//
+//	sentences, err := summarize.Split(ctx, text, "")
+//
+// # Questions and budgets
+//
+// With a query, the summary is the part of the text most likely to answer it. A
+// budget can be in sentences, words, bytes or a language model's tokens:
+//
+//	opts := summarize.Options{Query: question, MaxCost: 200, Cost: countTokens}
 //
 // # Scorers
 //
 // A text becomes a [Document], a [Scorer] rates its sentences, and one selection
 // step takes the best that fit the budget. A scorer is a [Method] such as
-// [LexRank], a [Model] from [Fit], or any type with a Score method.
+// [LexRank], a [Model] from [Fit], any type with a Score method, or an [Adaptive]
+// one that knows what has been chosen.
 //
 // The default, [Coverage], estimates for each word and pair of words in the text
 // the chance that a person's summary would hold it. It then takes in turn the
 // sentence that adds most for its length, with a discount for those that do not
 // stand alone, such as questions and ones that open with "He" or "However". The
-// estimate comes from a network of 528 weights that looks at counts and places,
-// never at the words themselves. It was trained on English news (CNN/Daily Mail:
-// Hermann et al. 2015, See et al. 2017), French news (OrangeSum: Kamal Eddine et
-// al. 2020), scientific papers (ScisummNet: Yasunaga et al. 2019) and German
-// encyclopedia articles (Klexikon: Aumiller and Gertz 2022).
+// estimate comes from a small network that looks at counts and places, and in
+// English also at how often summaries keep each common word. It was trained on
+// news, papers, encyclopedia articles, meetings, stories, reviews and terms of
+// service, in five languages, with stop lists and without. docs/accuracy.md
+// credits the eleven corpora.
 //
 // # The paper
 //

@@ -6,7 +6,6 @@ import (
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -15,7 +14,7 @@ import (
 // use, and their terms. Prepare one to summarise a text in several ways. It is
 // immutable and safe for concurrent use. The zero value has no sentences.
 type Document struct {
-	language   *lang.Language
+	termSettings
 	sentences  []Sentence
 	placements []placement
 	// tokens numbers each word's term, stop words included.
@@ -40,6 +39,7 @@ type placement struct {
 	words    int32 // as a budget counts them
 	// Within its own text: how many sentences, words and sections precede it.
 	place, before, section      int32
+	inSection                   int32 // how many sentences precede it in its section
 	opensSection, inLastSection bool
 	// original is the first sentence with the same tokens: itself, unless it is
 	// a repeat.
@@ -60,26 +60,38 @@ type term struct {
 // [Options.Language]. Time and memory are linear in the text, which the
 // document shares.
 func NewDocument(ctx context.Context, text, language string) (doc *Document, err error) {
+	return NewDocumentWith(ctx, text, Options{Language: language})
+}
+
+// NewDocumentWith is [NewDocument] under the options that say how to read a
+// text: Language, Format, Abbreviations, StopWords and Stem.
+func NewDocumentWith(ctx context.Context, text string, opts Options) (doc *Document, err error) {
 	defer fault.Prefix(packageName, &err)
-	return prepare(ctx, language, func(w *workspace, d *Document) error { return w.readTexts(d, []string{text}) })
+	return prepare(ctx, &opts, func(w *workspace, d *Document) error { return w.readTexts(d, []string{text}) })
 }
 
 // FromSentences prepares a text that the caller has cut into sentences.
 // Sentence i of the document is sentences[i], with the offsets 0 and its
 // length. A blank one keeps its place and is never chosen.
 func FromSentences(ctx context.Context, sentences []string, language string) (doc *Document, err error) {
-	defer fault.Prefix(packageName, &err)
-	return prepare(ctx, language, func(w *workspace, d *Document) error { return w.readSentences(d, sentences) })
+	return FromSentencesWith(ctx, sentences, Options{Language: language})
 }
 
-func prepare(ctx context.Context, language string, read func(*workspace, *Document) error) (*Document, error) {
-	l, err := lang.Parse(language)
+// FromSentencesWith is [FromSentences] under the Language, StopWords and Stem of
+// the options.
+func FromSentencesWith(ctx context.Context, sentences []string, opts Options) (doc *Document, err error) {
+	defer fault.Prefix(packageName, &err)
+	return prepare(ctx, &opts, func(w *workspace, d *Document) error { return w.readSentences(d, sentences) })
+}
+
+func prepare(ctx context.Context, opts *Options, read func(*workspace, *Document) error) (*Document, error) {
+	terms, err := opts.check()
 	if err != nil {
 		return nil, err
 	}
 	w := newWorkspace(ctx)
 	defer w.release()
-	d := &Document{language: l}
+	d := &Document{termSettings: terms}
 	if err := read(w, d); err != nil {
 		return nil, err
 	}
@@ -99,7 +111,7 @@ func (d *Document) Language() string { return d.language.Code() }
 
 // Matrix returns a new matrix of how often each stem occurs in each sentence.
 // Stop words are left out, and the columns are in order of first appearance.
-func (d *Document) Matrix() (matrix *vsm.Matrix, err error) {
+func (d *Document) Matrix() (m *vsm.Matrix, err error) {
 	defer fault.Prefix(packageName, &err)
 	if d == nil {
 		return nil, errNilDocument
@@ -120,16 +132,16 @@ func (d *Document) Matrix() (matrix *vsm.Matrix, err error) {
 		return nil, err
 	}
 	counts := csr.Matrix{Cols: len(stems), Ptr: []int{0}}
-	matrix, err = vsm.FromCSR(counts.CSR(), vocabulary)
+	m, err = vsm.FromCSR(counts.CSR(), vocabulary)
 	if err != nil || d.Len() == 0 {
-		return matrix, err
+		return m, err
 	}
 	counts.Rows, counts.Ptr, counts.Val, counts.Idx = d.Len(), d.counts.Ptr, d.counts.Val, slices.Clone(d.counts.Idx)
 	for k, t := range counts.Idx {
 		counts.Idx[k] = columns[t]
 	}
-	*csr.Of(matrix) = counts.Transpose().Transpose() // which sorts the columns of each row
-	return matrix, nil
+	*csr.Of(m) = counts.Transpose().Transpose() // which sorts the columns of each row
+	return m, nil
 }
 
 func (d *Document) tokensOf(i int) []int32 { return d.tokens[d.placements[i].from:d.placements[i].to] }
@@ -139,4 +151,13 @@ func (d *Document) tokensOf(i int) []int32 { return d.tokens[d.placements[i].fro
 func (d *Document) echo(i int) bool {
 	original := int(d.placements[i].original)
 	return original != i && d.sentences[original].Source == d.sentences[i].Source
+}
+
+// previous returns the sentence before i in its own text, which must have one.
+func (d *Document) previous(i int) int {
+	j := i - 1
+	for d.sentences[j].Source != d.sentences[i].Source {
+		j--
+	}
+	return j
 }

@@ -65,7 +65,7 @@ func (e erbs) check() error {
 	return directionNames.Check("the direction", e.direction)
 }
 
-func (e erbs) rate(w *workspace, d *Document, _ *Options) (rating, error) {
+func (e erbs) rate(w *workspace, d *Document, _ *Options) (Rating, error) {
 	scores := w.entropies(d)
 	if e.gamma == 0 {
 		return rounded(scores), nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"slices"
+	"strings"
 
 	"github.com/lexspace/lexspace/summarize"
 )
@@ -44,12 +45,12 @@ func ExampleText() {
 	check(err)
 	fmt.Println(summary.Language, summary.Words)
 	for _, s := range summary.Sentences {
-		fmt.Printf("rank %d, score %.2f, bytes %d to %d: %.24s\n", s.Rank, s.Score, s.Start, s.End, s.Text)
+		fmt.Printf("rank %d, score %.2f, bytes %d to %d: %.23s\n", s.Rank, s.Score, s.Start, s.End, s.Text)
 	}
 	// Output:
-	// en 30
-	// rank 0, score 2.20, bytes 0 to 102: The island ferry will st
-	// rank 1, score -0.28, bytes 177 to 240: The ferry is the only li
+	// en 35
+	// rank 0, score 2.42, bytes 0 to 102: The island ferry will s
+	// rank 1, score 0.37, bytes 284 to 378: Until the landing stage
 }
 
 func ExampleText_query() {
@@ -154,8 +155,8 @@ func ExampleDocument_Summarize() {
 	}
 	// Output:
 	// lead 0 1
-	// erbs 0 3
-	// luhn 0 5
+	// erbs 0 5
+	// luhn 0 6
 }
 
 func ExampleDocument_Len() {
@@ -279,7 +280,7 @@ func ExampleModel_Save() {
 	var file bytes.Buffer
 	check(byPosition().Save(&file))
 	fmt.Println(file.Len(), "bytes")
-	// Output: 71 bytes
+	// Output: 72 bytes
 }
 
 func ExampleLoadModel() {
@@ -291,4 +292,105 @@ func ExampleLoadModel() {
 	check(err)
 	fmt.Println(summary)
 	// Output: The rain fell.
+}
+
+func ExampleModel_Coefficients() {
+	c, _ := byPosition().Coefficients()
+	fmt.Printf("%.2f %+.2f × %v\n", c.Intercept, c.Weights[0], c.Features[0])
+	// Output: 0.65 -0.77 × position
+}
+
+func ExampleModel_Learner() {
+	fmt.Println(byPosition().Learner())
+	// Output: linear
+}
+
+func ExampleText_cost() {
+	// Put a language model's own tokenizer here.
+	tokens := func(line string) int { return (len(line) + 3) / 4 }
+	summary, err := summarize.Text(ctx, article, summarize.Options{Query: "Who takes food to the island?", MaxCost: 30, Cost: tokens})
+	check(err)
+	fmt.Println(summary.Cost, summary)
+	// Output: 24 Until the landing stage is repaired, a fishing boat will take food and medicine to the island.
+}
+
+func ExampleQuerySeq() {
+	requests := func(yield func(text, query string) bool) {
+		_ = yield(article, "Was anyone hurt?") && yield(article, "Is the office open?")
+	}
+	for summary, err := range summarize.QuerySeq(ctx, requests, summarize.Options{Sentences: 1}) {
+		check(err)
+		fmt.Println(summary)
+	}
+	// Output:
+	// Nobody was hurt.
+	// The harbour office is open as usual.
+}
+
+func ExampleNewDocumentWith() {
+	opts := summarize.Options{
+		Language:  "pl",
+		StopWords: []string{"w", "do"},
+		Stem:      func(word string) string { return strings.TrimSuffix(word, "u") },
+	}
+	d, err := summarize.NewDocumentWith(ctx, "Prom wraca do portu. Port czeka.", opts)
+	check(err)
+	counts, err := d.Matrix()
+	check(err)
+	fmt.Println(counts.Vocabulary().Terms())
+	// Output: [prom wraca port czeka]
+}
+
+func ExampleFromSentencesWith() {
+	d, err := summarize.FromSentencesWith(ctx, []string{"um, rain fell", "um, cats nap"}, summarize.Options{StopWords: []string{"um"}})
+	check(err)
+	counts, err := d.Matrix()
+	check(err)
+	fmt.Println(counts.Dims())
+	// Output: 2 4
+}
+
+// withoutNights is another rating, but for the sentences that mention the night.
+type withoutNights struct {
+	summarize.Rating
+	sentences []summarize.Sentence
+}
+
+func (r withoutNights) Value(i, words int) float64 {
+	if strings.Contains(r.sentences[i].Text, "night") {
+		return 0
+	}
+	return r.Rating.Value(i, words)
+}
+
+func ExampleAdaptive() {
+	scorer := summarize.Adaptive(func(ctx context.Context, d *summarize.Document, opts summarize.Options) (summarize.Rating, error) {
+		coverage, err := d.Rate(ctx, opts)
+		return withoutNights{coverage, d.Sentences()}, err
+	})
+	summary, err := summarize.Text(ctx, article, summarize.Options{Sentences: 8, Scorer: scorer})
+	check(err)
+	fmt.Println(len(summary.Sentences), strings.Contains(summary.String(), "night"))
+	// Output: 8 false
+}
+
+func ExampleAdaptive_Score() {
+	lead := summarize.Adaptive(func(ctx context.Context, d *summarize.Document, opts summarize.Options) (summarize.Rating, error) {
+		opts.Scorer = summarize.Lead
+		return d.Rate(ctx, opts)
+	})
+	scores, err := lead.Score(ctx, pets())
+	check(err)
+	fmt.Printf("%.2f\n", scores)
+	// Output: [1.00 0.50 0.33 0.25]
+}
+
+func ExampleDocument_Rate() {
+	rating, err := pets().Rate(ctx, summarize.Options{})
+	check(err)
+	const dogs, wholeSentence = 1, 100
+	before := rating.Value(dogs, wholeSentence)
+	rating.Take(0) // Cats chase dogs.
+	fmt.Println(rating.Value(dogs, wholeSentence) < before)
+	// Output: true
 }

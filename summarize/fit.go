@@ -23,6 +23,12 @@ type Sample struct {
 	References []string `json:"references"`
 	// Weight is how much it counts beside the others. Zero means 1.
 	Weight float64 `json:"weight,omitempty"`
+	// Language, if set, replaces FitOptions.Language.
+	Language string `json:"language,omitempty"`
+	// Corpus names the collection or genre that it belongs to. Where a language
+	// with a stemmer has several, a coverage model also learns which common stems
+	// summaries favour, and holds those that occur in five texts or more.
+	Corpus string `json:"corpus,omitempty"`
 }
 
 // FitOptions say what [Fit] trains. The zero value trains a coverage model.
@@ -36,6 +42,9 @@ type FitOptions struct {
 	// Language is that of all the samples. If it is empty, each sample's is
 	// detected.
 	Language string
+	// StopWords and Stem are as in [Options]. A model does not store them.
+	StopWords []string
+	Stem      func(word string) string `json:"-"`
 	// Seed draws the hidden layer of an [ELM], and the first weights and the
 	// order of training of a coverage model.
 	Seed uint64
@@ -47,29 +56,29 @@ type FitOptions struct {
 
 const defaultNeurons, maxNeurons = 50, 500
 
-// check validates the options, fills in the defaults and parses the language.
-func (o *FitOptions) check() (*lang.Language, error) {
+// check validates the options and fills in the defaults.
+func (o *FitOptions) check() error {
 	if err := learnerNames.Check("FitOptions.Learner", o.Learner); err != nil {
-		return nil, err
+		return err
 	}
 	if err := checkFeatures("FitOptions.Features", o.Features); err != nil {
-		return nil, err
+		return err
 	}
 	switch {
 	case o.Neurons < 0 || o.Neurons > maxNeurons:
-		return nil, fmt.Errorf("FitOptions.Neurons is %d, want 0 to %d", o.Neurons, maxNeurons)
+		return fmt.Errorf("FitOptions.Neurons is %d, want 0 to %d", o.Neurons, maxNeurons)
 	case o.Neurons > 0 && o.Learner != ELM:
-		return nil, fmt.Errorf("FitOptions.Neurons is set, but a %v model has none", o.Learner)
+		return fmt.Errorf("FitOptions.Neurons is set, but a %v model has none", o.Learner)
 	case len(o.Features) > 0 && o.Learner == CoverageModel:
-		return nil, errors.New("FitOptions.Features is set, but a coverage model does not use them")
+		return errors.New("FitOptions.Features is set, but a coverage model does not use them")
 	case o.Workers < 0:
-		return nil, fault.NotNegative("FitOptions.Workers", o.Workers)
+		return fault.NotNegative("FitOptions.Workers", o.Workers)
 	}
 	o.Neurons, o.Features = cmp.Or(o.Neurons, defaultNeurons), slices.Sorted(slices.Values(o.Features))
 	if len(o.Features) == 0 {
 		o.Features = allFeatures()
 	}
-	return lang.Parse(o.Language)
+	return nil
 }
 
 func checkFeatures(what string, features []Feature) error {
@@ -114,22 +123,22 @@ var errNothingToLearn = errors.New("no reference has anything in common with its
 
 // training is the checked input of Fit.
 type training struct {
-	samples  []Sample
-	weights  []float64 // the greatest is 1
-	language *lang.Language
-	opts     *FitOptions
-	bytes    float64 // of all the texts
+	samples []Sample
+	weights []float64 // the greatest is 1
+	terms   termSettings
+	opts    *FitOptions
+	bytes   float64 // of all the texts
 }
 
 func newTraining(samples []Sample, opts *FitOptions) (*training, error) {
-	language, err := opts.check()
-	if err != nil {
+	terms, err := newTermSettings(opts.Language, opts.StopWords, opts.Stem)
+	if err := cmp.Or(opts.check(), err); err != nil {
 		return nil, err
 	}
 	if len(samples) == 0 {
 		return nil, errors.New("there are no samples")
 	}
-	t := &training{samples, make([]float64, len(samples)), language, opts, 0}
+	t := &training{samples, make([]float64, len(samples)), terms, opts, 0}
 	for i, s := range samples {
 		if s.Weight < 0 || math.IsNaN(s.Weight) || math.IsInf(s.Weight, 0) {
 			return nil, fmt.Errorf("sample %d: the weight is %v, want a finite number of 0 or more", i, s.Weight)
@@ -144,11 +153,21 @@ func newTraining(samples []Sample, opts *FitOptions) (*training, error) {
 	return t, nil
 }
 
-// read prepares each sample and passes it to learn, in parallel.
-func (t *training) read(ctx context.Context, learn func(w *workspace, d *Document, i int)) error {
-	progress := parallel.NewProgress(t.opts.Progress, len(t.samples))
+// learner learns from sample i, which has been prepared as d.
+type learner func(w *workspace, d *Document, i int)
+
+// read passes each sample to learn, in parallel. If wanted is not nil, it picks them.
+func (t *training) read(ctx context.Context, wanted func(*Sample) bool, report func(int, int), learn learner) error {
+	progress := parallel.NewProgress(report, len(t.samples))
 	return parallel.For(ctx, len(t.samples), func(i int) error {
 		s := &t.samples[i]
+		if wanted != nil && !wanted(s) {
+			return nil
+		}
+		language, err := lang.Parse(s.Language)
+		if err != nil {
+			return fault.At(err, "sample %d", i)
+		}
 		if strings.TrimSpace(s.Text) == "" {
 			return fmt.Errorf("sample %d: the text is blank", i)
 		}
@@ -158,7 +177,8 @@ func (t *training) read(ctx context.Context, learn func(w *workspace, d *Documen
 		w := newWorkspace(ctx)
 		defer w.release()
 		d := &w.document
-		d.language = t.language
+		d.termSettings = t.terms
+		d.language = cmp.Or(language, d.language)
 		if err := w.readTexts(d, []string{s.Text}); err != nil {
 			return atIndex(err, "sample", i)
 		}

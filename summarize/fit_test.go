@@ -143,22 +143,89 @@ func TestBadTraining(t *testing.T) {
 	}
 }
 
-func versionOne(t testing.TB, learner summarize.Learner) []byte {
+func storedFile(t testing.TB, learner summarize.Learner, version int) []byte {
 	t.Helper()
-	file, err := os.ReadFile(fmt.Sprintf("testdata/%v.v1.lexspace", learner))
+	file, err := os.ReadFile(fmt.Sprintf("testdata/%v.v%d.lexspace", learner, version))
 	testkit.OK(t, err)
 	return file
 }
 
-func TestVersionOneFilesLoad(t *testing.T) {
+func load(t testing.TB, file []byte) *summarize.Model {
+	t.Helper()
+	model, err := summarize.LoadModel(bytes.NewReader(file))
+	testkit.OK(t, err)
+	return model
+}
+
+// The two versions find different terms in this text.
+func TestAVersion1ModelKeepsItsTermsWhenSavedAgain(t *testing.T) {
+	d, err := summarize.NewDocument(t.Context(), article+" The WHO ﬁnds that the US finds it.", "en")
+	testkit.OK(t, err)
 	for _, learner := range learners {
-		file := versionOne(t, learner)
-		model, err := summarize.LoadModel(bytes.NewReader(file))
+		old := load(t, storedFile(t, learner, 1))
+		want, err := old.Score(t.Context(), d)
 		testkit.OK(t, err)
-		if n := hits(t, model); n < 20 || !bytes.Equal(saved(t, model), file) {
+		got, err := load(t, saved(t, old)).Score(t.Context(), d)
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("%v gives %v, %v, want %v", learner, got, err, want)
+		}
+	}
+}
+
+// genres returns texts of two corpora whose summary is the sentence that has
+// some favoured words. Nothing else tells it from the others.
+func genres(n int, seed uint64, named bool) (samples []summarize.Sample) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	for i := range n {
+		sentences := make([]string, 6)
+		for k := range sentences {
+			sentences[k] = strings.ReplaceAll("Wa Wb Wc Wd We.", "W", fmt.Sprintf("W%d", k))
+		}
+		s := summarize.Sample{References: []string{sentences[0]}, Language: "en"}
+		random.Shuffle(len(sentences), func(a, b int) { sentences[a], sentences[b] = sentences[b], sentences[a] })
+		s.Text = strings.Join(sentences, " ")
+		if named {
+			s.Corpus = fmt.Sprint(i % 2)
+		}
+		samples = append(samples, s)
+	}
+	return samples
+}
+
+func favouredHits(t *testing.T, model *summarize.Model) (n int) {
+	for _, s := range genres(20, 2, false) {
+		if summary(t, s.Text, summarize.Options{Sentences: 1, Scorer: model, Language: "en"}).String() == s.References[0] {
+			n++
+		}
+	}
+	return n
+}
+
+func TestOnlyNamedCorporaGiveALexicon(t *testing.T) {
+	for _, named := range []bool{true, false} {
+		model, err := summarize.Fit(t.Context(), genres(40, 1, named), summarize.FitOptions{})
+		testkit.OK(t, err)
+		file := saved(t, model)
+		if n := favouredHits(t, load(t, file)); (n == 20) != named || bytes.Contains(file, []byte("w0a")) != named {
+			t.Errorf("with names %t, the model finds %d of 20", named, n)
+		}
+	}
+}
+
+func TestStoredFilesLoad(t *testing.T) {
+	for _, learner := range learners {
+		if n := hits(t, load(t, storedFile(t, learner, 1))); n < 20 {
+			t.Errorf("%v of version 1 finds %d of 20", learner, n)
+		}
+		file, count := storedFile(t, learner, 2), func(m *summarize.Model) int { return hits(t, m) }
+		if learner == summarize.CoverageModel {
+			count = func(m *summarize.Model) int { return favouredHits(t, m) }
+		}
+		model := load(t, file)
+		if n := count(model); n < 20 || !bytes.Equal(saved(t, model), file) {
 			t.Errorf("%v finds %d of 20, or is not saved as it was", learner, n)
 		}
-		_, err = summarize.LoadModel(bytes.NewReader(file[:len(file)/2]))
+		_, err := summarize.LoadModel(bytes.NewReader(file[:len(file)/2]))
 		testkit.Fails(t, err, "summarize: ")
 	}
 	testkit.Fails(t, new(summarize.Model).Save(new(bytes.Buffer)), "summarize: the model is not from Fit")
@@ -166,7 +233,7 @@ func TestVersionOneFilesLoad(t *testing.T) {
 
 func FuzzLoadModel(f *testing.F) {
 	for _, learner := range learners {
-		content, err := store.Unseal(bytes.NewReader(versionOne(f, learner)), store.SummarizeModel)
+		content, err := store.Unseal(bytes.NewReader(storedFile(f, learner, 2)), store.SummarizeModel)
 		testkit.OK(f, err)
 		f.Add(content)
 	}

@@ -25,7 +25,7 @@ func checkReferences(references []string) error {
 	return checkInput(references, "reference")
 }
 
-func (o oracle) rate(w *workspace, d *Document, opts *Options) (rating, error) {
+func (o oracle) rate(w *workspace, d *Document, opts *Options) (Rating, error) {
 	c := w.newCoverage(d, opts)
 	if !w.charge(c.grams.len(), 16+4*len(o.references)) {
 		return nil, w.err()

@@ -55,6 +55,21 @@ var dependentOpeners = lazyPhrases(map[string]string{
 	"nl": `hij zij ze hun haar dat die dit deze daarom daardoor daarna daarbij maar en of dus ook toch echter
 		bovendien bijvoorbeeld`,
 	"da": `han hun hans hendes deres dette disse derfor derefter men og eller så dog også desuden for-eksempel`,
+	"sv": `han hon hans hennes deras detta dessa därför därefter men och eller dock också dessutom till-exempel`,
+	"no": `han hun hans hennes deres dette disse derfor deretter men og eller likevel også dessuten for-eksempel`,
+	"fi": `hän he hänen heidän tämä nämä siksi sitten mutta ja tai kuitenkin myös lisäksi esimerkiksi`,
+	"pl": `on ona oni one jego jej ich dlatego potem ale i lub jednak także ponadto natomiast na-przykład`,
+	"ru": `он она оно они его её ее их это эти поэтому затем но и а или однако также кроме-того например`,
+	"tr": `o onlar onun bunlar bunun ama ve veya ancak fakat ayrıca böylece bu-nedenle örneğin`,
+	"zh": `他 她 它 但 而 却 因-此 然-而 此-外 于-是 所-以 不-过 另-外 例-如 其-中 随-后`,
+	"ja": `彼 そ-れ そ-し-て し-か-し ま-た そ-の-た-め さ-ら-に 一-方 た-だ-し`,
+})
+
+// demonstratives often point back too, but as often open a text's main claim.
+var demonstratives = lazyPhrases(map[string]string{
+	"en": `this`, "fr": `ce cet cette ces c'est`, "es": `este esta estos estas`, "pt": `este esta estes estas`,
+	"it": `questo questa questi queste`, "ru": `этот эта`, "pl": `ten ta te to`, "tr": `bu`,
+	"zh": `这 這 该 該 此`, "ja": `こ-れ こ-の そ-の`,
 })
 
 // courtesies holds the openings of greetings and thanks.

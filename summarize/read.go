@@ -117,6 +117,7 @@ func (d *Document) add(s Sentence, next *placement) {
 	d.sentences, d.placements = append(d.sentences, s), append(d.placements, *next)
 	d.words += int(next.words)
 	next.place++
+	next.inSection++
 	next.before += next.words
 }
 
@@ -152,7 +153,9 @@ func (w *workspace) addText(d *Document, s string, source int) {
 		}
 		opensParagraph := headings < fewestHeadings && hasBlankLine(s[end:span.Start])
 		next.opensSection = next.place > 0 && (afterHeading || opensParagraph)
-		next.section += oneIf[int32](next.opensSection)
+		if next.opensSection {
+			next.section, next.inSection = next.section+1, 0
+		}
 		sentence := sentenceAt(s, span)
 		sentence.Source = source
 		d.add(sentence, &next)

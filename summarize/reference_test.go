@@ -240,16 +240,17 @@ func TestLuhnScoresTheDensestRun(t *testing.T) {
 
 func TestLazyChoiceEqualsRatingEverySentenceAfresh(t *testing.T) {
 	for _, c := range goldenCases(t) {
-		d, w, opts := prepared(t, c.Sentences), newWorkspace(t.Context()), &Options{Sentences: 12, KeepRepeats: true}
-		lazy, err := Coverage.rate(w, d, opts)
+		d, w, opts := prepared(t, c.Sentences), newWorkspace(t.Context()), &Options{Sentences: 12, KeepRepeats: true, Scorer: Coverage}
+		lazy, err := w.summarize(d, opts)
 		testkit.OK(t, err)
+		slices.SortFunc(lazy.Sentences, func(a, b Choice) int { return a.Rank - b.Rank })
 		eager, err := Coverage.rate(w, d, opts)
 		testkit.OK(t, err)
 		taken := map[int]bool{}
-		for rank, choice := range w.choose(d, lazy, opts, false) {
+		for rank, choice := range lazy.Sentences {
 			values := make([]float64, d.Len())
 			for i := range values {
-				if values[i] = eager.value(i, d.words); taken[i] || c.Sentences[i] == "" {
+				if values[i] = eager.Value(i, d.words); taken[i] || c.Sentences[i] == "" {
 					values[i] = -1
 				}
 			}
@@ -257,7 +258,7 @@ func TestLazyChoiceEqualsRatingEverySentenceAfresh(t *testing.T) {
 			if choice.Index != best || choice.Score != values[best] {
 				t.Fatalf("rank %d is sentence %d at %v, want %d at %v", rank, choice.Index, choice.Score, best, values[best])
 			}
-			eager.take(best)
+			eager.Take(best)
 			taken[best] = true
 		}
 		w.release()
@@ -294,16 +295,16 @@ func TestGradientEqualsFiniteDifferences(t *testing.T) {
 	var b batch
 	var drawn [batchSize]*observation
 	for k := range drawn {
-		drawn[k] = &observation{target: float32(random.IntN(2)), weight: random.Float32()}
+		drawn[k] = &observation{target: float32(random.IntN(2)), weight: random.Float32(), repeats: float32(random.IntN(4) - 1)}
 		for j := range inputCount {
 			drawn[k].inputs[j] = float32(random.NormFloat64())
 		}
-		*b.inputsOf(k) = drawn[k].inputs
+		*b.inputs(k) = drawn[k].inputs
 	}
 	loss := func(changed int, by float64) (sum float64) {
 		weight := func(j int) float64 { return float64(n.weights[j]) + by*float64(oneIf[int](j == changed)) }
 		for _, o := range drawn {
-			var z float64
+			var z, again float64
 			for u := range units {
 				var h float64
 				for j, x := range o.inputs {
@@ -311,7 +312,11 @@ func TestGradientEqualsFiniteDifferences(t *testing.T) {
 				}
 				if u == 0 || h > 0 {
 					z += h * weight(inputCount*units+u)
+					again += h * weight((inputCount+1)*units+u)
 				}
+			}
+			if o.repeats >= 0 && o.target > 0 {
+				sum += repeatWeight * float64(o.weight) * (float64(o.repeats+o.target)*math.Log1p(math.Exp(again)) - float64(o.repeats)*again)
 			}
 			sum += float64(o.weight) * (math.Log1p(math.Exp(z)) - float64(o.target)*z)
 		}

@@ -59,7 +59,7 @@ func (r *regression) inputs(h, x []float64) {
 
 func sigmoid(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
 
-func (r *regression) rate(w *workspace, d *Document) rating {
+func (r *regression) rate(w *workspace, d *Document) Rating {
 	n, width := d.Len(), len(r.features)
 	x := linalg.Dense{Rows: n, Cols: width, Stride: width, Data: w.floats.take(n * width)}
 	w.features(x, d, r.features)
@@ -85,7 +85,7 @@ func fitRegression(ctx context.Context, t *training) (*regression, error) {
 		return nil, err
 	}
 	designs := make([]design, len(t.samples))
-	err := t.read(ctx, func(w *workspace, d *Document, i int) {
+	err := t.read(ctx, nil, t.opts.Progress, func(w *workspace, d *Document, i int) {
 		designs[i] = design{linalg.NewDense(d.Len(), len(r.features)), w.precisions(d, t.samples[i].References)}
 		w.features(designs[i].features, d, r.features)
 	})

@@ -12,7 +12,8 @@ import (
 )
 
 // Scorer rates sentences for a summary. [TextAll] and [TextSeq] call it from
-// several goroutines at once.
+// several goroutines at once. For one whose scores depend on what has been
+// chosen, see [Adaptive].
 type Scorer interface {
 	// Score returns a finite number for each sentence of d. Higher is better,
 	// and ties go to the earlier sentence.
@@ -73,7 +74,7 @@ func (m Method) Score(ctx context.Context, d *Document) ([]float64, error) { ret
 
 func (m Method) check() error { return methodNames.Check("the method", m) }
 
-func (m Method) rate(w *workspace, d *Document, opts *Options) (rating, error) {
+func (m Method) rate(w *workspace, d *Document, opts *Options) (Rating, error) {
 	switch m {
 	case Coverage:
 		model, err := defaultModel()
@@ -108,14 +109,14 @@ func (m Method) rate(w *workspace, d *Document, opts *Options) (rating, error) {
 type rater interface {
 	Scorer
 	check() error
-	rate(w *workspace, d *Document, opts *Options) (rating, error)
+	rate(w *workspace, d *Document, opts *Options) (Rating, error)
 }
 
 // builtIn returns nil for a caller's own scorer. It names the types, since a
 // caller's type that embeds one of them has its methods too.
 func builtIn(s Scorer) rater {
 	switch s.(type) {
-	case Method, *Method, *Model, erbs, oracle:
+	case Method, *Method, *Model, erbs, oracle, Adaptive:
 		return s.(rater)
 	}
 	return nil
@@ -139,7 +140,7 @@ func (w *workspace) chargeScoring(d *Document) bool {
 }
 
 // rate applies the scorer of opts.
-func (w *workspace) rate(d *Document, opts *Options) (rating, error) {
+func (w *workspace) rate(d *Document, opts *Options) (Rating, error) {
 	if !w.chargeScoring(d) {
 		return nil, w.err()
 	}
@@ -154,11 +155,15 @@ func (w *workspace) rate(d *Document, opts *Options) (rating, error) {
 		return nil, fmt.Errorf("Options.Scorer gave %d scores for %d sentences", len(scores), d.Len())
 	}
 	for i, s := range scores {
-		if math.IsNaN(s) || math.IsInf(s, 0) {
-			return nil, fmt.Errorf("Options.Scorer gave sentence %d the score %v", i, s)
-		}
+		w.checkValue(i, s)
 	}
-	return fixed(scores), nil
+	return fixed(scores), w.err()
+}
+
+func (w *workspace) checkValue(i int, value float64) {
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		w.fail(fmt.Errorf("Options.Scorer gave sentence %d the score %v", i, value))
+	}
 }
 
 // score is the Score method of every built-in scorer.
@@ -178,31 +183,13 @@ func score(ctx context.Context, r rater, d *Document) (_ []float64, err error) {
 	}
 	scores := make([]float64, d.Len())
 	for i := range w.steps(d.Len()) {
-		scores[i] = rating.value(i, d.words)
+		scores[i] = rating.Value(i, d.words)
 	}
 	if err := w.err(); err != nil {
 		return nil, err
 	}
 	return scores, nil
 }
-
-// rating is a scorer's view of one document while its summary grows.
-type rating interface {
-	// value rates sentence i, cut to the given number of words if it is longer.
-	value(i, words int) float64
-	// take notes that sentence i is in the summary. No value rises as a result.
-	take(i int)
-	// isFiller reports whether a summary is better off without sentence i, which
-	// would only use up its last words, given its value and the previous choice's.
-	isFiller(i int, value, previous float64) bool
-}
-
-// fixed is a rating that no choice changes.
-type fixed []float64
-
-func (f fixed) value(i, _ int) float64            { return f[i] }
-func (fixed) take(int)                            {}
-func (fixed) isFiller(int, float64, float64) bool { return false }
 
 // rounded keeps the last bits of a sum from breaking a tie.
 func rounded(scores []float64) fixed {

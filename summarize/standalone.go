@@ -22,8 +22,10 @@ const (
 func (w *workspace) standalone(d *Document) []float64 {
 	weights := w.floats.take(d.Len())
 	dependent, courteous := dependentOpeners()[d.Language()], courtesies()[d.Language()]
-	scanner := &token.Scanner{Rules: d.language.Rules()}
-	scanner.SkipAddresses = true
+	if d.version1 && courteous == nil {
+		dependent = nil // Version 1 had openers for just the languages that it had courtesies for.
+	}
+	scanner := d.phraseScanner()
 	for i := range w.steps(d.Len()) {
 		s, l := d.sentences[i].Text, &d.placements[i]
 		weights[i] = 1
@@ -47,6 +49,20 @@ func (w *workspace) standalone(d *Document) []float64 {
 		}
 	}
 	return weights
+}
+
+// pointsBack reports whether sentence i needs the one before it. To a reader that
+// is also so after "This", which costs a summary of the whole text too much.
+func (d *Document) pointsBack(i int) bool {
+	s, scanner := d.sentences[i].Text, d.phraseScanner()
+	opens := func(p map[string]phrases) bool { return p[d.Language()].opens(scanner, s) }
+	return d.placements[i].place > 0 && (opens(dependentOpeners()) || opens(demonstratives()))
+}
+
+func (d *Document) phraseScanner() *token.Scanner {
+	scanner := &token.Scanner{Rules: d.language.Rules()}
+	scanner.SkipAddresses = true
+	return scanner
 }
 
 func isFragment(s string, tokens int32) bool {

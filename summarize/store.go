@@ -2,40 +2,34 @@ package summarize
 
 import (
 	"io"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/store"
 )
 
-// Save writes the model in the library's file format. It takes a few kilobytes.
+// Save writes the model in the library's file format. It takes a few kilobytes,
+// and about ten bytes for each stem that it holds.
 func (m *Model) Save(w io.Writer) (err error) {
 	defer fault.Prefix(packageName, &err)
 	if err := m.check(); err != nil {
 		return err
 	}
 	return store.Save(w, store.SummarizeModel, func(w *store.Writer) {
-		w.String(m.learner().String())
+		w.String(m.Learner().String())
+		w.Bool(m.version1)
 		if m.network != nil {
-			store.WriteSlice(w, m.network.weights[:], w.Float32)
+			m.network.write(w)
 			return
 		}
 		store.WriteSlice(w, m.regression.features, func(f Feature) { w.Int(int(f)) })
 		store.WriteSlice(w, m.regression.neurons.Data, w.Float)
 		store.WriteSlice(w, m.regression.beta, w.Float)
 	})
-}
-
-func (m *Model) learner() Learner {
-	switch {
-	case m.network != nil:
-		return CoverageModel
-	case m.regression.neurons.Rows > 0:
-		return ELM
-	}
-	return Linear
 }
 
 // LoadModel reads what [Model.Save] wrote, and no more. A damaged file is an
@@ -46,6 +40,7 @@ func LoadModel(r io.Reader) (model *Model, err error) {
 	err = store.Load(r, store.SummarizeModel, func(r *store.Reader) {
 		var learner Learner
 		r.Fail(learner.UnmarshalText([]byte(r.String())))
+		m.version1 = r.Version() == 1 || r.Bool()
 		if learner == CoverageModel {
 			m.network = readNetwork(r)
 		} else {
@@ -58,11 +53,57 @@ func LoadModel(r io.Reader) (model *Model, err error) {
 	return m, nil
 }
 
+func (n *network) write(w *store.Writer) {
+	store.WriteSlice(w, n.weights[:], w.Float32)
+	store.WriteSlice(w, slices.Sorted(maps.Keys(n.lexicons)), func(code string) {
+		l := n.lexicons[code]
+		var figures []byte
+		for _, e := range l.entries {
+			figures = append(figures, byte(int8(e.commonness/lexiconStep)), byte(int8(e.lift/lexiconStep)))
+		}
+		w.String(code)
+		w.String(strings.Join(l.stems.Words(), "\n"))
+		w.String(string(figures))
+	})
+}
+
 func readNetwork(r *store.Reader) *network {
-	n, weights := new(network), readCoefficients(r, r.Float32)
+	n, weights := &network{lexicons: lexicons{}}, readCoefficients(r, r.Float32)
+	if r.Version() == 1 {
+		// It gives the inputs that came later no weight.
+		const hidden = version1InputCount * units
+		if r.Check(len(weights) == hidden+units, "%d weights, want %d", len(weights), hidden+units) {
+			copy(n.weights[:], weights[:hidden])
+			copy(n.outputs().Row(holds), weights[hidden:])
+		}
+		return n
+	}
 	r.Check(len(weights) == len(n.weights), "%d weights, want %d", len(weights), len(n.weights))
 	copy(n.weights[:], weights)
+	store.ReadSlice(r, func() *lexicon {
+		code := r.String()
+		n.lexicons[code] = readLexicon(r)
+		return n.lexicons[code]
+	})
 	return n
+}
+
+func readLexicon(r *store.Reader) *lexicon {
+	const bytesPerStem = 48
+	stems, figures, l := r.String(), r.Bytes(), new(lexicon)
+	if len(figures) == 0 || r.Charge(float64(len(figures)/2)*bytesPerStem, "a lexicon") != nil {
+		return l
+	}
+	if !r.Check(len(figures) == 2*(1+strings.Count(stems, "\n")), "a lexicon's figures do not match its stems") {
+		return l
+	}
+	l.stems.Grow(len(figures) / 2)
+	l.entries = make([]lexiconEntry, len(figures)/2)
+	for stem := range strings.SplitSeq(stems, "\n") {
+		commonness, lift := float32(int8(figures[0])), float32(int8(figures[1]))
+		l.entries[l.stems.Add(stem)], figures = lexiconEntry{commonness * lexiconStep, lift * lexiconStep}, figures[2:]
+	}
+	return l
 }
 
 func readRegression(r *store.Reader, learner Learner) *regression {

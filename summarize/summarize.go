@@ -1,13 +1,13 @@
 package summarize
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
 
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
@@ -26,21 +26,21 @@ func Text(ctx context.Context, text string, opts Options) (Summary, error) {
 // no language is given, that of the longest text is taken.
 func Together(ctx context.Context, texts []string, opts Options) (summary Summary, err error) {
 	defer fault.Prefix(packageName, &err)
-	language, err := opts.check()
+	terms, err := opts.check()
 	if err != nil {
 		return Summary{}, err
 	}
-	return summarizeTexts(ctx, texts, language, &opts)
+	return summarizeTexts(ctx, texts, terms, &opts)
 }
 
-func summarizeTexts(ctx context.Context, texts []string, language *lang.Language, opts *Options) (Summary, error) {
+func summarizeTexts(ctx context.Context, texts []string, terms termSettings, opts *Options) (Summary, error) {
 	w := newWorkspace(ctx)
 	defer w.release()
 	d := &w.document
-	if builtIn(opts.Scorer) == nil {
+	if _, isAdaptive := opts.Scorer.(Adaptive); isAdaptive || builtIn(opts.Scorer) == nil {
 		d = new(Document) // The caller's scorer may keep it.
 	}
-	d.language = language
+	d.termSettings = terms
 	if err := w.splitTexts(d, texts); err != nil {
 		return Summary{}, err
 	}
@@ -60,7 +60,7 @@ func summarizeTexts(ctx context.Context, texts []string, language *lang.Language
 
 // hasRepeats analyses only the sentences that a summary takes from d.
 func (w *workspace) hasRepeats(d *Document, summary Summary) bool {
-	chosen := &Document{language: d.language}
+	chosen := &Document{termSettings: d.termSettings}
 	for _, c := range summary.Sentences {
 		chosen.add(d.sentences[c.Index], new(placement))
 	}
@@ -76,22 +76,28 @@ func (w *workspace) hasRepeats(d *Document, summary Summary) bool {
 }
 
 // Summarize is [Text] for a prepared document. Options.Language must be empty
-// or that of the document.
+// or that of the document, and the other options for reading a text are not used.
 func (d *Document) Summarize(ctx context.Context, opts Options) (summary Summary, err error) {
 	defer fault.Prefix(packageName, &err)
-	language, err := opts.check()
-	switch {
-	case err != nil:
+	if err := d.checkOptions(&opts); err != nil {
 		return Summary{}, err
-	case d == nil:
-		return Summary{}, errNilDocument
-	case language != nil && language != d.language:
-		const format = "Options.Language is %q but the document was prepared as %q"
-		return Summary{}, fmt.Errorf(format, opts.Language, d.Language())
 	}
 	w := newWorkspace(ctx)
 	defer w.release()
 	return w.summarize(d, &opts)
+}
+
+func (d *Document) checkOptions(opts *Options) error {
+	terms, err := opts.check()
+	switch {
+	case err != nil:
+		return err
+	case d == nil:
+		return errNilDocument
+	case terms.language != nil && terms.language != d.language:
+		return fmt.Errorf("Options.Language is %q but the document was prepared as %q", opts.Language, d.Language())
+	}
+	return nil
 }
 
 var errNilDocument = errors.New("the document is nil")
@@ -100,7 +106,7 @@ var errNilDocument = errors.New("the document is nil")
 // [Text], in order; an error names the first text that fails.
 func TextAll(ctx context.Context, texts []string, opts Options) (results []Summary, err error) {
 	defer fault.Prefix(packageName, &err)
-	language, err := opts.check()
+	terms, err := opts.check()
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +118,7 @@ func TextAll(ctx context.Context, texts []string, opts Options) (results []Summa
 	}
 	progress := parallel.NewProgress(opts.Progress, len(texts))
 	err = parallel.For(parallel.Limit(ctx, opts.Workers), len(texts), func(i int) (err error) {
-		summaries[i], err = summarizeTexts(ctx, texts[i:i+1], language, &opts)
+		summaries[i], err = summarizeTexts(ctx, texts[i:i+1], terms, &opts)
 		if err != nil {
 			return atIndex(err, "text", i)
 		}
@@ -134,7 +140,18 @@ func TextAll(ctx context.Context, texts []string, opts Options) (results []Summa
 // in another goroutine, so guard any variable that it shares with the loop's
 // body. If the loop ends during a pause, the stream is stopped at its next text.
 func TextSeq(ctx context.Context, texts iter.Seq[string], opts Options) iter.Seq2[Summary, error] {
-	language, err := opts.check()
+	if texts == nil {
+		return QuerySeq(ctx, nil, opts)
+	}
+	return QuerySeq(ctx, func(yield func(text, query string) bool) {
+		texts(func(text string) bool { return yield(text, "") })
+	}, opts)
+}
+
+// QuerySeq is [TextSeq] for a stream of texts, each with its own query. An empty
+// one leaves Options.Query in force.
+func QuerySeq(ctx context.Context, texts iter.Seq2[string, string], opts Options) iter.Seq2[Summary, error] {
+	terms, err := opts.check()
 	if texts == nil {
 		err = errors.New("the sequence of texts is nil")
 	}
@@ -142,10 +159,15 @@ func TextSeq(ctx context.Context, texts iter.Seq[string], opts Options) iter.Seq
 		return func(yield func(Summary, error) bool) { yield(Summary{}, err) }
 	}
 	const batchBytes, textBytes = 64 << 10, 512 // Even an empty text is some work.
-	step := func(ctx context.Context, b parallel.Batch[string]) ([]Summary, error) {
-		summaries := make([]Summary, 0, len(b.Items))
-		for i := range b.Items {
-			summary, err := summarizeTexts(ctx, b.Items[i:i+1], language, &opts)
+	type request struct{ text, query string }
+	step := func(ctx context.Context, b parallel.Batch[request]) ([]Summary, error) {
+		summaries, own := make([]Summary, 0, len(b.Items)), opts
+		for i, r := range b.Items {
+			if err := checkInput([]string{r.query}, ""); err != nil {
+				return summaries, atIndex(fault.At(err, "its query"), "text", b.First+i)
+			}
+			own.Query = cmp.Or(r.query, opts.Query)
+			summary, err := summarizeTexts(ctx, []string{r.text}, terms, &own)
 			if err != nil {
 				return summaries, atIndex(err, "text", b.First+i)
 			}
@@ -153,7 +175,9 @@ func TextSeq(ctx context.Context, texts iter.Seq[string], opts Options) iter.Seq
 		}
 		return summaries, nil
 	}
-	size := func(text string) int { return len(text) + textBytes }
-	stream := parallel.Stream[string, Summary]{Package: packageName, Full: batchBytes, Size: size, Step: step}
-	return stream.Map(parallel.Limit(ctx, opts.Workers), texts)
+	size := func(r request) int { return len(r.text) + len(r.query) + textBytes }
+	stream := parallel.Stream[request, Summary]{Package: packageName, Full: batchBytes, Size: size, Step: step}
+	return stream.Map(parallel.Limit(ctx, opts.Workers), func(yield func(request) bool) {
+		texts(func(text, query string) bool { return yield(request{text, query}) })
+	})
 }

@@ -14,6 +14,8 @@ type Summary struct {
 	Sentences []Choice `json:"sentences"`
 	// Words is their length, as [CountWords] counts it.
 	Words int `json:"words"`
+	// Cost is their sum under [Options.Cost], if that or MaxCost is set.
+	Cost int `json:"cost,omitempty"`
 	// Language is the two-letter code of the language that was given or
 	// detected, or "" if no stop list fits.
 	Language string `json:"language"`
@@ -48,10 +50,16 @@ func (s Summary) String() string {
 		if i > 0 {
 			b.WriteByte('\n')
 		}
-		unwrap(&b, c.Text)
-		if c.Truncated {
-			b.WriteString("…")
-		}
+		b.WriteString(c.line())
+	}
+	return b.String()
+}
+
+func (c Choice) line() string {
+	var b strings.Builder
+	unwrap(&b, c.Text)
+	if c.Truncated {
+		b.WriteString("…")
 	}
 	return b.String()
 }

@@ -15,50 +15,77 @@ import (
 
 // observation is an n-gram of a training text.
 type observation struct {
-	inputs [inputCount]float32
+	inputs inputs
 	// target is the share of the references which hold it.
 	target, weight float32
+	// repeats is how many more times they hold it, on average, or −1 if the text
+	// has it only once.
+	repeats float32
 }
 
+// These were tuned on the training texts, where the optimum is broad.
 const (
 	maxObservations       = 400_000
 	maxUpdates, maxEpochs = 6000, 10
-	bytesPerGram          = 4 // of text, at least
 	learningRate          = 0.02
 	// decay pulls the weights of the correcting units towards 0, and harder when
 	// there are fewer samples than ample.
-	decay, ampleSamples = 1e-4, 200.0
+	decay, ampleSamples = 1.5e-4, 200.0
+	// In the loss, a unigram counts for more than one of the many bigrams, and a
+	// repeat for less than a first use.
+	unigramWeight, repeatWeight = 2.5, 0.5
 )
 
 func fitNetwork(ctx context.Context, t *training) (*network, error) {
-	const observationBytes = 2 * 4 * (inputCount + 2) // They are gathered and then joined.
-	need := observationBytes * min(maxObservations, t.bytes/bytesPerGram)
+	const observationBytes = 2 * 4 * (inputCount + 3) // They are gathered and then joined.
+	const textBytesPerGram = 4
+	need := observationBytes * min(maxObservations, t.bytes/textBytesPerGram)
 	if err := memory.Charge(ctx, need, "learning from %d samples", len(t.samples)); err != nil {
 		return nil, err
 	}
+	tallies, err := tallyStems(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	unseen := map[string]lexicons{"": tallies.lexicons("")} // by the corpus that they leave out
+	for _, s := range t.samples {
+		if unseen[s.Corpus] == nil {
+			unseen[s.Corpus] = tallies.lexicons(s.Corpus)
+		}
+	}
 	observed, total := make([][]observation, len(t.samples)), floats.Sum(t.weights)
-	err := t.read(ctx, func(w *workspace, d *Document, i int) {
-		weight := t.weights[i] / total
-		observed[i] = w.observe(d, t.samples[i].References, int(weight*maxObservations), weight)
+	err = t.read(ctx, nil, t.opts.Progress, func(w *workspace, d *Document, i int) {
+		s := &t.samples[i]
+		observed[i] = w.observe(d, s.References, unseen[s.Corpus].of(d), t.weights[i]/total)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return descend(parallel.Limit(ctx, 1), slices.Concat(observed...), len(t.samples), t.opts.Seed)
+	n, err := descend(parallel.Limit(ctx, 1), slices.Concat(observed...), len(t.samples), t.opts.Seed)
+	if err != nil {
+		return nil, err
+	}
+	n.lexicons = unseen[""]
+	return n, nil
 }
 
 // observe samples about quota n-grams of d, evenly among stop words, other
 // words and bigrams and among those in a reference and not. Their weights undo
 // the sampling, and sum to weight.
-func (w *workspace) observe(d *Document, references []string, quota int, weight float64) []observation {
-	g := w.ngrams(d)
-	targets := w.floats.take(g.len())
+func (w *workspace) observe(d *Document, references []string, lexicon *lexicon, weight float64) []observation {
+	const mostRepeats = 10
+	g, quota := w.ngrams(d), int(weight*maxObservations)
+	targets, repeats, each := w.floats.take(g.len()), w.floats.take(g.len()), 1/float64(len(references))
 	for _, counts := range w.inReferences(d, g, references) {
 		for k, count := range counts {
-			targets[k] += float64(min(count, 1)) / float64(len(references))
+			if count > 0 {
+				targets[k] += each
+				repeats[k] += each * float64(min(count-1, mostRepeats))
+			}
 		}
 	}
-	if !w.charge(g.len(), bytesPerGramStats) {
+	stats := w.textStats(d, g, lexicon)
+	if w.err() != nil {
 		return nil
 	}
 	const contentWords, stopWords, bigrams, strataCount = 0, 2, 4, 6
@@ -73,16 +100,22 @@ func (w *workspace) observe(d *Document, references []string, quota int, weight 
 		stratum += oneIf[int](target > 0)
 		strata[stratum] = append(strata[stratum], int32(k))
 	}
-	e, each := w.textStats(d, g), max(1, quota/len(strata))
-	observations := make([]observation, 0, min(len(targets), each*len(strata)))
+	most := max(1, quota/len(strata))
+	observations := make([]observation, 0, min(len(targets), most*len(strata)))
 	for _, stratum := range strata {
-		kept := min(len(stratum), each)
+		kept := min(len(stratum), most)
 		for j := range w.steps(kept) {
 			// The phase varies from text to text, so that no place is favoured.
 			k := int(stratum[(int64(j)*int64(len(stratum))+int64(len(d.tokens)%len(stratum)))/int64(kept)])
-			o := observation{target: float32(targets[k])}
+			o := observation{target: float32(targets[k]), repeats: -1}
+			if stats.grams[k].count > 1 {
+				o.repeats = float32(repeats[k])
+			}
 			o.weight = float32(weight * float64(len(stratum)) / float64(kept) / float64(len(targets)))
-			e.inputs(&o.inputs, k)
+			stats.inputs(&o.inputs, k)
+			if k < g.terms {
+				o.weight *= unigramWeight
+			}
 			observations = append(observations, o)
 		}
 	}
@@ -100,7 +133,7 @@ func descend(ctx context.Context, observations []observation, samples int, seed 
 	for j := range n.weights {
 		n.weights[j] = float32(random.NormFloat64() / 10)
 	}
-	n.output()[0] = 1
+	n.outputs().Row(holds)[0] = 1
 
 	const fewestUpdates = 300
 	updates := min(max(maxEpochs*len(observations)/batchSize, fewestUpdates), maxUpdates)
@@ -111,7 +144,7 @@ func descend(ctx context.Context, observations []observation, samples int, seed 
 	for update := range updates {
 		for k := range drawn {
 			drawn[k] = &observations[random.IntN(len(observations))]
-			*b.inputsOf(k) = drawn[k].inputs
+			*b.inputs(k) = drawn[k].inputs
 		}
 		if err := n.differentiate(ctx, &gradient, &b, drawn[:], len(observations)); err != nil {
 			return nil, err
@@ -137,25 +170,34 @@ func (n *network) differentiate(ctx context.Context, grad *network, b *batch, dr
 	if err := n.forward(ctx, b, batchSize); err != nil {
 		return err
 	}
-	v, dv := n.output(), grad.output()
-	clear(dv[:])
+	// Layer by layer, each value gives way to the loss's derivative with respect to it.
+	x, h, dz := b.layers(batchSize)
 	for k, o := range drawn {
-		h := b.hiddenOf(k)
-		miss := (float32(n.chance(h)) - o.target) * o.weight * (float32(all) / batchSize)
-		// Each unit gives way to the derivative of the loss with respect to it.
-		h[0] = miss * v[0]
-		for u := 1; u < units; u++ {
-			dv[u] += miss * rectify(h[u])
-			h[u] = miss * v[u] * indicator(h[u] > 0)
+		weight := o.weight * float32(all) / batchSize
+		var repeatMiss float32
+		if o.repeats >= 0 && o.target > 0 { // The number of repeats is geometric.
+			repeatMiss = float32(b.chance(repeats, k))*(o.repeats+o.target) - o.repeats
+		}
+		dz.Row(holds)[k] = (float32(b.chance(holds, k)) - o.target) * weight
+		dz.Row(repeats)[k] = repeatMiss * weight * repeatWeight
+	}
+	if err := linalg.MulT(ctx, grad.outputs(), dz, h); err != nil {
+		return err
+	}
+	grad.outputs().Row(holds)[0] = 0
+	for u := range units {
+		v, r, row := n.outputs().Row(holds)[u], n.outputs().Row(repeats)[u], h.Row(u)
+		dHolds, dRepeats := dz.Row(holds), dz.Row(repeats)
+		for k, value := range row {
+			row[k] = (dHolds[k]*v + dRepeats[k]*r) * float32(oneIf[int32](u == 0)|oneIf[int32](value > 0))
 		}
 	}
-	x, dh := b.matrices(batchSize)
-	return linalg.Product(ctx, grad.hidden(), x, dh, linalg.TransposeA)
+	return linalg.Product(ctx, grad.hidden(), x, h, linalg.TransposeA|linalg.TransposeB)
 }
 
 // standardize gives each input but the constant a mean of 0 and a variance of up
 // to 1, and returns what it subtracted and then multiplied by.
-func standardize(observations []observation) (means, scales [inputCount]float32) {
+func standardize(observations []observation) (means, scales inputs) {
 	const leastVariance = 1e-2 // An input that hardly varied in training must not matter much after.
 	var sums, squares [inputCount]float64
 	for i := range observations {
@@ -178,7 +220,7 @@ func standardize(observations []observation) (means, scales [inputCount]float32)
 }
 
 // absorb turns a network for standardised inputs into one for plain inputs.
-func (n *network) absorb(means, scales *[inputCount]float32) {
+func (n *network) absorb(means, scales *inputs) {
 	hidden := n.hidden()
 	for j := inputOne + 1; j < inputCount; j++ {
 		for u, weight := range hidden.Row(j) {

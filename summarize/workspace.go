@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/lexspace/lexspace/internal/intern"
-	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/layout"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/topk"
@@ -17,16 +16,17 @@ import (
 // workspace holds what one goroutine reuses from text to text, so that a short
 // text costs few allocations and each word is stemmed once.
 //
-// Work stops once the context is done or memory is refused. What the loops built
+// Work stops once the context is done or something fails. What the loops built
 // is then incomplete, so each entry point ends by asking [workspace.err].
 type workspace struct {
 	ctx     context.Context
 	budget  *memory.Budget
-	refusal error
+	failure error
 
-	dictionaries map[*lang.Language]*dictionary
+	dictionaries map[termSettings]*dictionary
 	batch        batch
 	spans        []layout.Span
+	recurring    []recurringStats
 	pairs        intern.Pairs
 	document     Document // for a text that no caller gets to see
 
@@ -34,7 +34,7 @@ type workspace struct {
 	ints      slab[int32]
 	items     slab[topk.Item]
 	grams     slab[gramStats]
-	sentences slab[sentenceStats]
+	sentences slab[inputs]
 	terms     slab[termStats]
 }
 
@@ -44,7 +44,7 @@ const (
 	maxReused = 1 << 16
 )
 
-var workspaces = sync.Pool{New: func() any { return &workspace{dictionaries: map[*lang.Language]*dictionary{}} }}
+var workspaces = sync.Pool{New: func() any { return &workspace{dictionaries: map[termSettings]*dictionary{}} }}
 
 // newWorkspace opens the memory budget of one text.
 func newWorkspace(ctx context.Context) *workspace {
@@ -64,17 +64,17 @@ func (w *workspace) release() {
 	}
 	w.floats.used, w.ints.used, w.items.used, w.grams.used, w.sentences.used, w.terms.used = 0, 0, 0, 0, 0, 0
 	w.budget.Close()
-	w.ctx, w.budget, w.refusal = nil, nil, nil
+	w.ctx, w.budget, w.failure = nil, nil, nil
 	workspaces.Put(w)
 }
 
-func (w *workspace) err() error { return cmp.Or(w.refusal, w.ctx.Err()) }
+func (w *workspace) err() error { return cmp.Or(w.failure, w.ctx.Err()) }
+
+func (w *workspace) fail(err error) { w.failure = cmp.Or(w.failure, err) }
 
 // charge reports whether work may go on with n more things of so many bytes.
 func (w *workspace) charge(n, bytesEach int) bool {
-	if w.refusal == nil {
-		w.refusal = memory.Charge(w.ctx, float64(n)*float64(bytesEach), "the text")
-	}
+	w.fail(memory.Charge(w.ctx, float64(n)*float64(bytesEach), "the text"))
 	return w.err() == nil
 }
 

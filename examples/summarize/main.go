@@ -2,6 +2,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"flag"
@@ -20,7 +21,8 @@ const usage = `usage: summarize [flags] [FILE...]
 
 Prints a summary of FILE, of standard input, or of a sample if there is neither.
 Several files give one summary. With -jsonl each line of the input is a
-{"text": ...} and gets its own. With no budget a summary has three sentences.
+{"text": ...}, perhaps with a "query" that replaces -query, and gets its own.
+With no budget a summary has three sentences.
 Offsets count bytes of the text as UTF-8, after any byte order mark.`
 
 func main() { cli.Main("summarize", run) }
@@ -40,14 +42,22 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	flags.IntVar(&opts.Sentences, "sentences", 0, "the most sentences to take")
 	flags.IntVar(&opts.Words, "words", 0, "the most words to take")
 	flags.Float64Var(&opts.Ratio, "ratio", 0, "the greatest `share` of the sentences to take")
-	flags.BoolVar(&opts.Truncate, "truncate", false, "cut the last sentence to use all of -words")
-	flags.StringVar(&opts.Query, "query", "", "favour the sentences that hold these `words`")
+	flags.IntVar(&opts.MaxCost, "bytes", 0, "the most bytes to take, as they are printed")
+	flags.BoolVar(&opts.Truncate, "truncate", false, "cut the last sentence to use all of -words or -bytes")
+	flags.StringVar(&opts.Query, "query", "", "take the sentences most relevant to this `question`, or to these keywords")
 	flags.Uint64Var(&opts.Seed, "seed", 0, "the seed of the random method")
 	paths, err := cli.Parse(&flags, args, usage, out)
 	if err != nil {
 		return err
 	}
-	if opts.Scorer, err = scorer(method, *model); err != nil {
+	switch {
+	case opts.Truncate && opts.Words == 0 && opts.MaxCost == 0:
+		return errors.New("-truncate has no effect without -words or -bytes")
+	case opts.Seed != 0 && method != summarize.Random:
+		return errors.New("-seed has no effect without -method random")
+	}
+	opts.Scorer, err = scorer(method, *model)
+	if err != nil {
 		return err
 	}
 	if len(paths) == 0 && cli.Piped() {
@@ -61,7 +71,13 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		if len(paths) != 1 {
 			return errors.New("-jsonl wants one file, or standard input (see -h)")
 		}
-		return eachLine(ctx, paths[0], opts, func(s summarize.Summary) error { return show(out, s) })
+		return eachLine(ctx, paths[0], opts, func(s summarize.Summary) error {
+			err := show(out, s)
+			if buffer, ok := out.(*bufio.Writer); ok && err == nil && paths[0] == "-" {
+				return buffer.Flush() // Whoever writes the next line may be waiting for this answer.
+			}
+			return err
+		})
 	}
 
 	texts := []string{sample.Article}
@@ -69,7 +85,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		texts = make([]string, len(paths))
 	}
 	for i, path := range paths {
-		if texts[i], err = input.Text(path); err != nil {
+		texts[i], err = input.Text(path)
+		if err != nil {
 			return err
 		}
 		if strings.TrimSpace(texts[i]) == "" {
@@ -104,7 +121,10 @@ func scorer(method summarize.Method, modelPath string) (summarize.Scorer, error)
 
 // eachLine streams a file of JSON lines through the summariser.
 func eachLine(ctx context.Context, path string, opts summarize.Options, show func(summarize.Summary) error) error {
-	type line struct{ Text *string }
+	type line struct {
+		Text  *string
+		Query string
+	}
 	hasText := func(l line) error {
 		if l.Text == nil {
 			return errors.New(`there is no "text"`)
@@ -112,14 +132,14 @@ func eachLine(ctx context.Context, path string, opts summarize.Options, show fun
 		return nil
 	}
 	lines, unread := input.Values(cli.Counted("summarising", input.JSONSeq(path, hasText)))
-	texts := func(yield func(string) bool) {
+	texts := func(yield func(text, query string) bool) {
 		for l := range lines {
-			if !yield(*l.Text) {
+			if !yield(*l.Text, l.Query) {
 				return
 			}
 		}
 	}
-	for summary, err := range summarize.TextSeq(ctx, texts, opts) {
+	for summary, err := range summarize.QuerySeq(ctx, texts, opts) {
 		if err == nil {
 			err = show(summary)
 		}

@@ -57,6 +57,15 @@ func TestOneLineForEachText(t *testing.T) {
 	}
 }
 
+func TestALineMayHaveItsQuery(t *testing.T) {
+	const text = `"text": "Cats purr. Dogs bark. Fish swim."`
+	file := testkit.File(t, "texts.jsonl", `{`+text+`, "query": "dogs"}`+"\n{"+text+"}\n{"+text+`, "query": null}`)
+	got := output(t, "-jsonl", "-bytes", "11", "-query", "fish", file)
+	if !strings.HasPrefix(got, "Dogs bark.\n(") || strings.Count(got, "Fish swim.") != 2 {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSeveralFilesAsText(t *testing.T) {
 	got := output(t, "-lang", "en", testkit.File(t, "a.txt", "Cats \x1bpurr."), testkit.File(t, "b.txt", "Dogs\r\nbark."))
 	if want := "Cats  purr.\nDogs bark.\n(sentences: 2, words: 4, language: en)\n\n"; got != want {
@@ -85,6 +94,8 @@ func TestBadInput(t *testing.T) {
 		"good.txt:1: ":                  {"-jsonl", good},
 		"-jsonl wants one file":         {"-jsonl", good, good},
 		"the known ones are coverage":   {"-method", "best", good},
+		"-truncate has no effect":       {"-truncate", good},
+		"-seed has no effect":           {"-seed", "1", good},
 		"Words is -1":                   {"-words", "-1", good},
 		"give -method or -model":        {"-method", "lead", "-model", good, good},
 		"good.txt: summarize: ":         {"-model", good, good},

@@ -19,7 +19,11 @@ type Corpus struct {
 }
 
 // Corpora are the folders under data/summaries.
-var Corpora = []Corpus{{"cnn", "en", 35}, {"orangesum", "fr", 35}, {"scisumm", "en", 100}, {"klexikon", "de", 240}}
+var Corpora = []Corpus{
+	{"cnn", "en", 35}, {"orangesum", "fr", 35}, {"scisumm", "en", 100}, {"klexikon", "de", 240},
+	{"qmsum", "en", 112}, {"zh-meetings", "zh", 138}, {"squality", "en", 418}, {"scitldr", "en", 19},
+	{"tos", "en", 15}, {"fewsum", "en", 52}, {"ja-headlines", "ja", 20},
+}
 
 // Read returns the samples of the part "train" or "test".
 func Read(dir, part string) ([]summarize.Sample, error) {
@@ -31,18 +35,25 @@ func Read(dir, part string) ([]summarize.Sample, error) {
 }
 
 // Training returns the training samples of several corpora, weighted so that
-// each corpus counts the same.
+// each corpus counts the same. Every second one comes again with no language,
+// for the sake of the languages that have no stop list or stemmer.
 func Training(dirs []string) ([]summarize.Sample, error) {
+	const weightWithoutLanguage = 0.5
 	var all []summarize.Sample
 	for _, dir := range dirs {
 		samples, err := Read(dir, "train")
 		if err != nil {
 			return nil, err
 		}
-		for i := range samples {
-			samples[i].Weight = 1 / float64(len(samples))
+		weight := 1 / float64(len(samples))
+		for i, s := range samples {
+			s.Weight, s.Corpus = weight, filepath.Base(dir)
+			all = append(all, s)
+			if i%2 == 0 {
+				s.Weight, s.Corpus, s.Language = weightWithoutLanguage*weight, "", "und"
+				all = append(all, s)
+			}
 		}
-		all = append(all, samples...)
 	}
 	return all, nil
 }

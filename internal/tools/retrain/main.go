@@ -4,7 +4,7 @@
 //
 // Each folder inside the given one is a corpus with a train.jsonl or
 // train.jsonl.gz, and each corpus counts the same. Run it after any change to
-// the model's clues, the sentence splitter or the stop lists.
+// the model's inputs, the sentence splitter or the stop lists.
 package main
 
 import (
@@ -62,6 +62,6 @@ func retrain(ctx context.Context, folder, output string) error {
 	if err := os.WriteFile(output, file.Bytes(), 0o644); err != nil {
 		return err
 	}
-	fmt.Printf("%s: %d bytes, from %d texts of %d corpora\n", output, file.Len(), len(samples), len(dirs))
+	fmt.Printf("%s: %d bytes, from %d samples of %d corpora\n", output, file.Len(), len(samples), len(dirs))
 	return nil
 }
