@@ -7,6 +7,6 @@ func Example() {
 	// The translation is the nearest of three 99% of the time
 	//
 	// A storm closed the harbour and kept the boats at the quay.
-	// Without the boats, the market had no fish.
-	// ROUGE-1 F = 0.36
+	// The town will pay for a wall against the next storm.
+	// ROUGE-1 F = 0.67
 }
