@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/lexspace/lexspace/internal/testkit"
@@ -177,58 +176,6 @@ func TestAccuracyOnUnrelatedCorpora(t *testing.T) {
 			t.Error("want almost no pairs")
 		}
 	}
-}
-
-// swapSentences exchanges each sentence, with the given probability, for one of
-// the text before.
-func swapSentences(texts []string, share float64) []string {
-	rng, sentences := rand.New(rand.NewPCG(1, 2)), make([][]string, len(texts))
-	for i, text := range texts {
-		sentences[i] = strings.SplitAfter(text, ". ")
-	}
-	for i := 1; i < len(texts); i += 2 {
-		for k := range min(len(sentences[i-1]), len(sentences[i])) {
-			if rng.Float64() < share {
-				sentences[i-1][k], sentences[i][k] = sentences[i][k], sentences[i-1][k]
-			}
-		}
-	}
-	damaged := make([]string, len(texts))
-	for i := range damaged {
-		damaged[i] = strings.Join(sentences[i], " ")
-	}
-	return damaged
-}
-
-func TestAccuracyOfCompare(t *testing.T) {
-	shares := []float64{0, 0.05, 0.1, 0.2, 0.4}
-	eachCorpus(t, func(t *testing.T, texts map[string][]string) {
-		space, test := holdOut(t, texts, 300, 1500, Options{})
-		sources := transformAll(t, space, test, 0, 300)
-		for kind, damage := range map[string]func([]string, float64) []string{"words dropped": dropWords, "sentences swapped": swapSentences} {
-			systems := map[string]map[string]*Vectors{}
-			for language := range test {
-				systems[language] = map[string]*Vectors{}
-				for _, share := range shares {
-					systems[language][fmt.Sprint(share)] = transform(t, space, language, damage(test[language], share))
-				}
-			}
-			scores := make([]float64, len(shares))
-			pairs := eachPair(texts, func(a, b string) {
-				ranking, err := Compare(t.Context(), sources[a], systems[b], CompareOptions{})
-				testkit.OK(t, err)
-				for rank, s := range ranking {
-					if scores[rank] += s.Score.Mean; s.Name != fmt.Sprint(shares[rank]) || rank > 0 && s.Behind.Low <= 0 {
-						t.Errorf("%s from %s to %s: system %d is %+v", kind, a, b, rank, s)
-					}
-				}
-			})
-			for i := range scores {
-				scores[i] /= pairs
-			}
-			t.Logf("%s, in shares of %v: mean scores %.3f", kind, shares, scores)
-		}
-	})
 }
 
 // Sharing dimensions must beat keeping only as many documents as fit.

@@ -8,118 +8,208 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/enum"
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/mteval"
 	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/internal/topk"
+	"github.com/lexspace/lexspace/internal/token"
 	"github.com/lexspace/lexspace/vsm"
 )
 
-// CompareOptions configure [Compare]. The zero value is the recommended
-// setting.
+// CompareOptions configure [Compare]. The zero value gives sacreBLEU's default
+// chrF and BLEU, with a paired bootstrap.
 type CompareOptions struct {
-	// Drifting is how many documents to list for each system. Zero means 10.
-	Drifting int
-	// Workers limits the goroutines. Zero means the limit of the space.
+	// WordGrams adds words and pairs of words to chrF, which makes it chrF++.
+	WordGrams bool
+	// Tokenizer finds the words of BLEU. Zero means [Tokenizer13a], which needs
+	// spaces between words. It does not affect chrF, and so not the ranking.
+	Tokenizer Tokenizer
+
+	// Baseline names the system that the others are tested against. Empty means
+	// the best.
+	Baseline string
+	// Resamples is the number of random corpora. Zero means 1,000.
+	Resamples int
+	// Seed fixes the random corpora.
+	Seed uint64
+	// NoBootstrap gives the scores alone, which is quicker.
+	NoBootstrap bool
+
+	// Workers limits the goroutines. Zero means GOMAXPROCS. It never changes a
+	// result.
 	Workers int
+	// Progress, if not nil, is told how many segments and resamples are done.
+	Progress func(done, total int) `json:"-"`
 }
 
-// System says how well a translation system keeps documents in their places.
+// Tokenizer is one of sacreBLEU's ways to find the words of BLEU.
+type Tokenizer int
+
+const (
+	// Tokenizer13a cuts at spaces and ASCII punctuation, as mteval-v13a does.
+	Tokenizer13a = Tokenizer(mteval.V13a)
+	// TokenizerChinese also makes a word of each Chinese character.
+	TokenizerChinese = Tokenizer(mteval.Chinese)
+	// TokenizerCharacters makes a word of every character. It suits Japanese,
+	// Thai and the other scripts that are written without spaces.
+	TokenizerCharacters = Tokenizer(mteval.Characters)
+)
+
+var tokenizerNames = enum.Names[Tokenizer]{"13a", "zh", "char"}
+
+// String returns sacreBLEU's name: "13a", "zh" or "char".
+func (t Tokenizer) String() string { return tokenizerNames.String(t) }
+
+// MarshalText returns the name that [Tokenizer.String] gives.
+func (t Tokenizer) MarshalText() ([]byte, error) { return tokenizerNames.Marshal(t) }
+
+// UnmarshalText reads a name that [Tokenizer.String] gives.
+func (t *Tokenizer) UnmarshalText(name []byte) error { return tokenizerNames.Unmarshal(t, name) }
+
+// System says how near a translation system comes to the references.
 type System struct {
 	// Name is the system's key in the map given to [Compare].
 	Name string `json:"name"`
-	// Score is the cosine of a source's vector and its translation's, over the
-	// documents. Its level depends on the space and the languages: even a
-	// perfect translation is well below 1.
-	Score Interval `json:"score"`
-	// Behind is the best system's cosine less this one's, document by document.
-	// If its Low is above zero, the system is significantly worse than the best.
-	Behind Interval `json:"behind"`
-	// Drifting lists the documents with the lowest cosines, lowest first.
-	Drifting []vsm.Match `json:"drifting"`
+	// ChrF and BLEU are scores of the whole corpus, from 0 to 100.
+	ChrF float64 `json:"chrf"`
+	BLEU float64 `json:"bleu"`
+	// The bootstraps are zero with CompareOptions.NoBootstrap.
+	ChrFBootstrap Bootstrap `json:"chrf_bootstrap,omitzero"`
+	BLEUBootstrap Bootstrap `json:"bleu_bootstrap,omitzero"`
 }
 
-// Compare ranks translation systems, best first, by how well each keeps the
-// position of every source document relative to the reference set. It needs no
-// reference translation of the sources. It sees words lost, added or
-// mistranslated, and not their order.
+// Bootstrap says how much a score owes to the choice of segments. Every system
+// is scored on the same random corpora, drawn from them with replacement.
+type Bootstrap struct {
+	// Low and High bound the score's 95% percentile interval.
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+	// Lead is the score less the baseline's, with an interval of its own.
+	Lead     float64 `json:"lead"`
+	LeadLow  float64 `json:"lead_low"`
+	LeadHigh float64 `json:"lead_high"`
+	// P is the two-sided p-value of the lead d,
+	//
+	//	p = (1 + b) / (1 + m)
+	//
+	// where in b of the m corpora the lead is at least |d| away from d. It is 1
+	// for the baseline, and for n segments never below 2/2ⁿ, the chance that all
+	// favour one of two equal systems. It is not corrected for testing several.
+	P float64 `json:"p"`
+}
+
+// Compare ranks translation systems by chrF, best first and by name where they
+// tie, and gives BLEU beside it. Both equal sacreBLEU 2.6's defaults: case
+// counts, and the text is not normalised. To judge translations that have no
+// reference, use [Check].
 //
-// Row i of each system translates row i of sources. A source with no known
-// term has no position and is left out; such a translation scores 0. Time is
-// linear in the vectors.
-func Compare(ctx context.Context, sources *Vectors, systems map[string]*Vectors,
-	opts CompareOptions) (result []System, err error) {
+// Each of the references is a whole translation, as each system is:
+// references[r][i] and systems[name][i] translate segment i. An empty segment
+// is scored like any other, and invalid UTF-8 is a [vsm.EncodingError].
+//
+// ChrF (Popović 2015) is the F₂ of the mean precision and recall of character
+// n-grams of length 1 to 6, white space apart, against each segment's best
+// reference. BLEU (Papineni et al. 2002) is the geometric mean of the precisions
+// of word n-grams of length 1 to 4, with a penalty for being too short.
+//
+// Time is linear in the text for each pair of a system and a reference, and in
+// the segments for each resample. Memory is about 250 bytes for each segment of
+// each system.
+func Compare(ctx context.Context, references [][]string, systems map[string][]string,
+	opts CompareOptions) (ranking []System, err error) {
 	defer fault.Prefix("translate", &err)
 	names := slices.Sorted(maps.Keys(systems))
-	err = cmp.Or(fault.NotNegative("CompareOptions.Drifting", opts.Drifting),
-		fault.NotNegative("CompareOptions.Workers", opts.Workers), checkSystems(sources, names, systems))
+	if err := cmp.Or(checkSystems(references, names, systems), opts.resolve(names)); err != nil {
+		return nil, err
+	}
+	ctx, budget := memory.Open(parallel.Limit(ctx, opts.Workers))
+	defer budget.Close()
+	corpus := mteval.Corpus{References: references, WordGrams: opts.WordGrams, Tokenizer: mteval.Tokenizer(opts.Tokenizer)}
+	for _, name := range names {
+		corpus.Systems = append(corpus.Systems, systems[name])
+	}
+	progress := parallel.NewProgress(opts.Progress, len(references[0])+opts.Resamples)
+	counts, err := corpus.Count(ctx, progress)
 	if err != nil {
 		return nil, err
 	}
-	var documents []int
-	for i := range sources.rows.Rows {
-		if !isZero(sources.rows.Row(i)) {
-			documents = append(documents, i)
-		}
-	}
-	if len(documents) == 0 {
-		return nil, errors.New("no source document has a known term")
-	}
-	ctx = parallel.Limit(ctx, cmp.Or(opts.Workers, sources.space.workers))
-	ranking, cosines := make([]System, len(names)), map[string][]float64{}
+	chrF, bleu := counts.Scores()
 	for s, name := range names {
-		scores := make([]float64, len(documents))
-		err := parallel.Blocks(ctx, len(documents), 256, func(lo, hi int) error {
-			for k, i := range documents[lo:hi] {
-				scores[lo+k] = cosine(sources.rows.Dot(i, systems[name].rows, i))
-			}
-			return nil
-		})
-		if err != nil {
+		ranking = append(ranking, System{Name: name, ChrF: chrF[s], BLEU: bleu[s]})
+	}
+	if !opts.NoBootstrap {
+		baseline := slices.Index(chrF, slices.Max(chrF))
+		if opts.Baseline != "" {
+			baseline = slices.Index(names, opts.Baseline)
+		}
+		if err := bootstrapSystems(ctx, ranking, baseline, counts, opts, progress); err != nil {
 			return nil, err
 		}
-		cosines[name] = scores
-		ranking[s] = System{Name: name, Score: estimate(scores, -1, 1)}
-		ranking[s].Drifting = lowest(documents, scores, cmp.Or(opts.Drifting, 10))
 	}
-	slices.SortStableFunc(ranking, func(a, b System) int { return cmp.Compare(b.Score.Mean, a.Score.Mean) })
-	for s := 1; s < len(ranking); s++ {
-		gaps := cosines[ranking[s].Name]
-		for i, best := range cosines[ranking[0].Name] {
-			gaps[i] = best - gaps[i]
-		}
-		ranking[s].Behind = estimate(gaps, -2, 2)
-	}
+	slices.SortStableFunc(ranking, func(a, b System) int { return cmp.Compare(b.ChrF, a.ChrF) })
 	return ranking, nil
 }
 
-func checkSystems(sources *Vectors, names []string, systems map[string]*Vectors) error {
-	if err := checkComparable(sources, sources); err != nil {
-		return fault.At(err, "sources")
+// resolve checks the options, and sets Resamples to the number that are drawn.
+func (o *CompareOptions) resolve(names []string) error {
+	switch {
+	case o.Baseline != "" && !slices.Contains(names, o.Baseline):
+		return fmt.Errorf("CompareOptions.Baseline is %q, which is not one of the systems", o.Baseline)
+	case o.NoBootstrap && (o.Baseline != "" || o.Resamples != 0 || o.Seed != 0):
+		return errors.New("CompareOptions.NoBootstrap is set, so Baseline, Resamples and Seed have no use")
+	case !o.NoBootstrap:
+		o.Resamples = cmp.Or(o.Resamples, 1000)
 	}
-	if len(names) == 0 {
+	return cmp.Or(tokenizerNames.Check("CompareOptions.Tokenizer", o.Tokenizer),
+		fault.NotNegative("CompareOptions.Resamples", o.Resamples), fault.NotNegative("CompareOptions.Workers", o.Workers))
+}
+
+func checkSystems(references [][]string, names []string, systems map[string][]string) error {
+	switch {
+	case len(references) == 0:
+		return errors.New("there are no references")
+	case len(references[0]) == 0:
+		return errors.New("references[0] has no segments")
+	case len(names) == 0:
 		return errors.New("there are no systems to compare")
 	}
-	for _, name := range names {
-		if err := checkComparable(sources, systems[name]); err != nil {
-			return fault.At(err, "system %q", name)
+	for r, segments := range references {
+		if err := checkSegments(segments, len(references[0])); err != nil {
+			return fault.At(err, "references[%d]", r)
 		}
-		if n := systems[name].rows.Rows; n != sources.rows.Rows {
-			return fmt.Errorf("system %q has %d documents but there are %d sources", name, n, sources.rows.Rows)
+	}
+	for _, name := range names {
+		if err := checkSegments(systems[name], len(references[0])); err != nil {
+			return fault.At(err, "system %q", name)
 		}
 	}
 	return nil
 }
 
-// lowest returns the k documents with the lowest scores.
-func lowest(documents []int, scores []float64, k int) []vsm.Match {
-	var heap topk.Heap
-	heap.Reset(k)
-	for i, score := range scores {
-		heap.Push(documents[i], -score)
+func checkSegments(segments []string, want int) error {
+	if len(segments) != want {
+		return fmt.Errorf("%d segments, but references[0], which is one whole translation, has %d", len(segments), want)
 	}
-	var matches []vsm.Match
-	for _, item := range heap.Sorted() {
-		matches = append(matches, vsm.Match{Index: item.Index, Score: -item.Score})
+	for i, segment := range segments {
+		if at := token.InvalidAt(segment); at >= 0 {
+			return fault.At(&vsm.EncodingError{Index: i, Offset: at}, "segment %d", i)
+		}
 	}
-	return matches
+	return nil
+}
+
+// Signature states the settings behind the scores against so many references,
+// as sacreBLEU does, to be published with them.
+func (o CompareOptions) Signature(references int) string {
+	name, wordOrder := "chrF2", 0
+	if o.WordGrams {
+		name, wordOrder = "chrF2++", 2
+	}
+	common := fmt.Sprintf("nrefs:%d|case:mixed", references)
+	if !o.NoBootstrap {
+		common = fmt.Sprintf("nrefs:%d|bs:%d|seed:%d|case:mixed", references, cmp.Or(o.Resamples, 1000), o.Seed)
+	}
+	return fmt.Sprintf("%s|%s|eff:yes|nc:6|nw:%d|space:no|version:lexspace-1 "+
+		"BLEU|%[2]s|eff:no|tok:%[4]v|smooth:exp|version:lexspace-1", name, common, wordOrder, o.Tokenizer)
 }

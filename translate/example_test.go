@@ -185,25 +185,6 @@ func ExampleAlign() {
 	// The wheat harvest is good. = La récolte de blé est bonne.
 }
 
-func ExampleCompare() {
-	space := fitSpace()
-	sources := must(space.Transform(ctx, []string{"Farmers sell fish.", "Doctors wait for trains.", "Boats bring bread."}, "en"))
-	systems := map[string]*translate.Vectors{
-		"careful": must(space.Transform(ctx, []string{"Les paysans vendent du poisson.", "Les médecins attendent les trains.", "Les bateaux apportent du pain."}, "fr")),
-		"hasty":   must(space.Transform(ctx, []string{"Les paysans vendent du poisson.", "Les médecins attendent.", "La gare vend du blé."}, "fr")),
-	}
-	for _, s := range must(translate.Compare(ctx, sources, systems, translate.CompareOptions{})) {
-		fmt.Printf("%s scores %.2f\n", s.Name, s.Score.Mean)
-		if worst := s.Drifting[0]; worst.Score < 0.5 {
-			fmt.Printf("document %d drifts\n", worst.Index)
-		}
-	}
-	// Output:
-	// careful scores 0.97
-	// hasty scores 0.61
-	// document 2 drifts
-}
-
 func ExampleTest() {
 	_, en, err := vsm.Fit(ctx, english, vsm.Options{Language: "en"})
 	if err != nil {

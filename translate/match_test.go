@@ -3,7 +3,6 @@ package translate
 import (
 	"cmp"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -109,47 +108,6 @@ func TestAlignPairsCopiesInOrder(t *testing.T) {
 }
 
 // dropWords removes each word with the given probability.
-func dropWords(texts []string, share float64) []string {
-	rng, damaged := rand.New(rand.NewPCG(1, 2)), make([]string, len(texts))
-	for i, text := range texts {
-		damaged[i] = strings.Join(slices.DeleteFunc(strings.Fields(text), func(string) bool { return rng.Float64() < share }), " ")
-	}
-	return damaged
-}
-
-func TestCompare(t *testing.T) {
-	space, test := fit(t, synthetic(1, 300, "en", "ru"), Options{}), synthetic(2, 51, "en", "ru")
-	test["en"][50] = ""
-	mixed := slices.Clone(test["ru"])
-	mixed[3], mixed[9] = mixed[9], ""
-	sources := transform(t, space, "en", test["en"])
-	systems := map[string]*Vectors{
-		"c clean": transform(t, space, "ru", test["ru"]),
-		"b mixed": transform(t, space, "ru", mixed),
-		"a half":  transform(t, space, "ru", dropWords(test["ru"], 0.5)),
-	}
-	ranking, err := Compare(t.Context(), sources, systems, CompareOptions{Drifting: 2})
-	testkit.OK(t, err)
-	for rank, name := range []string{"c clean", "b mixed", "a half"} {
-		var mean float64
-		for i := range 50 {
-			mean += floats.Dot(widen(sources.Row(i)), widen(systems[name].Row(i))) / 50
-		}
-		s := ranking[rank]
-		if s.Name != name || s.Score.Low >= mean || s.Score.High <= mean {
-			t.Fatalf("system %d is %+v, want %s around %v", rank, s, name, mean)
-		}
-		testkit.Near(t, "score", s.Score.Mean, mean, 1e-6)
-		testkit.Near(t, "behind", s.Behind.Mean, ranking[0].Score.Mean-mean, 1e-6)
-	}
-	if d := ranking[1].Drifting; len(d) != 2 || min(d[0].Index, d[1].Index) != 3 || max(d[0].Index, d[1].Index) != 9 {
-		t.Errorf("the drifting documents are %v, want 3 and 9", d)
-	}
-	if ranking[1].Behind.Low > 0 || ranking[2].Behind.Low <= 0 {
-		t.Errorf("only the last should be significantly behind: %+v", ranking)
-	}
-}
-
 func TestMatchingRefusesBadInput(t *testing.T) {
 	ctx, texts := t.Context(), synthetic(1, 5, "en")
 	space := fit(t, texts, Options{})
@@ -159,17 +117,10 @@ func TestMatchingRefusesBadInput(t *testing.T) {
 		testkit.Fails(t, second(NewIndex(bad).Search(ctx, v, 1)), want)
 		testkit.Fails(t, second(Align(ctx, bad, v, AlignOptions{})), want)
 		testkit.Fails(t, second(Align(ctx, v, bad, AlignOptions{})), want)
-		testkit.Fails(t, second(Compare(ctx, bad, map[string]*Vectors{"x": v}, CompareOptions{})), want)
-		testkit.Fails(t, second(Compare(ctx, v, map[string]*Vectors{"x": bad}, CompareOptions{})), want)
 	}
 	testkit.Fails(t, second(new(Index).Search(ctx, v, 1)), "not made by NewIndex")
 	testkit.Fails(t, second(NewIndex(v).Search(ctx, v, 0)), "translate: k is 0")
 	testkit.Fails(t, second(Align(ctx, v, v, AlignOptions{Workers: -1})), "AlignOptions.Workers is -1")
-	blank := transform(t, space, "en", []string{""})
-	testkit.Fails(t, second(Compare(ctx, v, nil, CompareOptions{})), "no systems")
-	testkit.Fails(t, second(Compare(ctx, v, map[string]*Vectors{"x": v}, CompareOptions{Drifting: -1})), "Drifting is -1")
-	testkit.Fails(t, second(Compare(ctx, v, map[string]*Vectors{"x": blank}, CompareOptions{})), `system "x" has 1 documents but there are 5 sources`)
-	testkit.Fails(t, second(Compare(ctx, blank, map[string]*Vectors{"x": blank}, CompareOptions{})), "no source document has a known term")
 }
 
 func FuzzMatch(f *testing.F) {

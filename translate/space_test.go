@@ -185,9 +185,6 @@ func TestCancellation(t *testing.T) {
 		"Align":     func(ctx context.Context) error { return second(Align(ctx, v, v, AlignOptions{})) },
 		"Test":      func(ctx context.Context) error { return second(Test(ctx, docs["en"], docs["ru"], TestOptions{})) },
 		"TestRidge": func(ctx context.Context) error { return second(TestRidge(ctx, texts, TestOptions{})) },
-		"Compare": func(ctx context.Context) error {
-			return second(Compare(ctx, v, map[string]*Vectors{"copy": v}, CompareOptions{}))
-		},
 	} {
 		t.Run(name, func(t *testing.T) { testkit.Cancels(t, work) })
 	}

@@ -20,6 +20,9 @@ import (
 // Aligned returns the lines of files that match line by line. An empty line
 // keeps its place; only those after the last text of every file are dropped.
 func Aligned(ctx context.Context, paths ...string) ([][]string, error) {
+	if err := checkStandardInput(paths); err != nil {
+		return nil, err
+	}
 	files := make([][]string, len(paths))
 	err := cli.Each(ctx, len(paths), func(i int) (err error) {
 		files[i], err = collect(AllLines(paths[i]))
@@ -43,6 +46,13 @@ func Aligned(ctx context.Context, paths ...string) ([][]string, error) {
 	return files, nil
 }
 
+func checkStandardInput(paths []string) error {
+	if i := slices.Index(paths, "-"); i >= 0 && slices.Contains(paths[i+1:], "-") {
+		return errors.New("standard input is named twice")
+	}
+	return nil
+}
+
 func misaligned(shorter string, lines int, longer string, n int) error {
 	return fmt.Errorf("%s has %d lines but %s has %d", Name(shorter), lines, Name(longer), n)
 }
@@ -52,12 +62,12 @@ func misaligned(shorter string, lines int, longer string, n int) error {
 // empty.
 func AlignedSeq(paths ...string) iter.Seq2[[]string, error] {
 	return func(yield func([]string, error) bool) {
+		if err := checkStandardInput(paths); err != nil {
+			yield(nil, err)
+			return
+		}
 		files := make([]*lineReader, len(paths))
 		for i, path := range paths {
-			if path == "-" && slices.Contains(paths[:i], path) {
-				yield(nil, errors.New("standard input is named twice"))
-				return
-			}
 			r, done, err := open(path)
 			if err != nil {
 				yield(nil, err)

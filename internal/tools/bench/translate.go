@@ -39,12 +39,6 @@ func translateJobs() []job {
 				sources, targets := e.shareVectors(size, size)
 				return func() error { return discard(translate.Align(e.ctx, sources, targets, translate.AlignOptions{})) }
 			}},
-		{name: "translate.Compare", input: "# documents", sizes: []int{500, 5000}, peers: scipy("compare"),
-			prepare: func(e *env, size int) func() error {
-				sources, targets := e.shareVectors(size, size)
-				systems := map[string]*translate.Vectors{"human": targets}
-				return func() error { return discard(translate.Compare(e.ctx, sources, systems, translate.CompareOptions{})) }
-			}},
 		{name: "translate.Space.Save", input: "# documents in 2 languages", sizes: []int{2048}, peers: []peer{{name: "pickle", function: "translate_peers.save"}},
 			prepare: func(e *env, _ int) func() error {
 				space := e.space()

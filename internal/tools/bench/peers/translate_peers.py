@@ -164,16 +164,6 @@ def align(folder, size):
     return lambda: pair_up(x, y)
 
 
-def compare(folder, size):
-    x, y = vectors(folder)
-
-    def work():
-        scores = np.vecdot(x, y)
-        return stats.t.interval(0.95, len(scores) - 1, scores.mean(), stats.sem(scores)), np.argsort(scores)[:10]
-
-    return work
-
-
 def match(folder, size):
     def work():
         en, de = fit_space(folder)
