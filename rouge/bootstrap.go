@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
-	"slices"
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/resample"
 )
 
 // BootstrapOptions configures [Scorer.Bootstrap] and [Scorer.Compare].
@@ -78,7 +77,7 @@ func (s *Scorer) Bootstrap(ctx context.Context, scores []Scores, opts BootstrapO
 	opts = opts.withDefaults()
 	ctx, budget := memory.Open(parallel.Limit(ctx, s.opts.Workers))
 	defer budget.Close()
-	draw := seededDraws(opts.Seed)
+	draw := resample.WithReplacement(opts.Seed)
 	if perl {
 		if err := memory.Charge(ctx, scoresBytes*float64(len(scores)), "%d pairs", len(scores)); err != nil {
 			return nil, err
@@ -118,14 +117,14 @@ func (s *Scorer) Bootstrap(ctx context.Context, scores []Scores, opts BootstrapO
 		e, whole := &estimates[m], corpusScore(total(t[m]))
 		e.Metric = metric
 		for field, interval := range []*Interval{&e.Precision, &e.Recall, &e.F} {
-			if err := ctx.Err(); err != nil {
+			if err := sortField(ctx, sorted, sums[m], field); err != nil {
 				return nil, err
 			}
-			sortField(sorted, sums[m], field)
 			if perl {
 				*interval = perlInterval(sorted, opts.Confidence)
 			} else {
-				*interval = percentiles(whole[field], sorted, opts.Confidence)
+				interval.Mean = whole[field]
+				interval.Low, interval.High = resample.Interval(sorted, opts.Confidence)
 			}
 		}
 	}
@@ -144,24 +143,9 @@ func (s *Scorer) checkCorpus(name string, scores []Scores) error {
 	return nil
 }
 
-func sortField(sorted []float64, values []triple, field int) {
+func sortField(ctx context.Context, sorted []float64, values []triple, field int) error {
 	for i, v := range values {
 		sorted[i] = v[field]
 	}
-	slices.Sort(sorted)
-}
-
-// percentiles interpolates linearly, as NumPy does for rouge-score.
-func percentiles(mean float64, sorted []float64, confidence float64) Interval {
-	at := func(quantile float64) float64 {
-		whole, part := math.Modf(quantile * float64(len(sorted)-1))
-		return interpolate(sorted, int(whole), part)
-	}
-	return Interval{mean, at((1 - confidence) / 2), at((1 + confidence) / 2)}
-}
-
-// interpolate returns the value that lies part of the way from sorted[i] to the
-// next, if there is one.
-func interpolate(sorted []float64, i int, part float64) float64 {
-	return sorted[i] + float64(part*(sorted[min(i+1, len(sorted)-1)]-sorted[i]))
+	return resample.Sort(ctx, sorted)
 }

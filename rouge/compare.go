@@ -10,6 +10,7 @@ import (
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/resample"
 )
 
 // Difference is by how much one system's mean score exceeds another's.
@@ -67,11 +68,11 @@ func (s *Scorer) Compare(ctx context.Context, a, b []Scores, opts BootstrapOptio
 		}
 	}
 	progress := parallel.NewProgress(opts.Progress, 2*opts.Resamples)
-	resampled, err := t.resample(ctx, opts.Resamples, seededDraws(opts.Seed), progress)
+	resampled, err := t.resample(ctx, opts.Resamples, resample.WithReplacement(opts.Seed), progress)
 	if err != nil {
 		return nil, err
 	}
-	swapped, err := t.resample(ctx, opts.Resamples, seededHalves(opts.Seed), progress)
+	swapped, err := t.resample(ctx, opts.Resamples, resample.Halves(opts.Seed), progress)
 	if err != nil {
 		return nil, err
 	}
@@ -82,12 +83,11 @@ func (s *Scorer) Compare(ctx context.Context, a, b []Scores, opts BootstrapOptio
 		c, sum := &comparisons[m], total(t[m])
 		c.Metric = metric
 		for field, d := range []*Difference{&c.Precision, &c.Recall, &c.F} {
-			if err := ctx.Err(); err != nil {
+			if err := sortField(ctx, sorted, resampled[m], field); err != nil {
 				return nil, err
 			}
-			sortField(sorted, resampled[m], field)
-			sums := percentiles(sum[field], sorted, opts.Confidence)
-			*d = Difference{sums.Mean / n, sums.Low / n, sums.High / n, pValue(sum[field], swapped[m], field, n)}
+			low, high := resample.Interval(sorted, opts.Confidence)
+			*d = Difference{sum[field] / n, low / n, high / n, pValue(sum[field], swapped[m], field, n)}
 		}
 	}
 	return comparisons, nil

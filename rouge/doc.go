@@ -17,11 +17,12 @@
 // script ROUGE-1.5.5 in the five decimals that it prints. Both drop every letter
 // outside ASCII, so that two identical Russian sentences score 0;
 // [Scores.Dropped] tells when that has happened. The default, [Unicode], is
-// rouge-score with the words of every script.
+// rouge-score with the words of every script, however they were typed.
 //
 // "ROUGE-L" means two things. [L] compares whole texts; [Lsum] compares their
-// sentences, and is the script's ROUGE-L. Sentences are lines: nothing here
-// splits at full stops.
+// sentences, and is the script's ROUGE-L. Both programs take each line for one
+// sentence, so that prose on one line scores too low. Unicode mode splits it, and
+// the other two do so on request: see [Split].
 //
 // # Departures
 //

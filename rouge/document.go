@@ -86,7 +86,13 @@ func (w *workspace) readPair(candidate string, references []string) {
 // read analyses a text into d: line by line, or else as one sentence.
 func (w *workspace) read(d *document, s string, byLine bool) {
 	d.reset()
+	if w.splitsProse() && w.opts.Mode == Perl { // The script's limits go by lines.
+		s = w.breakSentences(s)
+	}
 	cut := w.cut(s)
+	if w.splitsProse() && w.opts.Mode != Perl {
+		cut = w.breakSentences(cut)
+	}
 	if byLine && w.opts.Mode == Perl && w.opts.Bytes > 0 {
 		w.readLines(&d.uncut, perlUncut(s, w.opts.Bytes), true)
 	}

@@ -275,3 +275,25 @@ func ExampleScore_String() {
 	fmt.Println(measure(rouge.N(1)).Score("roads closed", "two roads were closed").Values[0].String())
 	// Output: rouge1 P=1.00000 R=0.50000 F=0.66667
 }
+
+func ExampleSplit() {
+	for _, split := range []rouge.Split{rouge.SplitByMode, rouge.SplitLines} {
+		scorer, err := rouge.New(rouge.Options{Metrics: []rouge.Metric{rouge.Lsum()}, Split: split})
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(scorer.Split(), scorer.Score("Dogs run. Cats nap.", "Cats nap. Dogs run."))
+	}
+	// Output:
+	// prose rougeLsum P=1.00000 R=1.00000 F=1.00000
+	// lines rougeLsum P=0.50000 R=0.50000 F=0.50000
+}
+
+func ExampleScorer_Split() {
+	scorer, err := rouge.New(rouge.Options{Mode: rouge.Perl})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(scorer.Split())
+	// Output: lines
+}

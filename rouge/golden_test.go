@@ -62,7 +62,7 @@ type rougeScoreResult struct {
 func TestRougeScoreGolden(t *testing.T) {
 	cases := goldenCases[rougeScoreResult](t, "rouge_score.jsonl.gz")
 	metrics := []Metric{N(1), N(2), N(3), L(), Lsum()}
-	for _, opts := range []Options{{Mode: RougeScore}, {}, {Language: "en-GB"}} {
+	for _, opts := range []Options{{Mode: RougeScore}, {}, {Language: "en-GB", Split: SplitLines}} {
 		compared := 0
 		for config, stem := range map[string]bool{"plain": false, "stem": true} {
 			opts.Metrics, opts.Stem = metrics, stem
@@ -73,6 +73,9 @@ func TestRougeScoreGolden(t *testing.T) {
 				}
 				check := func(got Scores, want map[string]triple) {
 					for _, v := range got.Values {
+						if v.Metric == Lsum() && s.splitsProse() {
+							continue // Rouge-score does not split prose.
+						}
 						if compared++; v.triple() != want[v.Metric.String()] {
 							t.Errorf("%s, %v, %s: %v is %v, want %v", c.ID, opts.Mode, config, v.Metric, v.triple(), want[v.Metric.String()])
 						}

@@ -21,22 +21,27 @@ type Options struct {
 
 	// Stem compares the stems of words. English, named or not, gets the Porter
 	// stemmer of the mode's tool, which leaves words of up to three letters
-	// alone; any other Language gets its Snowball stemmer.
+	// alone; any other Language gets its Snowball stemmer, if it has one.
 	Stem bool
-	// Language chooses the stemmer, and for Turkish the case rules. It is
-	// written as "fr", "fr-CA" or "french". Empty means the same as "en", and
-	// suits any language if Stem is not set. Only Unicode mode takes another.
+	// Language chooses the stemmer, the letters that count as the same (Russian
+	// е and ё), and the abbreviations that end no sentence. It is any BCP 47 tag,
+	// or a name such as "french". Empty means the same as "en", and suits any
+	// language if Stem is not set. Only Unicode mode takes another.
 	Language string
+	// Split says where sentences end, for [Lsum], and in Perl mode for [L] and
+	// [W]. Zero means the mode's own rule.
+	Split Split
 	// NoExceptions stems in Perl mode without the table of irregular forms, as
 	// the script does where its database was rebuilt empty: a common accident
 	// behind published scores.
 	NoExceptions bool
 	// StopWords are dropped before stemming, and before n-grams are formed. An
-	// entry that is not exactly one word, such as "can't", matches nothing.
+	// entry that is not exactly one word, such as "can't", matches nothing; but
+	// a Korean one of several syllables matches where it stands alone.
 	StopWords []string
 	// Tokenizer, if not nil, replaces the mode's way of finding the words of a
-	// line. Its tokens keep their case; Stem and StopWords still apply. It must
-	// be safe for concurrent use.
+	// line, or of a sentence where prose is split. Its tokens are not folded; Stem
+	// and StopWords still apply. It must be safe for concurrent use.
 	Tokenizer func(line string) []string `json:"-"`
 
 	// Words cuts the candidate and each reference after that many words, stop
@@ -75,6 +80,7 @@ func (o *Options) resolve() (*lang.Language, error) {
 	}
 	err = cmp.Or(
 		modeNames.Check("Options.Mode", o.Mode), combineNames.Check("Options.Combine", o.Combine),
+		splitNames.Check("Options.Split", o.Split),
 		fault.NotNegative("Options.Words", o.Words), fault.NotNegative("Options.Bytes", o.Bytes),
 		fault.NotNegative("Options.Workers", o.Workers), checkMetrics(o.Metrics))
 	switch {
@@ -99,7 +105,10 @@ func (o *Options) resolve() (*lang.Language, error) {
 	if o.Mode == Perl {
 		o.Combine = cmp.Or(o.Combine, Pooled)
 	}
-	o.Combine = cmp.Or(o.Combine, BestF)
+	if o.Mode == Unicode {
+		o.Split = cmp.Or(o.Split, SplitProse)
+	}
+	o.Combine, o.Split = cmp.Or(o.Combine, BestF), cmp.Or(o.Split, SplitLines)
 	return language, nil
 }
 
@@ -120,9 +129,11 @@ type Mode int
 
 const (
 	// Unicode follows rouge-score but keeps the words of every script: runs of
-	// letters, digits and marks, in lower case and NFC. Each character of
-	// Chinese, Japanese, Thai, Lao, Khmer and Burmese is a word. On ASCII
-	// English it equals RougeScore to the last bit, with or without Stem.
+	// letters, digits and marks. They are folded, so that "ﬁn" is "fin", "STRASSE"
+	// is "Straße", and Arabic and Hebrew need no vowel marks. Each character of
+	// Chinese, Japanese, Korean, Thai, Lao, Khmer and Burmese is a word. On ASCII
+	// English it equals RougeScore to the last bit, with or without Stem, except
+	// that it splits prose for [Lsum].
 	Unicode Mode = iota
 	// RougeScore equals Google's rouge-score 0.1.2, which drops every letter
 	// outside ASCII.
@@ -142,6 +153,30 @@ func (m Mode) MarshalText() ([]byte, error) { return modeNames.Marshal(m) }
 
 // UnmarshalText reads a name that [Mode.String] gives.
 func (m *Mode) UnmarshalText(name []byte) error { return modeNames.Unmarshal(m, name) }
+
+// Split is a rule for where sentences end. A line feed always ends one.
+type Split int
+
+const (
+	// SplitByMode is SplitProse in Unicode mode and otherwise SplitLines.
+	SplitByMode Split = iota
+	// SplitLines takes each line for one sentence, as rouge-score and the script do.
+	SplitLines
+	// SplitProse also cuts each line at its stops, as summarize.Split cuts a
+	// paragraph. The text may be in lower case, with spaces before its stops.
+	SplitProse
+)
+
+var splitNames = enum.Names[Split]{"by-mode", "lines", "prose"}
+
+// String returns "by-mode", "lines" or "prose".
+func (s Split) String() string { return splitNames.String(s) }
+
+// MarshalText returns the name that [Split.String] gives.
+func (s Split) MarshalText() ([]byte, error) { return splitNames.Marshal(s) }
+
+// UnmarshalText reads a name that [Split.String] gives.
+func (s *Split) UnmarshalText(name []byte) error { return splitNames.Unmarshal(s, name) }
 
 // Combine is a rule for scoring against several references. It applies to each
 // metric on its own, and of references that tie the first wins.

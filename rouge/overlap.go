@@ -123,22 +123,6 @@ func sweepWhole(masks []uint64, b []uint32) (words, bigrams, column uint64) {
 	return words, bigrams, column
 }
 
-// sweepGrams is sweepWhole for the hits of ROUGE-N, with n of 2 or more. The
-// text a is one strip.
-func (w *workspace) sweepGrams(a, b []uint32, n int) int {
-	masks, free := w.masks, ^uint64(0)
-	setMasks(masks, a)
-	for ; len(b) >= n; b = b[1:] {
-		ends := masks[b[0]] << 1 & masks[b[1]] // the places where the gram so far ends
-		for k := 2; k < n && ends != 0; k++ {
-			ends = ends << 1 & masks[b[k]]
-		}
-		free ^= lowest(ends & free)
-	}
-	forget(masks, a)
-	return bits.OnesCount64(^free)
-}
-
 func lowest(x uint64) uint64 { return x & -x }
 
 // anyBit returns 1 unless x is 0, and unlessBit returns all ones unless bit k of

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"strings"
+
+	"github.com/lexspace/lexspace/internal/resample"
 )
 
 // This file holds the quirks of ROUGE-1.5.5, apart from those of its stemmer.
@@ -162,6 +164,6 @@ func perlInterval(sorted []float64, confidence float64) Interval {
 	k, percent := float64(len(sorted)), math.Round(confidence*1e10)/1e8 // as typed: 100·0.57 is not 57
 	tail := float64(k*((100-percent)/2)) / 100
 	upper, part := math.Modf(max(0, k-tail-1))
-	low, high := interpolate(sorted, int(tail), part), interpolate(sorted, int(upper), part)
+	low, high := resample.Interpolate(sorted, int(tail), part), resample.Interpolate(sorted, int(upper), part)
 	return Interval{perlRound(sum / k), perlRound(low), perlRound(high)}
 }

@@ -2,11 +2,10 @@ package rouge
 
 import (
 	"context"
-	"math/bits"
-	"math/rand/v2"
 
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/resample"
 )
 
 // triple is precision, recall and F, or else hits and the two sizes.
@@ -36,71 +35,26 @@ func newTable(ctx context.Context, metrics, n int, entries string) (table, error
 	return t, nil
 }
 
-// draws starts resample number i of a corpus of n pairs. The function that it
-// returns fills picks with the next pairs, the first being that resample's draw
-// number done. It may give fewer, and returns those that it gives.
-type draws func(i, n int) func(picks []int, done int) []int
-
-// seededDraws picks with replacement. Each resample has its own generator, so
-// that the number of workers does not matter.
-func seededDraws(seed uint64) draws {
-	return func(i, n int) func([]int, int) []int {
-		random := generator(seed, 2*uint64(i))
-		return func(picks []int, _ int) []int {
-			for k := range picks {
-				pick, _ := bits.Mul64(random.Uint64(), uint64(n)) // biased by at most n/2⁶⁴
-				picks[k] = int(pick)
-			}
-			return picks
-		}
-	}
-}
-
-// seededHalves picks each pair once or not at all, by the toss of a coin.
-func seededHalves(seed uint64) draws {
-	return func(i, _ int) func([]int, int) []int {
-		random := generator(seed, 2*uint64(i)+1)
-		return func(picks []int, done int) []int {
-			n := 0
-			for k := 0; k < len(picks); k += 64 {
-				for coins := random.Uint64() >> max(0, k+64-len(picks)); coins != 0; coins &= coins - 1 {
-					picks[n] = done + k + bits.TrailingZeros64(coins)
-					n++
-				}
-			}
-			return picks[:n]
-		}
-	}
-}
-
-// generator returns one of the streams of a seed. Consecutive numbers are spread
-// out first, since neighbouring states of a PCG are related.
-func generator(seed, stream uint64) *rand.PCG {
-	return rand.NewPCG(seed, rand.NewPCG(seed, stream).Uint64())
-}
-
 // resample returns the sums of each metric over the picks of each resample,
 // added in the order drawn.
-func (t table) resample(ctx context.Context, resamples int, draw draws, progress *parallel.Progress) (table, error) {
-	const chunk = 1024   // picks, which stay in the L1 cache for every metric
+func (t table) resample(ctx context.Context, n int, draws resample.Draws, progress *parallel.Progress) (table, error) {
 	const leastBlock = 8 // resamples, so that workers write to different cache lines
-	sums, err := newTable(ctx, len(t), resamples, "resamples")
+	sums, err := newTable(ctx, len(t), n, "resamples")
 	if err != nil {
 		return nil, err
 	}
-	n := len(t[0])
-	newPicks := func() []int { return make([]int, min(n, chunk)) }
-	return sums, parallel.BlocksWith(ctx, resamples, leastBlock+chunk/n, newPicks, func(picks []int, lo, hi int) error {
+	pairs := len(t[0])
+	newBuffer := func() []int { return make([]int, min(pairs, resample.Chunk)) }
+	block := leastBlock + resample.Chunk/pairs
+	return sums, parallel.BlocksWith(ctx, n, block, newBuffer, func(buffer []int, lo, hi int) error {
 		for i := lo; i < hi; i++ {
-			next := draw(i, n)
-			for done := 0; done < n; done += chunk {
-				if done > 0 && ctx.Err() != nil {
-					return ctx.Err()
-				}
-				picked := next(picks[:min(chunk, n-done)], done)
+			err := draws.Each(ctx, i, pairs, buffer, func(picks []int) {
 				for m, row := range t {
-					addPicks(&sums[m][i], row, picked)
+					addPicks(&sums[m][i], row, picks)
 				}
+			})
+			if err != nil {
+				return err
 			}
 		}
 		progress.Add(hi - lo)

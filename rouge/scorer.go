@@ -18,7 +18,7 @@ type Scorer struct {
 	opts       Options        // resolved
 	language   *lang.Language // nil for English
 	analyzer   *analysis.Analyzer
-	sentences  bool // a metric goes line by line
+	sentences  bool // a metric goes sentence by sentence
 	workspaces sync.Pool
 }
 
@@ -51,11 +51,21 @@ func (s *Scorer) bySentence(m Metric) bool {
 	return m.kind == kindLsum || s.opts.Mode == Perl && (m.kind == kindL || m.kind == kindW)
 }
 
+// Split returns where the scorer ends sentences: [SplitLines] or [SplitProse]. If
+// none of its metrics depends on that, it returns zero.
+func (s *Scorer) Split() Split {
+	s = s.orDefault()
+	if !s.sentences {
+		return 0
+	}
+	return s.opts.Split
+}
+
 // Metrics returns what the scorer measures, in the order of [Scores.Values].
 func (s *Scorer) Metrics() []Metric { return slices.Clone(s.orDefault().opts.Metrics) }
 
 // Score compares a candidate with its references. Note the order: rouge-score
-// takes the reference first. A line feed ends a sentence.
+// takes the reference first. [Options.Split] says where sentences end.
 //
 // Scoring cannot fail. A text without words scores 0, and so does a candidate
 // without references. Memory is linear in the texts, and each metric states its
@@ -83,7 +93,8 @@ func (s *Scorer) ScoreTokens(candidate []string, references ...[]string) Scores 
 }
 
 // Tokens returns what the scorer compares of a text: its words after the length
-// limit, stop words and stemming, with the token "\n" between sentences.
+// limit, stop words and stemming, with the token "\n" between sentences. Prose
+// is split only if one of the scorer's metrics goes by sentences.
 func (s *Scorer) Tokens(text string) []string {
 	w := s.orDefault().workspace()
 	d := &w.candidate

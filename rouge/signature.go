@@ -8,7 +8,12 @@ import (
 )
 
 // rulesVersion changes whenever the same options could give another score.
-const rulesVersion = 1
+func (s *Scorer) rulesVersion() int {
+	if s.opts.Mode == Unicode {
+		return 2
+	}
+	return 1
+}
 
 // Signature states on one line every setting behind the scorer's results, to be
 // published with them. Scorers with the same signature give the same scores,
@@ -21,12 +26,7 @@ func (s *Scorer) Signature() string {
 	for i, m := range o.Metrics {
 		metrics[i] = m.String()
 	}
-	tokens, stop, limit := "standard", "none", "none"
-	if o.Tokenizer != nil {
-		tokens = "custom"
-	} else if s.analyzer.Rules.Turkish {
-		tokens = "turkish"
-	}
+	stop, limit := "none", "none"
 	if words := s.analyzer.StopWords.Words(); len(words) > 0 {
 		hash := sha256.Sum256(fmt.Appendf(nil, "%+q", slices.Sorted(slices.Values(words))))
 		stop = fmt.Sprintf("%d-%x", len(words), hash[:4])
@@ -36,14 +36,36 @@ func (s *Scorer) Signature() string {
 	} else if o.Bytes > 0 {
 		limit = fmt.Sprintf("%d-bytes", o.Bytes)
 	}
-	return fmt.Sprintf("lexspace-rouge:%d|mode:%v|metrics:%s|tokens:%s|stem:%s|stop:%s|limit:%s|references:%v|alpha:%v",
-		rulesVersion, o.Mode, strings.Join(metrics, ","), tokens, s.stemmerName(), stop, limit,
-		o.Combine, o.PrecisionWeight)
+	signature := fmt.Sprintf("lexspace-rouge:%d|mode:%v|metrics:%s|tokens:%s|stem:%s|stop:%s|limit:%s",
+		s.rulesVersion(), o.Mode, strings.Join(metrics, ","), s.tokenizerName(), s.stemmerName(), stop, limit)
+	if s.splitsProse() {
+		signature += "|split:prose" + s.languageSuffix()
+	} else if s.sentences && o.Mode == Unicode { // In the other modes, that goes without saying.
+		signature += "|split:lines"
+	}
+	return fmt.Sprintf("%s|references:%v|alpha:%v", signature, o.Combine, o.PrecisionWeight)
+}
+
+func (s *Scorer) languageSuffix() string {
+	if s.language == nil {
+		return ""
+	}
+	return "-" + s.language.Code()
+}
+
+func (s *Scorer) tokenizerName() string {
+	switch {
+	case s.opts.Tokenizer != nil:
+		return "custom"
+	case s.opts.Mode == Unicode:
+		return "folded" + s.languageSuffix()
+	}
+	return "standard"
 }
 
 func (s *Scorer) stemmerName() string {
 	switch {
-	case !s.opts.Stem:
+	case !s.opts.Stem, s.language != nil && !s.language.HasStemmer():
 		return "none"
 	case s.language != nil:
 		return "snowball-" + s.language.Code()

@@ -1,6 +1,7 @@
 package rouge
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,17 +15,19 @@ import (
 // newAnalyzer returns the analyzer of checked options. The language is nil for
 // English.
 func newAnalyzer(opts *Options, language *lang.Language) *analysis.Analyzer {
-	// Apostrophes part words in every language, as they do in rouge-score.
+	// Apostrophes and stops part words in every language, as they do in rouge-score.
 	rules := token.Rules{ASCII: opts.Mode != Unicode, Turkish: language.Rules().Turkish}
-	settings := analysis.Settings{Rules: rules, StopWords: new(intern.Table)}
+	rules.Fold = opts.Mode == Unicode && opts.Tokenizer == nil
+	settings := analysis.Settings{Rules: rules, Language: language, StopWords: new(intern.Table)}
+	stopWords := slices.Clone(opts.StopWords)
 	scanner := token.Scanner{Rules: rules}
-	for _, word := range opts.StopWords {
+	for i, word := range stopWords {
 		scanner.Reset(word)
 		if opts.Tokenizer == nil && scanner.Next() && scanner.End-scanner.Start == len(word) {
-			word = string(scanner.Bytes())
+			stopWords[i] = string(scanner.Bytes())
 		}
-		settings.StopWords.Add(word)
 	}
+	settings.AddStopTokens(stopWords)
 	if opts.Stem {
 		settings.Stem = func(word string) string { return stem(word, opts, language) }
 	}

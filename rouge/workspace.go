@@ -4,8 +4,9 @@ import (
 	"context"
 
 	"github.com/lexspace/lexspace/internal/analysis"
-	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/ngram"
+	"github.com/lexspace/lexspace/internal/sentence"
 )
 
 // workspace is the memory that one goroutine scores in. Words are terms here:
@@ -14,6 +15,7 @@ import (
 type workspace struct {
 	*Scorer
 	dictionary *analysis.Dictionary
+	splitter   sentence.Splitter
 
 	candidate  document
 	references []document
@@ -27,8 +29,7 @@ type workspace struct {
 	flags          []uint8
 	columns, marks []uint64
 	resume         []int
-	grams, joined  []int32
-	pairs          intern.Pairs
+	counter        ngram.Counter
 	groups         [2]groups
 	row, rows      []cell
 	weights        runWeights

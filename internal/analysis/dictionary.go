@@ -2,6 +2,9 @@ package analysis
 
 import (
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/token"
@@ -80,6 +83,9 @@ func (d *Dictionary) AppendTerms(terms []uint32, text string) []uint32 {
 }
 
 func (d *Dictionary) appendChunk(terms []uint32, chunk string) []uint32 {
+	if d.isKoreanStopWord(chunk) {
+		return terms
+	}
 	for d.Scanner.Reset(chunk); d.Scanner.Next(); {
 		var entry Entry
 		if len(chunk) <= maxChunk && !d.Scanner.IsUnspaced() {
@@ -93,6 +99,15 @@ func (d *Dictionary) appendChunk(terms []uint32, chunk string) []uint32 {
 		terms = append(terms, entry.Term)
 	}
 	return terms
+}
+
+// isKoreanStopWord finds the stop words that the scanner would cut into syllables.
+func (d *Dictionary) isKoreanStopWord(chunk string) bool {
+	first, _ := utf8.DecodeRuneInString(chunk)
+	if first < utf8.RuneSelf || !d.Scanner.Fold || !unicode.Is(unicode.Hangul, first) {
+		return false
+	}
+	return d.analyzer.StopWords.Has(strings.TrimRightFunc(chunk, unicode.IsPunct))
 }
 
 // spelling returns the scanner's word, with no copy if the text has it so.
