@@ -7,7 +7,8 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"iter"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
@@ -18,42 +19,67 @@ import (
 const usage = `
 Usage: rouge [flags] CANDIDATES REFERENCES...
        rouge [flags] -jsonl FILE
+       rouge [flags] -csv FILE
 
 Scores each line of CANDIDATES against the same line of each file of REFERENCES,
-or each {"candidate": "...", "references": ["..."]} in FILE. The name - is
-standard input. With no file it scores a sample.`
+or each {"candidate": "...", "references": ["..."]} in FILE, or each row of a
+table with those columns. Flags give the fields other names:
+
+    rouge -candidate output -references gold -group model results.csv
+
+The name - is standard input. With no file it scores a sample.`
+
+const noBreaksNote = "rouge: warning: no text has a sentence break, so each was taken for one sentence. " +
+	"Use -split prose or -separator.\n"
 
 func main() { cli.Main("rouge", run) }
 
-// settings holds the flags.
+// warnings is for what must not disturb the output.
+var warnings io.Writer = os.Stderr
+
+// settings holds the flags, and the scorer that they describe.
 type settings struct {
-	options                     rouge.Options
-	bootstrap                   rouge.BootstrapOptions
-	metrics, stopFile           string
-	separator, against          string
-	each, interval, jsonl, json bool
+	options                          rouge.Options
+	bootstrap                        rouge.BootstrapOptions
+	fields                           fields
+	metrics, stopFile                string
+	separator, against               string
+	each, interval, jsonl, csv, json bool
+
+	scorer *rouge.Scorer
 }
 
 func (s *settings) flags() *flag.FlagSet {
 	f, o := new(flag.FlagSet), &s.options
 	f.TextVar(&o.Mode, "mode", rouge.Unicode, "whose `rules` apply: unicode, rouge-score or perl")
-	f.StringVar(&s.metrics, "metrics", "rouge1,rouge2,rougeL", "a `list`, which may also have rouge3, rougeLsum, rougeW, rougeS4, rougeSU* and the like")
+	f.StringVar(&s.metrics, "metrics", "rouge1,rouge2,rougeL",
+		"a `list`, which may also have rouge3, rougeLsum, rougeW, rougeS4, rougeSU* and the like")
 	f.BoolVar(&o.Stem, "stem", false, "compare the stems of words")
-	f.StringVar(&o.Language, "lang", "", "the `language` to stem (default English)")
+	f.StringVar(&o.Language, "lang", "", "the `language`, for its stems, letters and abbreviations (default English)")
 	f.BoolVar(&o.NoExceptions, "no-exceptions", false, "in perl mode, stem without the table of irregular forms")
 	f.StringVar(&s.stopFile, "stop", "", "drop the words listed in this `file`")
 	f.IntVar(&o.Words, "words", 0, "cut every text after `n` words")
 	f.IntVar(&o.Bytes, "bytes", 0, "cut every text after `n` bytes")
 	f.TextVar(&o.Combine, "combine", rouge.ByMode, "the `rule` for several references: best-f, best-recall or pooled")
 	f.Float64Var(&o.PrecisionWeight, "alpha", 0.5, "the `weight` of precision in F")
-	f.StringVar(&s.separator, "separator", "", "the `mark` between sentences within a line, such as <n>, for rougeLsum and perl mode")
+	f.TextVar(&o.Split, "split", rouge.SplitByMode,
+		"`where` sentences end, for rougeLsum and perl mode: prose (at stops, as unicode mode does) or lines")
+	f.StringVar(&s.separator, "separator", "", "a `mark` that ends a sentence within a line, such as <n>")
+
+	f.BoolVar(&s.jsonl, "jsonl", false, "read one file of JSON lines, as for a name that ends in .jsonl")
+	f.BoolVar(&s.csv, "csv", false, "read one table with a header, as for a name that ends in .csv or .tsv")
+	f.StringVar(&s.fields.candidate, "candidate", "", "the `field` of the candidate (default candidate)")
+	f.StringVar(&s.fields.references, "references", "", "a list of the `fields` of references (default references)")
+	f.StringVar(&s.fields.id, "id", "", "the `field` that -each prints with a pair (default id, if there is one)")
+	f.StringVar(&s.fields.group, "group", "", "give the means for each value of this `field`, such as the system")
+
 	f.BoolVar(&s.each, "each", false, "print the scores of each pair, in place of the means")
 	f.BoolVar(&s.interval, "interval", false, "add bootstrap intervals; in perl mode, the script's own with its averages")
-	f.StringVar(&s.against, "against", "", "test the difference from another system, whose candidates or pairs are in this `file`")
+	f.StringVar(&s.against, "against", "",
+		"test the difference from another system, whose candidates or pairs are in this `file`")
 	f.IntVar(&s.bootstrap.Resamples, "resamples", 1000, "the `number` of resamples for -interval and -against")
 	f.Float64Var(&s.bootstrap.Confidence, "confidence", 0.95, "the `level` of the intervals")
 	f.Uint64Var(&s.bootstrap.Seed, "seed", 0, "the `seed` of the resamples")
-	f.BoolVar(&s.jsonl, "jsonl", false, "read pairs from one file of JSON lines")
 	f.BoolVar(&s.json, "json", false, "print JSON")
 	return f
 }
@@ -64,114 +90,91 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if len(files) == 1 && !s.jsonl && !s.csv {
+		extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(files[0]), ".gz"))
+		s.jsonl, s.csv = extension == ".jsonl" || extension == ".ndjson", extension == ".csv" || extension == ".tsv"
+	}
 	if err := s.check(files); err != nil {
 		return err
 	}
-	scorer, err := s.scorer()
-	if err != nil {
+	if err := s.makeScorer(); err != nil {
 		return err
 	}
-	scores := s.score(ctx, scorer, files)
+	var seen survey
+	results := s.score(ctx, files, &seen)
 	if s.each {
-		return printEach(out, scorer.Metrics(), scores, s.json)
-	}
-
-	// Only resampling needs the scores kept: the mean takes constant memory.
-	var r report
-	var kept []rouge.Scores
-	r.mean, err = scorer.MeanSeq(func(yield func(rouge.Scores, error) bool) {
-		for one, err := range scores {
-			if r.pairs++; s.interval || s.against != "" {
-				kept = append(kept, one)
-			}
-			if !yield(one, err) {
-				return
-			}
+		if err := printEach(out, s.scorer.Metrics(), results, s.json); err != nil {
+			return err
 		}
-	})
+		s.warnOfNoBreaks(seen)
+		return nil
+	}
+	r, err := s.report(ctx, results, files)
 	if err != nil {
 		return err
 	}
-	if r.signature = scorer.Signature(); kept != nil {
-		r.signature += "|" + s.bootstrap.Signature()
-	}
-	if s.interval {
-		s.bootstrap.Progress = cli.Progress("resampling")
-		if r.estimates, err = scorer.Bootstrap(ctx, kept, s.bootstrap); err != nil {
-			return err
-		}
-	}
-	if s.against != "" {
-		if r.comparisons, err = s.compare(ctx, scorer, kept, files); err != nil {
-			return err
-		}
-	}
+	r.noBreaks = s.warnOfNoBreaks(seen)
 	return r.print(out, s.json)
 }
 
+func (s *settings) resamples() bool { return s.interval || s.against != "" }
+
 func (s *settings) check(files []string) error {
+	records, b := s.jsonl || s.csv, s.bootstrap
 	switch {
+	case s.jsonl && s.csv:
+		return errors.New("want -jsonl or -csv, not both")
 	case s.jsonl && len(files) != 1:
 		return errors.New("-jsonl wants one file, or - for standard input")
-	case !s.jsonl && len(files) == 1:
-		return errors.New("want a file of references after the candidates, or -jsonl (see -h)")
-	case s.each && (s.interval || s.against != ""):
+	case s.csv && len(files) != 1:
+		return errors.New("-csv wants one file, or - for standard input")
+	case !records && len(files) == 1:
+		return errors.New("want a file of references after the candidates, or -jsonl or -csv (see -h)")
+	case !records && s.fields != fields{}:
+		return errors.New("-candidate, -references, -id and -group name fields, and want -jsonl or -csv")
+	case s.each && s.resamples():
 		return errors.New("-interval and -against are about the means, and do not go with -each")
 	case s.against != "" && len(files) == 0:
 		return errors.New("-against wants the files of the first system too (see -h)")
+	case s.against != "" && s.fields.group != "":
+		return errors.New("-against tests whole files, and does not go with -group")
 	case s.options.PrecisionWeight == 0:
 		return errors.New("-alpha is 0, want more: F would be the recall")
-	case s.bootstrap.Resamples == 0 || s.bootstrap.Confidence == 0:
+	case b.Resamples == 0 || b.Confidence == 0:
 		return errors.New("-resamples and -confidence must be more than 0")
+	case !s.resamples() && b.Signature() != rouge.BootstrapOptions{}.Signature():
+		return errors.New("-resamples, -confidence and -seed have no effect without -interval or -against")
 	}
 	return nil
 }
 
-func (s *settings) scorer() (*rouge.Scorer, error) {
+func (s *settings) makeScorer() (err error) {
 	for _, name := range cli.List(s.metrics) {
 		var m rouge.Metric
 		if err := m.UnmarshalText([]byte(name)); err != nil {
-			return nil, err
+			return err
 		}
 		s.options.Metrics = append(s.options.Metrics, m)
 	}
 	if s.stopFile != "" {
 		list, err := input.Text(s.stopFile)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		s.options.StopWords = strings.Fields(list)
 	}
-	return rouge.New(s.options)
+	s.scorer, err = rouge.New(s.options)
+	if err == nil && s.options.Split != rouge.SplitByMode && s.scorer.Split() == 0 {
+		return errors.New("-split has no effect, as no metric goes by sentences: add rougeLsum to -metrics")
+	}
+	return err
 }
 
-// score streams the scores of the pairs in the files.
-func (s *settings) score(ctx context.Context, scorer *rouge.Scorer, files []string) iter.Seq2[rouge.Scores, error] {
-	return cli.Counted("scoring", func(yield func(rouge.Scores, error) bool) {
-		var unreadable error
-		for scores, err := range scorer.ScoreSeq(ctx, s.pairs(files, &unreadable)) {
-			if !yield(scores, err) || err != nil {
-				return
-			}
-		}
-		if unreadable != nil {
-			yield(rouge.Scores{}, unreadable)
-		}
-	})
-}
-
-// compare tests the first system's scores against those of the other.
-func (s *settings) compare(ctx context.Context, scorer *rouge.Scorer, first []rouge.Scores, files []string) ([]rouge.Comparison, error) {
-	var second []rouge.Scores
-	for scores, err := range s.score(ctx, scorer, append([]string{s.against}, files[1:]...)) {
-		if err != nil {
-			return nil, err
-		}
-		second = append(second, scores)
+// warnOfNoBreaks reports whether sentences were to be lines, and no text had two.
+func (s *settings) warnOfNoBreaks(seen survey) bool {
+	noBreaks := s.scorer.Split() == rouge.SplitLines && !seen.hasBreak
+	if noBreaks {
+		fmt.Fprint(warnings, noBreaksNote)
 	}
-	if len(first) != len(second) {
-		return nil, fmt.Errorf("%s has %d pairs but %s has %d", input.Name(files[0]), len(first), input.Name(s.against), len(second))
-	}
-	s.bootstrap.Progress = cli.Progress("testing")
-	return scorer.Compare(ctx, first, second, s.bootstrap)
+	return noBreaks
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
@@ -12,19 +13,27 @@ import (
 
 const droppedNote = "\nWarning: %d characters outside ASCII were dropped. -mode unicode keeps them.\n"
 
-// report is the result for a corpus.
-type report struct {
-	pairs       int
-	mean        rouge.Scores
-	estimates   []rouge.Estimate   // nil without -interval
-	comparisons []rouge.Comparison // nil without -against
-	signature   string
-}
-
 func (r *report) print(out io.Writer, asJSON bool) error {
 	if asJSON {
 		return r.printJSON(out)
 	}
+	for _, g := range r.groups {
+		fmt.Fprintln(out, g.group)
+		g.printTables(out)
+		fmt.Fprintln(out)
+	}
+	if r.groups != nil {
+		fmt.Fprintln(out, "all groups together")
+	}
+	r.printTables(out)
+	fmt.Fprintf(out, "\n%s\n", r.signature)
+	if r.mean.Dropped > 0 {
+		fmt.Fprintf(out, droppedNote, r.mean.Dropped)
+	}
+	return nil
+}
+
+func (r *summary) printTables(out io.Writer) {
 	fmt.Fprintf(out, "%-12s %9s %9s %9s\n", fmt.Sprintf("mean of %d", r.pairs), "precision", "recall", "F")
 	for _, s := range r.mean.Values {
 		fmt.Fprintf(out, "%-12v %9.5f %9.5f %9.5f\n", s.Metric, s.Precision, s.Recall, s.F)
@@ -46,14 +55,28 @@ func (r *report) print(out io.Writer, asJSON bool) error {
 			fmt.Fprintf(out, "%-12v %-9s %+9.5f %+9.5f %+9.5f %9.3g\n", c.Metric, fields[i], d.Mean, d.Low, d.High, d.P)
 		}
 	}
-	if fmt.Fprintf(out, "\n%s\n", r.signature); r.mean.Dropped > 0 {
-		fmt.Fprintf(out, droppedNote, r.mean.Dropped)
-	}
-	return nil
 }
 
 func (r *report) printJSON(out io.Writer) error {
-	result := map[string]any{"signature": r.signature}
+	result := r.object()
+	result["signature"] = r.signature
+	if r.noBreaks {
+		result["no_breaks"] = true
+	}
+	var groups []map[string]any
+	for _, g := range r.groups {
+		group := g.object()
+		group["group"], group["pairs"] = json.RawMessage(g.group), g.pairs
+		groups = append(groups, group)
+	}
+	if groups != nil {
+		result["groups"] = groups
+	}
+	return cli.JSON(out, result)
+}
+
+func (r *summary) object() map[string]any {
+	result := map[string]any{}
 	if r.mean.Dropped > 0 {
 		result["dropped"] = r.mean.Dropped
 	}
@@ -67,12 +90,12 @@ func (r *report) printJSON(out io.Writer) error {
 		}
 		result[s.Metric.String()] = fields
 	}
-	return cli.JSON(out, result)
+	return result
 }
 
 // printEach prints a line for each pair. It builds the lines by hand, since
 // encoding/json would take longer than the scoring.
-func printEach(out io.Writer, metrics []rouge.Metric, all iter.Seq2[rouge.Scores, error], asJSON bool) error {
+func printEach(out io.Writer, metrics []rouge.Metric, all iter.Seq2[scored, error], asJSON bool) error {
 	header, keys := "pair", make([]string, len(metrics))
 	for i, m := range metrics {
 		header += fmt.Sprintf("\t%v P\t%[1]v R\t%[1]v F", m)
@@ -81,17 +104,20 @@ func printEach(out io.Writer, metrics []rouge.Metric, all iter.Seq2[rouge.Scores
 	// Output is held back, so that a fault in any but a huge file leaves none.
 	const held = 4 << 20
 	var lines []byte
-	if !asJSON {
-		lines = fmt.Appendln(lines, header)
-	}
 	pair, dropped := 0, 0
 	for scores, err := range all {
 		if err != nil {
 			return err
 		}
-		if pair, dropped = pair+1, dropped+scores.Dropped; asJSON {
+		pair, dropped = pair+1, dropped+scores.Dropped
+		switch {
+		case asJSON:
 			lines = appendJSON(lines, keys, scores)
-		} else {
+		case pair == 1 && scores.group != "":
+			lines = appendRow(fmt.Appendln(lines, header+"\tgroup"), pair, scores)
+		case pair == 1:
+			lines = appendRow(fmt.Appendln(lines, header), pair, scores)
+		default:
 			lines = appendRow(lines, pair, scores)
 		}
 		if len(lines) >= held {
@@ -108,18 +134,32 @@ func printEach(out io.Writer, metrics []rouge.Metric, all iter.Seq2[rouge.Scores
 	return err
 }
 
-func appendRow(line []byte, pair int, scores rouge.Scores) []byte {
-	line = strconv.AppendInt(line, int64(pair), 10)
+// appendRow names a pair by its id, or else by its number.
+func appendRow(line []byte, pair int, scores scored) []byte {
+	if scores.id != "" {
+		line = append(line, scores.id.String()...)
+	} else {
+		line = strconv.AppendInt(line, int64(pair), 10)
+	}
 	for _, s := range scores.Values {
 		for _, v := range [...]float64{s.Precision, s.Recall, s.F} {
 			line = strconv.AppendFloat(append(line, '\t'), v, 'f', 5, 64)
 		}
 	}
+	if scores.group != "" {
+		line = append(append(line, '\t'), scores.group.String()...)
+	}
 	return append(line, '\n')
 }
 
-func appendJSON(line []byte, keys []string, scores rouge.Scores) []byte {
+func appendJSON(line []byte, keys []string, scores scored) []byte {
 	line = append(line, '{')
+	if scores.id != "" {
+		line = append(append(append(line, `"id":`...), scores.id...), ',')
+	}
+	if scores.group != "" {
+		line = append(append(append(line, `"group":`...), scores.group...), ',')
+	}
 	for i, s := range scores.Values {
 		if i > 0 {
 			line = append(line, ',')

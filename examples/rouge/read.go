@@ -1,95 +1,98 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/lexspace/lexspace/examples/internal/input"
 	"github.com/lexspace/lexspace/rouge"
 )
 
-var sample = []rouge.Pair{
-	{Candidate: "The council approved a new ferry on Monday.", References: []string{"On Monday the town council approved plans for a new ferry."}},
-	{Candidate: "Heavy rain closed two roads.", References: []string{"Two roads were closed by heavy rain.", "Floods closed two roads."}},
-	{Candidate: "Le musée rouvre en mai après des travaux.", References: []string{"Après deux ans de travaux, le musée rouvre en mai."}},
-	{Candidate: "Поезда снова ходят по расписанию.", References: []string{"С утра поезда ходят по расписанию."}},
+// item is a pair as a file gives it.
+type item struct {
+	rouge.Pair
+	label
 }
 
-// pairs yields the pairs in the files. If it has to stop, it sets *failed.
-func (s *settings) pairs(files []string, failed *error) iter.Seq[rouge.Pair] {
-	if len(files) == 0 {
-		return slices.Values(sample)
+// label is what passes through from an item to its scores.
+type label struct {
+	id, group value
+}
+
+var sample = [][]string{
+	{"The council approved a new ferry on Monday.", "On Monday the town council approved plans for a new ferry."},
+	{"Heavy rain closed two roads.", "Two roads were closed by heavy rain.", "Floods closed two roads."},
+	{"Le musée rouvre en mai après des travaux.", "Après deux ans de travaux, le musée rouvre en mai."},
+	{"Поезда снова ходят по расписанию.", "С утра поезда ходят по расписанию."},
+}
+
+// items yields the pairs in the files, or ends with an error.
+func (s *settings) items(files []string) iter.Seq2[item, error] {
+	switch {
+	case s.jsonl:
+		return s.fields.jsonItems(files[0])
+	case s.csv:
+		return s.fields.csvItems(files[0])
+	case len(files) > 0:
+		return lineItems(files)
 	}
-	read := linePairs
-	if s.jsonl {
-		read = jsonPairs
-	}
-	return func(yield func(rouge.Pair) bool) {
-		*failed = fmt.Errorf("%s has no text", input.Name(files[0]))
-		for pair, err := range read(files) {
-			if *failed = err; err != nil {
-				return
-			}
-			if s.separator != "" {
-				pair.Candidate = strings.ReplaceAll(pair.Candidate, s.separator, "\n")
-				for i, reference := range pair.References {
-					pair.References[i] = strings.ReplaceAll(reference, s.separator, "\n")
-				}
-			}
-			if !yield(pair) {
+	return func(yield func(item, error) bool) {
+		for _, texts := range sample {
+			if !yield(itemOf(append([]string(nil), texts...)), nil) {
 				return
 			}
 		}
 	}
 }
 
-func linePairs(files []string) iter.Seq2[rouge.Pair, error] {
-	return func(yield func(rouge.Pair, error) bool) {
+func itemOf(texts []string) item {
+	return item{Pair: rouge.Pair{Candidate: texts[0], References: texts[1:]}}
+}
+
+func lineItems(files []string) iter.Seq2[item, error] {
+	return func(yield func(item, error) bool) {
 		for lines, err := range input.AlignedSeq(files...) {
 			if err != nil {
-				yield(rouge.Pair{}, err)
-			} else if !yield(rouge.Pair{Candidate: lines[0], References: lines[1:]}, nil) {
+				yield(item{}, err)
+			} else if !yield(itemOf(lines), nil) {
 				return
 			}
 		}
 	}
 }
 
-// record is a rouge.Pair that can tell an empty text from a missing one.
-type record struct {
-	Candidate  *string
-	References []*string
+// survey is what has been seen of the texts of a corpus.
+type survey struct {
+	separator string
+
+	pairs               int
+	separated, hasBreak bool
 }
 
-func (r record) check() error {
+// prepare turns the separators of a pair into line feeds.
+func (v *survey) prepare(pair *rouge.Pair) {
+	v.pairs++
+	v.prepareText(&pair.Candidate)
+	for i := range pair.References {
+		v.prepareText(&pair.References[i])
+	}
+}
+
+func (v *survey) prepareText(text *string) {
+	if v.separator != "" && strings.Contains(*text, v.separator) {
+		*text, v.separated = strings.ReplaceAll(*text, v.separator, "\n"), true
+	}
+	v.hasBreak = v.hasBreak || strings.IndexByte(*text, '\n') >= 0 && strings.Contains(strings.TrimSpace(*text), "\n")
+}
+
+// check is for when all the files have been read.
+func (v *survey) check(files []string) error {
 	switch {
-	case r.Candidate == nil:
-		return errors.New(`no "candidate"`)
-	case len(r.References) == 0:
-		return errors.New(`no "references"`)
-	case slices.Contains(r.References, nil):
-		return errors.New(`a null in "references"`)
+	case v.pairs == 0:
+		return fmt.Errorf("%s has no text", input.Name(files[0]))
+	case v.separator != "" && !v.separated:
+		return fmt.Errorf("-separator is %q, which no text has", v.separator)
 	}
 	return nil
-}
-
-func jsonPairs(files []string) iter.Seq2[rouge.Pair, error] {
-	return func(yield func(rouge.Pair, error) bool) {
-		for r, err := range input.JSONSeq(files[0], record.check) {
-			if err != nil {
-				yield(rouge.Pair{}, err)
-				return
-			}
-			pair := rouge.Pair{Candidate: *r.Candidate}
-			for _, reference := range r.References {
-				pair.References = append(pair.References, *reference)
-			}
-			if !yield(pair, nil) {
-				return
-			}
-		}
-	}
 }

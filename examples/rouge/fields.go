@@ -1,0 +1,58 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lexspace/lexspace/examples/internal/cli"
+)
+
+// fields names the parts of a record of JSON or CSV, as the flags do. Names match
+// in any letter case.
+type fields struct {
+	candidate, references string // the second is a list
+	id, group             string
+}
+
+func (f fields) candidateName() string { return cmp.Or(f.candidate, "candidate") }
+
+func (f fields) referenceNames() []string {
+	return strings.Split(cmp.Or(f.references, "references"), ",")
+}
+
+// idName may be absent from a record, unless the user gave it.
+func (f fields) idName() string { return cmp.Or(f.id, "id") }
+
+// find returns the place of a name among others, or −1.
+func find(names []string, name string) int {
+	if i := slices.Index(names, name); i >= 0 {
+		return i
+	}
+	name = strings.TrimSpace(name)
+	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(strings.TrimSpace(other), name) })
+}
+
+func missing(name, flag string, names []string) error {
+	const width = 200
+	return fmt.Errorf("no %q among %s: name the field with -%s", name, cli.Excerpt(fmt.Sprintf("%q", names), width), flag)
+}
+
+// value is an id or a group in JSON, so that a number stays one. Empty means none.
+type value string
+
+func textValue(text string) value {
+	var encoded bytes.Buffer
+	_ = cli.JSON(&encoded, text) // Any string can be encoded.
+	return value(bytes.TrimSpace(encoded.Bytes()))
+}
+
+// String returns the value for a cell of a table.
+func (v value) String() string {
+	text := string(v)
+	_ = json.Unmarshal([]byte(v), &text) // What is not a string stays as it was written.
+	return cli.Excerpt(text, len(text))
+}
