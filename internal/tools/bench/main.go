@@ -33,7 +33,8 @@ type section struct {
 func sections() []section {
 	return []section{
 		{"vsm", append(searchJobs(), vsmJobs()...)}, {"dsir", dsirJobs()}, {"mantel", mantelJobs()},
-		{"translate", translateJobs()}, {"summarize", summarizeJobs()}, {"rouge", rougeJobs()},
+		{"translate", append(translateJobs(), compareJobs()...)},
+		{"summarize", summarizeJobs()}, {"rouge", rougeJobs()},
 	}
 }
 

@@ -1,15 +1,26 @@
 package main
 
 import (
+	"bytes"
+	"encoding/csv"
 	"encoding/json"
-	"math/rand/v2"
+	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/lexspace/lexspace/rouge"
 )
 
-const rougePairs = "# pairs of about 500 bytes"
+const (
+	rougePairs = "# pairs of three-sentence passages"
+	shortPairs = "# pairs of single sentences"
+)
+
+// rougeRust does only ROUGE-1, -2 and -L, without stems.
+func rougeRust(function string) peer {
+	return peer{name: "rouge-rust", function: "rouge_peers." + function}
+}
 
 func rougeScore(function string, maxSize int) []peer {
 	return []peer{{name: "rouge-score", function: "rouge_peers." + function, maxSize: maxSize}}
@@ -17,31 +28,45 @@ func rougeScore(function string, maxSize int) []peer {
 
 func rougeJobs() []job {
 	only := func(metrics ...rouge.Metric) rouge.Options { return rouge.Options{Metrics: metrics} }
-	perl := rouge.Options{Mode: rouge.Perl, Stem: true, Metrics: []rouge.Metric{rouge.N(1), rouge.N(2), rouge.L(), rouge.W(1.2), rouge.SU(4)}}
-	jobs := []job{
-		scoreAllJob("1/2/L", "cnn", rouge.Options{}, rougeScore("plain", 0)),
-		scoreAllJob("1/2/L, stemmed", "cnn", rouge.Options{Stem: true}, rougeScore("stemmed", 0)),
-		scoreAllJob("Lsum", "cnn", only(rouge.Lsum()), rougeScore("lsum", 0)),
-		scoreAllJob("3/4", "cnn", only(rouge.N(3), rouge.N(4)), rougeScore("three_four", 0)),
-		scoreAllJob("1/2/L, French stems", "orangesum", rouge.Options{Stem: true, Language: "fr"}, nil),
-		scoreAllJob("Perl 1/2/L/W/SU4, stemmed", "cnn", perl, nil),
-		longPairJob("1/2/L", rouge.Options{}, rougeScore("plain", 1000), 1000, 10_000, 100_000),
-		longPairJob("Lsum", only(rouge.Lsum()), rougeScore("lsum", 1000), 1000, 10_000, 100_000),
+	perl := only(rouge.N(1), rouge.N(2), rouge.L(), rouge.W(1.2), rouge.SU(4))
+	perl.Mode, perl.Stem = rouge.Perl, true
+	lsumByLines := rouge.Options{Metrics: []rouge.Metric{rouge.Lsum()}, Split: rouge.SplitLines}
+	longRust := rougeRust("rust")
+	longRust.maxSize = 10_000
+	usual := append(rougeScore("plain", 1000), rougeRust("rust"))
+	twoCores := scoreAllJob("1/2/L", 3, rouge.Options{}, usual)
+	twoCores.oneCore, twoCores.assembly = false, false
+	return slices.Concat([]job{
+		scoreAllJob("1/2/L", 1, rouge.Options{}, usual),
+		scoreAllJob("1/2/L", 3, rouge.Options{}, usual),
+		twoCores,
+		scoreAllJob("1/2/L, stemmed", 3, rouge.Options{Stem: true}, rougeScore("stemmed", 0)),
+		scoreAllJob("Lsum, by lines", 3, lsumByLines, rougeScore("lsum", 0)),
+		scoreAllJob("Lsum, splitting prose", 3, only(rouge.Lsum()), rougeScore("lsum", 0)),
+		scoreAllJob("3/4", 3, only(rouge.N(3), rouge.N(4)), rougeScore("three_four", 0)),
+		scoreAllJob("Perl 1/2/L/W/SU4, stemmed", 3, perl, nil),
+		longPairJob("1/2/L", rouge.Options{}, append(rougeScore("plain", 1000), longRust), 1000, 10_000, 100_000),
+		longPairJob("Lsum", lsumByLines, rougeScore("lsum", 1000), 1000, 10_000, 100_000),
 		longPairJob("W", only(rouge.W(1.2)), nil, 1000, 10_000),
 		longPairJob("S*", only(rouge.S(rouge.AnyGap)), nil, 10_000, 100_000),
-	}
-	twoCores := jobs[0]
-	twoCores.oneCore, twoCores.assembly = false, false
-	jobs = append(jobs, twoCores)
-	return slices.Concat(jobs, rougeCallJobs(), rougeStatisticsJobs(), []job{rougeProgramJob(true, 0), rougeProgramJob(false, 10_000)})
+	}, rougeCallJobs(), rougeStatisticsJobs(), rougeProgramJobs())
 }
 
-func scoreAllJob(metrics, corpus string, opts rouge.Options, peers []peer) job {
+func pairsOf(sentences int) string {
+	if sentences == 1 {
+		return shortPairs
+	}
+	return rougePairs
+}
+
+// scoreAllJob makes a new scorer each time, so that no call finds its words known.
+func scoreAllJob(metrics string, sentences int, opts rouge.Options, peers []peer) job {
 	return job{
-		name: "rouge.ScoreAll, " + metrics, input: rougePairs, sizes: []int{1000, 10_000}, peers: peers, oneCore: true, assembly: peers != nil,
+		name: "rouge.ScoreAll, " + metrics, input: pairsOf(sentences), sizes: []int{1000, 10_000},
+		peers: peers, oneCore: true, assembly: peers != nil,
 		prepare: func(e *env, size int) func() error {
-			scorer, pairs := must(rouge.New(opts)), e.sharePairs(corpus, size)
-			return func() error { return discard(scorer.ScoreAll(e.ctx, pairs)) }
+			pairs := e.sharePairs(sentences, size)
+			return func() error { return discard(must(rouge.New(opts)).ScoreAll(e.ctx, pairs)) }
 		},
 	}
 }
@@ -52,48 +77,54 @@ func longPairJob(metrics string, opts rouge.Options, peers []peer, sizes ...int)
 		prepare: func(e *env, size int) func() error {
 			words := strings.Fields(strings.Join(e.lines("data/parallel/europarl/en.txt.gz"), " "))
 			candidate, reference := sentenceLines(words[:size]), sentenceLines(words[size:2*size])
-			e.share("pairs.json", must(json.Marshal([]rouge.Pair{{Candidate: candidate, References: []string{reference}}})))
+			e.sharePairFiles([]rouge.Pair{{Candidate: candidate, References: []string{reference}}})
 			scorer := must(rouge.New(opts))
 			return func() error { scorer.Score(candidate, reference); return nil }
 		},
 	}
 }
 
-// rougeCallJobs times the other ways in. Each prepares the work for some pairs.
+// rougeCallJobs times the other ways in, each with a new scorer.
 func rougeCallJobs() []job {
-	call := func(name, input string, peers []peer, prepare func(*env, *rouge.Scorer, []rouge.Pair) func() error, sizes ...int) job {
-		return job{name: name, input: input, sizes: sizes, peers: peers, prepare: func(e *env, size int) func() error {
-			return prepare(e, must(rouge.New(rouge.Options{})), e.sharePairs("cnn", size))
-		}}
+	type work func(*env, *rouge.Scorer, []rouge.Pair) error
+	call := func(name, input string, peers []peer, work work, sizes ...int) job {
+		return job{
+			name: name, input: input, sizes: sizes, peers: peers, oneCore: true,
+			prepare: func(e *env, size int) func() error {
+				pairs := e.sharePairs(3, size)
+				return func() error { return work(e, must(rouge.New(rouge.Options{})), pairs) }
+			},
+		}
 	}
+	oneByOne := func(_ *env, s *rouge.Scorer, pairs []rouge.Pair) error {
+		for _, p := range pairs {
+			s.Score(p.Candidate, p.References...)
+		}
+		return nil
+	}
+	prepared := func(_ *env, s *rouge.Scorer, pairs []rouge.Pair) error {
+		references := s.Prepare(pairs[0].References...)
+		for _, p := range pairs {
+			references.Score(p.Candidate)
+		}
+		return nil
+	}
+	tokens := func(_ *env, s *rouge.Scorer, pairs []rouge.Pair) error {
+		for _, p := range pairs {
+			s.ScoreTokens(strings.Fields(p.Candidate), strings.Fields(p.References[0]))
+		}
+		return nil
+	}
+	stream := func(e *env, s *rouge.Scorer, pairs []rouge.Pair) error {
+		return discard(s.MeanSeq(s.ScoreSeq(e.ctx, slices.Values(pairs))))
+	}
+	usual := append(rougeScore("plain", 1000), rougeRust("rust"))
+	oneReference := append(rougeScore("one_reference", 0), rougeRust("rust_one_reference"))
 	return []job{
-		call("rouge.Score, 1/2/L", "# pair of about 500 bytes", rougeScore("plain", 0), func(_ *env, s *rouge.Scorer, pairs []rouge.Pair) func() error {
-			return func() error { s.Score(pairs[0].Candidate, pairs[0].References...); return nil }
-		}, 1),
-		call("rouge.References.Score", "# candidates, one reference", rougeScore("one_reference", 0), func(_ *env, s *rouge.Scorer, pairs []rouge.Pair) func() error {
-			return func() error {
-				references := s.Prepare(pairs[0].References...)
-				for _, p := range pairs {
-					references.Score(p.Candidate)
-				}
-				return nil
-			}
-		}, 100, 1000),
-		call("rouge.ScoreTokens", rougePairs, rougeScore("tokens", 0), func(_ *env, s *rouge.Scorer, pairs []rouge.Pair) func() error {
-			tokens := make([][2][]string, len(pairs))
-			for i, p := range pairs {
-				tokens[i] = [2][]string{strings.Fields(p.Candidate), strings.Fields(p.References[0])}
-			}
-			return func() error {
-				for _, t := range tokens {
-					s.ScoreTokens(t[0], t[1])
-				}
-				return nil
-			}
-		}, 100, 1000),
-		call("rouge.ScoreSeq and MeanSeq", rougePairs, rougeScore("plain", 1000), func(e *env, s *rouge.Scorer, pairs []rouge.Pair) func() error {
-			return func() error { return discard(s.MeanSeq(s.ScoreSeq(e.ctx, slices.Values(pairs)))) }
-		}, 1000, 10_000),
+		call("rouge.Score, 1/2/L", rougePairs, usual, oneByOne, 100, 1000),
+		call("rouge.References.Score", "# candidates, one reference", oneReference, prepared, 100, 1000),
+		call("rouge.ScoreTokens", rougePairs+", cut at spaces", rougeScore("tokens", 0), tokens, 100, 1000),
+		call("rouge.ScoreSeq and MeanSeq", rougePairs, usual, stream, 1000, 10_000),
 	}
 }
 
@@ -103,53 +134,96 @@ func rougeStatisticsJobs() []job {
 			name: name, input: "# pairs, 3 metrics, 1,000 resamples", sizes: []int{1000, 10_000}, peers: []peer{p},
 			prepare: func(e *env, size int) func() error {
 				scorer := must(rouge.New(rouge.Options{}))
-				scores := must(scorer.ScoreAll(e.ctx, e.sharePairs("cnn", 2*size)))
+				scores := must(scorer.ScoreAll(e.ctx, e.sharePairs(1, 2*size)))
 				e.share("scores.json", must(json.Marshal(scores)))
 				return func() error { return work(e, scorer, scores[:size], scores[size:]) }
 			},
 		}
 	}
+	bootstrap := func(e *env, s *rouge.Scorer, a, _ []rouge.Scores) error {
+		return discard(s.Bootstrap(e.ctx, a, rouge.BootstrapOptions{}))
+	}
+	compare := func(e *env, s *rouge.Scorer, a, b []rouge.Scores) error {
+		return discard(s.Compare(e.ctx, a, b, rouge.BootstrapOptions{}))
+	}
 	return []job{
-		statistic("rouge.Bootstrap", rougeScore("bootstrap", 0)[0], func(e *env, s *rouge.Scorer, a, _ []rouge.Scores) error {
-			return discard(s.Bootstrap(e.ctx, a, rouge.BootstrapOptions{}))
-		}),
-		statistic("rouge.Compare", peer{name: "SciPy", function: "rouge_peers.compare"}, func(e *env, s *rouge.Scorer, a, b []rouge.Scores) error {
-			return discard(s.Compare(e.ctx, a, b, rouge.BootstrapOptions{}))
-		}),
+		statistic("rouge.Bootstrap", rougeScore("bootstrap", 0)[0], bootstrap),
+		statistic("rouge.Compare", peer{name: "SciPy", function: "rouge_peers.compare"}, compare),
 	}
 }
 
-func rougeProgramJob(oneCore bool, maxPeerSize int) job {
-	return job{
-		name: "examples/rouge", input: rougePairs, sizes: []int{10_000, 100_000}, peers: rougeScore("plain", maxPeerSize), oneCore: oneCore,
-		prepare: func(e *env, size int) func() error {
-			candidates, references := make([]string, size), make([]string, size)
-			for i, p := range e.sharePairs("cnn", size) {
-				candidates[i], references[i] = strings.ReplaceAll(p.Candidate, "\n", " "), strings.ReplaceAll(p.References[0], "\n", " ")
-			}
-			return e.program("rouge", e.shareLines("candidates.txt", candidates), e.shareLines("references.txt", references))
-		},
-	}
-}
-
-// sharePairs sets random passages of 50 words against the summaries of their
-// articles.
-func (e *env) sharePairs(corpus string, n int) []rouge.Pair {
-	const passage = 50
-	var articles, summaries [][]string
-	for _, s := range append(e.samples(corpus, "train"), e.samples(corpus, "test")...) {
-		if words := strings.Fields(s.Text); len(words) > passage {
-			articles, summaries = append(articles, words), append(summaries, s.References)
+func rougeProgramJobs() []job {
+	fromLines := func(sentences int, oneCore bool) job {
+		return job{
+			name: "examples/rouge", input: pairsOf(sentences), sizes: []int{1100, 11_000}, oneCore: oneCore,
+			peers: append(rougeScore("plain", 1100), rougeRust("rust_program")),
+			prepare: func(e *env, size int) func() error {
+				e.sharePairs(sentences, size)
+				return e.program("rouge", filepath.Join(e.dir, "candidates.txt"), filepath.Join(e.dir, "references.txt"))
+			},
 		}
 	}
-	random, pairs := rand.New(rand.NewPCG(1, 1)), make([]rouge.Pair, n)
-	for i := range pairs {
-		a := random.IntN(len(articles))
-		words := articles[a][random.IntN(len(articles[a])-passage):][:passage]
-		pairs[i] = rouge.Pair{Candidate: sentenceLines(words), References: []string{strings.Clone(summaries[a][0])}}
+	fromRecords := func(name string, write func(io.Writer, rouge.Pair) error) job {
+		return job{
+			name: "examples/rouge, " + name, input: rougePairs, sizes: []int{1100, 11_000}, peers: rougeScore("plain", 1100),
+			prepare: func(e *env, size int) func() error {
+				var file bytes.Buffer
+				// In a table, this first pair is the header.
+				for _, p := range append([]rouge.Pair{{Candidate: "candidate", References: []string{"references"}}},
+					e.sharePairs(3, size)...) {
+					check(write(&file, p))
+				}
+				return e.program("rouge", name, e.share("records", file.Bytes()))
+			},
+		}
 	}
+	headline := fromLines(1, true)
+	headline.headline = 11_000
+	return []job{
+		headline, fromLines(1, false), fromLines(3, true), fromLines(3, false),
+		fromRecords("-jsonl", func(w io.Writer, p rouge.Pair) error { return json.NewEncoder(w).Encode(p) }),
+		fromRecords("-csv", func(w io.Writer, p rouge.Pair) error {
+			return csv.NewWriter(w).WriteAll([][]string{{p.Candidate, p.References[0]}})
+		}),
+	}
+}
+
+// sharePairs sets passages of so many sentences, one a line, against those that
+// follow them in English debates, news and papers. No sentence is used twice.
+func (e *env) sharePairs(sentences, n int) []rouge.Pair {
+	const shortest = 30 // bytes; a shorter piece is most often part of a citation
+	var pairs []rouge.Pair
+	used := map[string]bool{}
+	for _, passage := range e.english() {
+		var fresh []string
+		for sentence := range strings.SplitAfterSeq(passage, ". ") {
+			sentence = strings.TrimSpace(sentence)
+			if len(sentence) >= shortest && !used[sentence] {
+				fresh, used[sentence] = append(fresh, sentence), true
+			}
+		}
+		for ; len(fresh) >= 2*sentences; fresh = fresh[2*sentences:] {
+			candidate, reference := strings.Join(fresh[:sentences], "\n"), strings.Join(fresh[sentences:2*sentences], "\n")
+			pairs = append(pairs, rouge.Pair{Candidate: strings.Clone(candidate), References: []string{strings.Clone(reference)}})
+		}
+		if len(pairs) >= n {
+			e.sharePairFiles(pairs[:n])
+			return pairs[:n]
+		}
+	}
+	panic("too little text")
+}
+
+// sharePairFiles writes the pairs as JSON, and as two files with a text a line.
+func (e *env) sharePairFiles(pairs []rouge.Pair) {
+	var candidates, references []string
+	for _, p := range pairs {
+		candidates = append(candidates, strings.ReplaceAll(p.Candidate, "\n", " "))
+		references = append(references, strings.ReplaceAll(p.References[0], "\n", " "))
+	}
+	e.shareLines("candidates.txt", candidates)
+	e.shareLines("references.txt", references)
 	e.share("pairs.json", must(json.Marshal(pairs)))
-	return pairs
 }
 
 func sentenceLines(words []string) string {

@@ -1,6 +1,9 @@
 """The peers of package rouge: see run.py."""
 
 import json
+import os
+import subprocess
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -45,8 +48,36 @@ def one_reference(folder, size):
 
 
 def tokens(folder, size):
-    pairs = [(reference.split(), candidate.split()) for reference, candidate in read_pairs(folder)]
-    return score_all(pairs, USUAL, tokenizer=SimpleNamespace(tokenize=lambda words: words))
+    return score_all(read_pairs(folder), USUAL, tokenizer=SimpleNamespace(tokenize=str.split))
+
+
+def rust_command(folder, references="references.txt"):
+    """Returns the command of a program in LEXSPACE_PEERS, or None if it is absent.
+
+    The program calls rouge-rust's score_all on each line of two files, on every
+    core unless RAYON_NUM_THREADS is 1, and prints the seconds that this took.
+    """
+    program = Path(os.environ.get("LEXSPACE_PEERS", ""), "rouge-rust")
+    return [program.resolve(), folder / "candidates.txt", folder / references] if program.is_file() else None
+
+
+def scoring_seconds(command):
+    return command and float(subprocess.check_output(command).split()[0])
+
+
+def rust(folder, size):
+    return scoring_seconds(rust_command(folder))
+
+
+def rust_one_reference(folder, size):
+    first = (folder / "references.txt").read_bytes().split(b"\n")[0]
+    (folder / "one_reference.txt").write_bytes((first + b"\n") * size)
+    return scoring_seconds(rust_command(folder, "one_reference.txt"))
+
+
+def rust_program(folder, size):
+    command = rust_command(folder)
+    return command and (lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True))
 
 
 def read_scores(folder):
