@@ -1,6 +1,7 @@
 package csr
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,14 +20,17 @@ func (b *Builder) Add(column int, value float64) {
 	b.idx, b.val = append(b.idx, column), append(b.val, value)
 }
 
+// BuildRows is how many rows [Build] gives one goroutine at a time, in order and
+// from a multiple of this number.
+const BuildRows = 64
+
 // Build makes a matrix in parallel from rows whose lengths are not known
 // beforehand. Each goroutine has a scratch, as in [parallel.ForWith]. The result
 // is charged, and as much again until Build returns.
 func Build[S any](ctx context.Context, rows, cols int, scratch func() S,
 	row func(S, int, *Builder) error) (Matrix, error) {
-	const blockSize = 64
 	s := Matrix{Rows: rows, Cols: cols, Ptr: make([]int, rows+1)}
-	blocks := make([]Builder, parallel.CeilDiv(rows, blockSize))
+	blocks := make([]Builder, parallel.CeilDiv(rows, BuildRows))
 	staging, budget := memory.Open(ctx)
 	defer budget.Close()
 	type worker struct {
@@ -34,16 +38,16 @@ func Build[S any](ctx context.Context, rows, cols int, scratch func() S,
 		scratch S
 	}
 	newWorker := func() *worker { return &worker{scratch: scratch()} }
-	err := parallel.BlocksWith(ctx, rows, blockSize, newWorker, func(w *worker, lo, hi int) error {
+	err := parallel.BlocksWith(ctx, rows, BuildRows, newWorker, func(w *worker, lo, hi int) error {
 		w.idx, w.val = w.idx[:0], w.val[:0]
 		for i := lo; i < hi; i++ {
 			start := len(w.idx)
-			if err := row(w.scratch, i, &w.Builder); err != nil {
+			if err := cmp.Or(row(w.scratch, i, &w.Builder), ctx.Err()); err != nil {
 				return err
 			}
 			s.Ptr[i+1] = len(w.idx) - start
 		}
-		blocks[lo/blockSize] = Builder{slices.Clone(w.idx), slices.Clone(w.val)}
+		blocks[lo/BuildRows] = Builder{slices.Clone(w.idx), slices.Clone(w.val)}
 		return memory.Charge(staging, 2*CellBytes*float64(len(w.idx)), "a sparse matrix of %d×%d", rows, cols)
 	})
 	if err != nil {
@@ -55,8 +59,8 @@ func Build[S any](ctx context.Context, rows, cols int, scratch func() S,
 		return Matrix{}, err
 	}
 	return s, parallel.For(ctx, len(blocks), func(b int) error {
-		copy(s.Idx[s.Ptr[b*blockSize]:], blocks[b].idx)
-		copy(s.Val[s.Ptr[b*blockSize]:], blocks[b].val)
+		copy(s.Idx[s.Ptr[b*BuildRows]:], blocks[b].idx)
+		copy(s.Val[s.Ptr[b*BuildRows]:], blocks[b].val)
 		return nil
 	})
 }
