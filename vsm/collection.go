@@ -86,7 +86,7 @@ func newCollection(a *analyzer, titleWeight int) (*Collection, error) {
 	switch o := &a.opts; {
 	case o.Weighting.scoring() != ScoreInnerProduct:
 		return nil, errors.New("Options.Weighting is not BM25, which a Collection needs: use Fit and an Index")
-	case max(o.MinDF, o.MaxDF, o.MaxTerms) > 0 || max(o.MinShare, o.MaxShare) > 0:
+	case max(o.MinDF, o.MaxDF, o.MaxTerms) > 0 || max(o.MinShare, o.MaxShare) > 0 || o.Vocabulary != nil:
 		return nil, errors.New("the Options limit the vocabulary, which a Collection cannot: use Fit and an Index")
 	case titleWeight < 1 || titleWeight > maxTitleWeight:
 		return nil, fmt.Errorf("CollectionOptions.TitleWeight is %d, want 0 to %d", titleWeight, maxTitleWeight)

@@ -79,20 +79,21 @@ func (c *Collection) Search(ctx context.Context, q Query, k int) (hits []Hit, er
 var ErrNoDocument = errors.New("there is no such document")
 
 // Explain returns the terms that a query shares with a document, greatest first.
-// Their weights sum to its score, whether or not it passes the filters. If it has
-// been deleted since a search, the error wraps [ErrNoDocument].
+// Their weights sum to its score, whether or not it passes the filters, and their
+// words are the query's. If it has been
+// deleted since a search, the error wraps [ErrNoDocument].
 func (c *Collection) Explain(ctx context.Context, q Query, id string) (terms []Term, err error) {
 	defer fault.Prefix("vsm", &err)
-	err = c.withQuery(ctx, &q, func(_ context.Context, s *search) error {
+	err = c.withQuery(ctx, &q, func(ctx context.Context, s *search) error {
 		at := s.find(id)
 		if at.segment == nil {
 			return fmt.Errorf("%w: %.40q", ErrNoDocument, id)
 		}
 		s.score(at)
 		for _, p := range s.products {
-			terms = append(terms, Term{s.terms.Word(p.term), p.value})
+			terms = append(terms, Term{Text: s.terms.Word(p.term), Weight: p.value})
 		}
-		return nil
+		return c.analyzer.findWords(ctx, terms, append([]string{q.Text}, q.Require...))
 	})
 	slices.SortFunc(terms, func(a, b Term) int {
 		return cmp.Or(cmp.Compare(b.Weight, a.Weight), cmp.Compare(a.Text, b.Text))

@@ -173,7 +173,7 @@ func ExampleModel_Transform() {
 	}
 	fmt.Println(docs.TopTerms(0, 5))
 	// Output:
-	// [{cod 1}]
+	// [{cod 1 cod}]
 }
 
 func ExampleModel_TransformTokens() {
@@ -447,7 +447,7 @@ func ExampleFromCSR() {
 	}
 	fmt.Println(docs.TopTerms(0, 2))
 	// Output:
-	// [{cod 3} {sea 1}]
+	// [{cod 3 cod} {sea 1 sea}]
 }
 
 func ExampleMatrix_WriteMatrixMarket() {
@@ -460,6 +460,7 @@ func ExampleMatrix_WriteMatrixMarket() {
 	}
 	// Output:
 	// %%MatrixMarket matrix coordinate real general
+	// % lexspace scoring: cosine
 	// 2 2 2
 	// 1 1 1
 	// 2 2 1

@@ -8,7 +8,6 @@ import (
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
@@ -69,11 +68,14 @@ func (c *Counts) Fit(ctx context.Context) (model *Model, matrix *Matrix, err err
 	if err != nil {
 		return nil, nil, err
 	}
-	kept, err := chooseTerms(ctx, c, t, seen)
+	vocabulary, columns, err := chooseVocabulary(ctx, c, t, seen)
 	if err != nil {
 		return nil, nil, err
 	}
-	m, columns, err := newModel(ctx, c, t.terms, kept, seen)
+	if vocabulary.words, err = findStemWords(ctx, c, t, columns, vocabulary); err != nil {
+		return nil, nil, err
+	}
+	m, err := newModel(ctx, c, vocabulary, columns, seen)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -90,33 +92,65 @@ func (c *Counts) Fit(ctx context.Context) (model *Model, matrix *Matrix, err err
 	return m, docs, nil
 }
 
-// newModel returns the model of the kept terms, and the column of every term.
-func newModel(
-	ctx context.Context, c *Counts, terms *intern.Table, kept []uint32, seen []frequency,
-) (*Model, []int32, error) {
-	const weightBytes, columnBytes = 2 * intBytes, 4 // a df and an idf
+// chooseVocabulary returns the model's terms, and the column of every term seen.
+func chooseVocabulary(ctx context.Context, c *Counts, t *table, seen []frequency) (*Vocabulary, []int32, error) {
+	if fixed := c.analyzer.opts.Vocabulary; fixed != nil {
+		columns, err := t.columnsIn(ctx, fixed)
+		if err != nil {
+			return nil, nil, err
+		}
+		for term, j := range columns {
+			if j != unknown && seen[term].documents > 0 {
+				return &Vocabulary{terms: fixed.terms}, columns, nil
+			}
+		}
+		return nil, nil, fmt.Errorf("none of the %d terms of Options.Vocabulary is in the %d documents: "+
+			"write them as Terms finds them", fixed.Len(), c.len)
+	}
+	kept, err := chooseTerms(ctx, c, t, seen)
+	if err != nil {
+		return nil, nil, err
+	}
+	const columnBytes = 4
 	text := 0
 	for _, term := range kept {
-		text += len(terms.Word(term))
+		text += len(t.terms.Word(term))
 	}
-	size := tableBytes(len(kept), text) + weightBytes*float64(len(kept)) + columnBytes*float64(len(seen))
+	size := tableBytes(len(kept), text) + columnBytes*float64(len(seen))
 	if err := memory.Charge(ctx, size, "a model of %d terms", len(kept)); err != nil {
 		return nil, nil, err
 	}
-	m := &Model{analyzer: c.analyzer, readyMade: c.readyMade, documents: c.len}
-	m.vocabulary, m.df = new(Vocabulary), make([]int, len(kept))
-	m.vocabulary.terms.GrowBytes(text)
-	m.vocabulary.terms.Grow(len(kept))
-	columns := slices.Repeat([]int32{unknown}, len(seen))
-	var length, unique, chars float64
-	err := inStrides(ctx, len(kept), func(lo, hi int) error {
+	v, columns := new(Vocabulary), slices.Repeat([]int32{unknown}, len(seen))
+	v.terms.GrowBytes(text)
+	v.terms.Grow(len(kept))
+	return v, columns, inStrides(ctx, len(kept), func(lo, hi int) error {
 		for _, term := range kept[lo:hi] {
-			word, f := terms.Word(term), seen[term]
-			j := m.vocabulary.terms.Add(word)
-			m.df[j], columns[term] = f.documents, int32(j)
+			columns[term] = int32(v.terms.Add(t.terms.Word(term)))
+		}
+		return nil
+	})
+}
+
+// newModel returns the model of the terms that have a column.
+func newModel(ctx context.Context, c *Counts, v *Vocabulary, columns []int32, seen []frequency) (*Model, error) {
+	const weightBytes = 2 * intBytes // a df and an idf
+	if err := memory.Charge(ctx, weightBytes*float64(v.Len()), "a model of %d terms", v.Len()); err != nil {
+		return nil, err
+	}
+	m := &Model{analyzer: c.analyzer, readyMade: c.readyMade, documents: c.len, vocabulary: v, df: make([]int, v.Len())}
+	var length, unique, chars float64 // whole numbers, so their order does not matter
+	err := inStrides(ctx, len(seen), func(lo, hi int) error {
+		for term := lo; term < hi; term++ {
+			j, f := int(columns[term]), seen[term]
+			if j == unknown {
+				continue
+			}
+			m.df[j] = f.documents
 			length += float64(f.occurrences)
 			unique += float64(f.documents)
-			chars += float64(f.occurrences) * characters(word)
+			if m.opts.Weighting.Norm == NormPivotedChars {
+				chars += float64(f.occurrences) * characters(v.Term(j))
+			}
 		}
 		return nil
 	})
@@ -130,7 +164,7 @@ func newModel(
 	case w.Norm == NormPivotedChars:
 		m.pivot = chars / float64(c.len)
 	}
-	return m, columns, err
+	return m, err
 }
 
 // frequency is how often a term was seen.

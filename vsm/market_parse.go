@@ -3,6 +3,7 @@ package vsm
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,54 +11,105 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lexspace/lexspace/internal/decimal"
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 // marketHead is what a Matrix Market file says of itself.
 type marketHead struct {
 	array, pattern bool
-	mirror         float64 // what a cell is multiplied by across the diagonal; 0 if general
+	symmetry       symmetry
 	rows, cols     int
 	values         int64
+
+	ours    bool // written by this package, with these in its comments
+	scoring Scoring
+	query   []float32
 }
 
-// readMarketHead reads up to the size of the matrix, and returns the number of
-// the next line too.
-func readMarketHead(r *bufio.Reader) (*marketHead, int, error) {
-	h := new(marketHead)
-	for n := 1; ; n++ {
-		line, err := r.ReadSlice('\n')
-		fields := strings.Fields(string(line))
+// symmetry is what a cell is multiplied by across the diagonal.
+type symmetry int
+
+const (
+	skewSymmetric symmetry = iota - 1
+	general
+	symmetric
+)
+
+// readHead reads up to the size of the matrix.
+func (f *marketReader) readHead(ctx context.Context) error {
+	for sized := false; !sized; {
+		text, err := f.source.ReadSlice('\n')
+		line, last := string(text), errors.Is(err, io.EOF)
+		f.line++
 		switch {
-		case errors.Is(err, io.EOF) && len(line) == 0:
-			return nil, 0, errors.New("the file ends before the size of its matrix")
-		case err != nil && !errors.Is(err, io.EOF):
-		case n == 1:
-			err = h.parseBanner(strings.Fields(strings.ToLower(strings.TrimPrefix(string(line), "\ufeff"))))
-		case len(fields) > 0 && fields[0][0] != '%':
-			if err = h.parseSize(fields); err == nil {
-				return h, n + 1, nil
-			}
+		case errors.Is(err, bufio.ErrBufferFull):
+			return fmt.Errorf("line %d is longer than %d bytes", f.line, marketBlockBytes)
+		case err != nil && !last:
+			return err
+		case last && line == "":
+			return errors.New("the file ends before the size of its matrix")
+		case f.line == 1:
+			err = f.parseBanner(strings.Fields(strings.ToLower(strings.TrimPrefix(line, "\ufeff"))))
+		case last && f.ours:
+			return fmt.Errorf("the file is cut short in line %d", f.line)
+		case len(marketFields(line)) == 0:
+			err = f.parseComment(ctx, line)
+		default:
+			sized, err = true, f.parseSize(marketFields(line))
 		}
-		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, 0, fmt.Errorf("line %d: %w", n, err)
+		if err != nil {
+			return fmt.Errorf("line %d: %w", f.line, err)
 		}
 	}
+	return nil
+}
+
+// marketFields returns the fields of a line before any comment.
+func marketFields(line string) []string {
+	line, _, _ = strings.Cut(line, "%")
+	return strings.Fields(line)
 }
 
 func (h *marketHead) parseBanner(words []string) error {
 	if len(words) != 5 || words[0] != "%%matrixmarket" || words[1] != "matrix" {
 		return errors.New(`want a header such as "%%MatrixMarket matrix coordinate real general"`)
 	}
-	mirror, known := map[string]float64{"general": 0, "symmetric": 1, "skew-symmetric": -1}[words[4]]
-	h.array, h.pattern, h.mirror = words[2] == "array", words[3] == "pattern", mirror
-	if !known || !h.array && words[2] != "coordinate" || h.array && h.pattern ||
-		!slices.Contains([]string{"real", "double", "integer", "unsigned-integer", "pattern"}, words[3]) {
-		return fmt.Errorf("a matrix that is %.60q is not supported", strings.Join(words[2:], " "))
+	form, field := words[2], words[3]
+	var known bool
+	h.symmetry, known = map[string]symmetry{
+		"general": general, "symmetric": symmetric, "hermitian": symmetric, "skew-symmetric": skewSymmetric,
+	}[words[4]]
+	h.array, h.pattern = form == "array", field == "pattern"
+	numeric := slices.Contains([]string{"real", "double", "integer", "unsigned-integer"}, field)
+	if known && (form == "coordinate" && (numeric || h.pattern) || h.array && numeric) {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("a matrix that is %.60q is not supported", strings.Join(words[2:], " "))
 }
 
-func (h *marketHead) parseSize(fields []string) error {
+func (h *marketHead) parseComment(ctx context.Context, line string) error {
+	if name, ok := strings.CutPrefix(line, scoringComment); ok {
+		h.ours = true
+		return h.scoring.UnmarshalText([]byte(strings.TrimSpace(name)))
+	}
+	weights, ok := strings.CutPrefix(line, queryComment)
+	if !ok {
+		return nil
+	}
+	before := cap(h.query)
+	for field := range strings.FieldsSeq(weights) {
+		weight, err := parseNumber(field, 32)
+		if err != nil {
+			return err
+		}
+		h.query = append(h.query, float32(weight))
+	}
+	return memory.Charge(ctx, 4*float64(cap(h.query)-before), "the query weights")
+}
+
+func (h *marketHead) parseSize(fields []string) (err error) {
 	var size [3]int64
 	want := len(size)
 	if h.array {
@@ -67,18 +119,17 @@ func (h *marketHead) parseSize(fields []string) error {
 		return fmt.Errorf("%d fields, want %d for the size of the matrix", len(fields), want)
 	}
 	for k, field := range fields {
-		var err error
 		size[k], err = strconv.ParseInt(field, 10, 64)
-		if err != nil || size[k] < 0 || k < 2 && size[k] >= math.MaxInt32 {
+		if err != nil || size[k] < 0 || max(size[0], size[1]) >= math.MaxInt32 {
 			return fmt.Errorf("%.40q is not a possible size", field)
 		}
 	}
 	h.rows, h.cols, h.values = int(size[0]), int(size[1]), size[2]
 	switch {
-	case h.mirror != 0 && h.rows != h.cols:
+	case h.symmetry != general && h.rows != h.cols:
 		return fmt.Errorf("a symmetric matrix of %d×%d", h.rows, h.cols)
-	case h.array && h.mirror != 0:
-		h.values = size[0] * (size[0] + int64(h.mirror)) / 2
+	case h.array && h.symmetry != general:
+		h.values = size[0] * (size[0] + int64(h.symmetry)) / 2
 	case h.array:
 		h.values = size[0] * size[1]
 	}
@@ -89,82 +140,103 @@ func (h *marketHead) parseSize(fields []string) error {
 	return nil
 }
 
-// marketBlock is some whole lines of values.
-type marketBlock struct {
-	text         []byte
-	first, lines int
-}
-
-// read fills the block from the given line on. It returns the next line's
-// number, and whether there is more.
-func (b *marketBlock) read(r *bufio.Reader, line int) (next int, more bool, err error) {
-	text, err := r.Peek(r.Size())
-	switch more = err == nil; {
-	case more:
-		if text = text[:bytes.LastIndexByte(text, '\n')+1]; len(text) == 0 {
-			return 0, false, fmt.Errorf("line %d is longer than %d bytes", line, r.Size())
-		}
-	case !errors.Is(err, io.EOF):
-		return 0, false, err
-	}
-	b.text, b.first, b.lines = append(b.text[:0], text...), line, bytes.Count(text, []byte{'\n'})
-	_, err = r.Discard(len(text))
-	return line + b.lines, more, err
-}
-
-type cell struct {
-	row, column int32
+// marketCell is a line of values. Its row and column count from 1.
+type marketCell struct {
+	row, column uint64
 	value       float64
 }
 
-func (h *marketHead) parseCells(b marketBlock) ([]cell, error) {
-	cells, n := make([]cell, 0, b.lines+1), b.first
-	for line := range strings.Lines(string(b.text)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '%' {
-			c, err := h.parseCell(line)
-			if err != nil {
-				return nil, fmt.Errorf("line %d: %w", n, err)
+// parseBlock fills the block's cells, and cuts them to those that it has.
+func (h *marketHead) parseBlock(b *marketBlock) (err error) {
+	text, out, n := b.text, b.cells, 0
+	for at, line := 0, b.first+1; at < len(text); line++ {
+		c, end := h.parsePlainCell(text, at)
+		if end == 0 {
+			end = at + bytes.IndexByte(text[at:], '\n')
+			fields := marketFields(string(text[at:end]))
+			if len(fields) == 0 {
+				at = end + 1
+				continue
 			}
-			cells = append(cells, c)
+			if c, err = h.parseCell(fields); err != nil {
+				return fmt.Errorf("line %d: %w", line, err)
+			}
 		}
-		n++
+		out.rows[n], out.columns[n], out.values[n] = int32(c.row-1), int(c.column-1), c.value
+		at, n = end+1, n+1
 	}
-	return cells, nil
+	b.cells = out.slice(0, n)
+	return nil
 }
 
-func (h *marketHead) parseCell(line string) (cell, error) {
-	c, rest := cell{value: 1}, line
+// parsePlainCell is a fast [marketHead.parseCell] for lines as programs write
+// them. It returns where the line feed is, or 0 for any other line.
+func (h *marketHead) parsePlainCell(text []byte, at int) (c marketCell, end int) {
 	if !h.array {
-		var i, j int64
-		i, rest = cutIndex(rest)
-		j, rest = cutIndex(rest)
-		if i < 1 || i > int64(h.rows) || j < 1 || j > int64(h.cols) || h.pattern && rest != "" {
-			return c, fmt.Errorf("%.40q is not a cell of a matrix of %d×%d", line, h.rows, h.cols)
+		var n int
+		c.row, n = decimal.Digits(text, at)
+		at += n
+		if !isBlank(text[at]) {
+			return c, 0
 		}
-		c.row, c.column = int32(i-1), int32(j-1)
-	}
-	if !h.pattern {
-		var err error
-		if c.value, err = strconv.ParseFloat(rest, 64); err != nil || !(math.Abs(c.value) <= math.MaxFloat64) {
-			return c, fmt.Errorf("%.40q is not a finite number", rest)
+		c.column, n = decimal.Digits(text, at+1)
+		at += 1 + n
+		if !h.holds(c) || !h.pattern && !isBlank(text[at]) {
+			return c, 0
 		}
 	}
-	return c, nil
+	ok := true
+	switch {
+	case h.pattern:
+		c.value = 1
+	case h.array:
+		c.value, at, ok = decimal.Parse(text, at)
+	default:
+		c.value, at, ok = decimal.Parse(text, at+1)
+	}
+	if ok && text[at] == '\r' {
+		at++
+	}
+	if !ok || text[at] != '\n' {
+		return c, 0
+	}
+	return c, at
 }
 
-// cutIndex returns the whole number that s begins with, or 0, and what follows
-// the blanks after it.
-func cutIndex(s string) (index int64, rest string) {
-	digits := 0
-	for ; digits < len(s) && s[digits]-'0' <= 9 && index <= math.MaxInt32; digits++ {
-		index = 10*index + int64(s[digits]-'0')
+func isBlank(b byte) bool { return b == ' ' || b == '\t' }
+
+func (h *marketHead) holds(c marketCell) bool {
+	return c.row-1 < uint64(h.rows) && c.column-1 < uint64(h.cols)
+}
+
+func (h *marketHead) parseCell(fields []string) (c marketCell, err error) {
+	rest := fields
+	if !h.array {
+		if len(fields) >= 2 { // What is not a number gives one out of range.
+			c.row, _ = strconv.ParseUint(fields[0], 10, 64)
+			c.column, _ = strconv.ParseUint(fields[1], 10, 64)
+			rest = fields[2:]
+		}
+		if !h.holds(c) || h.pattern && len(rest) > 0 {
+			return c, fmt.Errorf("%.40q is not a cell of a matrix of %d×%d", strings.Join(fields, " "), h.rows, h.cols)
+		}
 	}
-	end := digits
-	for end < len(s) && (s[end] == ' ' || s[end] == '\t') {
-		end++
+	c.value = 1
+	if !h.pattern {
+		c.value, err = parseNumber(strings.Join(rest, " "), 64)
 	}
-	if end == digits && end < len(s) {
-		return 0, s
+	return c, err
+}
+
+// parseNumber reads a float of the given size, whose exponent may be Fortran's D.
+func parseNumber(field string, bits int) (float64, error) {
+	number := field
+	if at := strings.IndexAny(field, "dD"); at >= 0 {
+		number = field[:at] + "e" + field[at+1:]
 	}
-	return index, s[end:]
+	value, err := strconv.ParseFloat(number, bits)
+	if err != nil || !isFinite(value) {
+		return 0, fmt.Errorf("%.40q is not a finite number", field)
+	}
+	return value, nil
 }

@@ -24,7 +24,7 @@ import (
 // takes a row or a column panics if it is out of range.
 //
 // It is a gonum [mat.Matrix], but gonum's products read such a matrix cell by
-// cell and are very slow on it: use [Cosine] or an [Index].
+// cell and are very slow on it: use [Matrix.Mul], [Cosine] or an [Index].
 type Matrix struct {
 	holder
 	vocabulary *Vocabulary
@@ -55,43 +55,62 @@ func FromCSR(cells *sparse.CSR, vocabulary *Vocabulary) (matrix *Matrix, err err
 	}
 	ctx, budget := memory.Open(context.Background())
 	defer budget.Close()
-	return newMatrix(ctx, csr.View(cells), vocabulary)
-}
-
-func newMatrix(ctx context.Context, rows csr.Matrix, vocabulary *Vocabulary) (*Matrix, error) {
-	if vocabulary != nil && vocabulary.Len() != rows.Cols {
-		return nil, fmt.Errorf("the matrix has %d columns but the vocabulary %d terms", rows.Cols, vocabulary.Len())
-	}
+	rows := csr.View(cells)
 	if rows.Rows == 0 && len(rows.Ptr) == 0 {
 		rows.Ptr = []int{0}
 	}
 	if !offsetsFit(rows) {
 		return nil, fmt.Errorf("the row offsets do not describe %d rows of %d values in all", rows.Rows, len(rows.Val))
 	}
-	if max(rows.Rows, rows.Cols) > math.MaxInt32 {
-		return nil, fmt.Errorf("%w: a matrix of %d×%d, where each size is under 2³¹", ErrTooLarge, rows.Rows, rows.Cols)
+	if err := cmp.Or(checkWidth(rows.Cols, vocabulary), checkSize(int64(rows.Rows), int64(rows.Cols))); err != nil {
+		return nil, err
 	}
+	rows.Idx, rows.Val = rows.Idx[:rows.Len()], rows.Val[:rows.Len()]
+	if rows, err = checkCells(ctx, rows); err != nil {
+		return nil, err
+	}
+	return &Matrix{holder: csr.Hold(rows), vocabulary: vocabulary}, nil
+}
+
+func checkWidth(cols int, vocabulary *Vocabulary) error {
+	if vocabulary != nil && vocabulary.Len() != cols {
+		return fmt.Errorf("the matrix has %d columns but the vocabulary %d terms", cols, vocabulary.Len())
+	}
+	return nil
+}
+
+func checkSize(rows, cols int64) error {
+	if max(rows, cols) > math.MaxInt32 {
+		return fmt.Errorf("%w: a matrix of %d×%d, where each size is under 2³¹", ErrTooLarge, rows, cols)
+	}
+	return nil
+}
+
+// checkCells validates a caller's cells, and returns them in order.
+func checkCells(ctx context.Context, rows csr.Matrix) (csr.Matrix, error) {
 	sorted := true
 	for i := range rows.Rows {
 		columns, values := rows.Row(i)
 		for k, j := range columns {
 			if j < 0 || j >= rows.Cols {
-				return nil, fmt.Errorf("row %d has column %d, but there are %d columns", i, j, rows.Cols)
+				return rows, fmt.Errorf("row %d has column %d, but there are %d columns", i, j, rows.Cols)
 			}
-			if !(math.Abs(values[k]) <= math.MaxFloat64) {
-				return nil, fmt.Errorf("cell [%d,%d] is %v", i, j, values[k])
+			if !isFinite(values[k]) {
+				return rows, fmt.Errorf("cell [%d,%d] is %v", i, j, values[k])
 			}
 			sorted = sorted && (k == 0 || columns[k-1] < j)
 		}
 	}
-	if !sorted {
-		if err := memory.Charge(ctx, csr.CellBytes*float64(rows.Len()), "sorting %d values", rows.Len()); err != nil {
-			return nil, err
-		}
-		return newMatrix(ctx, sortRows(rows), vocabulary) // A sum may have overflowed.
+	if sorted {
+		return rows, nil
 	}
-	return &Matrix{holder: csr.Hold(rows), vocabulary: vocabulary}, nil
+	if err := memory.Charge(ctx, csr.CellBytes*float64(rows.Len()), "sorting %d values", rows.Len()); err != nil {
+		return rows, err
+	}
+	return checkCells(ctx, sortRows(rows)) // A sum may have overflowed.
 }
+
+func isFinite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
 func offsetsFit(rows csr.Matrix) bool {
 	return rows.Rows >= 0 && rows.Cols >= 0 && len(rows.Ptr) == rows.Rows+1 &&
@@ -135,7 +154,7 @@ func sameSpace(a, b *Matrix) error {
 	if err := cmp.Or(a.check(), b.check()); err != nil {
 		return err
 	}
-	if a.rows().Cols != b.rows().Cols || !a.vocabulary.equal(b.vocabulary) {
+	if a.rows().Cols != b.rows().Cols || !a.vocabulary.Equal(b.vocabulary) {
 		return fmt.Errorf("the matrices have different vocabularies, of %d and %d columns: "+
 			"transform both with one model", a.rows().Cols, b.rows().Cols)
 	}
@@ -147,9 +166,7 @@ func (m *Matrix) Dims() (documents, terms int) { return m.rows().Rows, m.rows().
 
 // At returns the weight in document i of the term of column j.
 func (m *Matrix) At(i, j int) float64 {
-	if j < 0 || j >= m.rows().Cols {
-		panic(mat.ErrColAccess)
-	}
+	m.checkColumn(j)
 	columns, weights := m.Row(i)
 	if k, ok := slices.BinarySearch(columns, j); ok {
 		return weights[k]
@@ -170,6 +187,12 @@ func (m *Matrix) Row(i int) (columns []int, weights []float64) {
 func (m *Matrix) checkRow(i int) {
 	if i < 0 || i >= m.rows().Rows {
 		panic(mat.ErrRowAccess)
+	}
+}
+
+func (m *Matrix) checkColumn(j int) {
+	if j < 0 || j >= m.rows().Cols {
+		panic(mat.ErrColAccess)
 	}
 }
 
@@ -194,6 +217,9 @@ func (m *Matrix) Select(rows []int) *Matrix {
 type Term struct {
 	Text   string  `json:"text"`
 	Weight float64 `json:"weight"`
+	// Word is the term as people write it, such as "sample" for the stem "sampl":
+	// see [Vocabulary.Word].
+	Word string `json:"word,omitempty"`
 }
 
 // TopTerms returns the k terms of document i with the greatest weights,
@@ -213,9 +239,10 @@ func (m *Matrix) named(items []topk.Item) []Term {
 	terms := make([]Term, len(items))
 	for p, item := range items {
 		if m.vocabulary == nil {
-			terms[p] = Term{strconv.Itoa(item.Index), item.Score}
+			number := strconv.Itoa(item.Index)
+			terms[p] = Term{number, item.Score, number}
 		} else {
-			terms[p] = Term{m.vocabulary.Term(item.Index), item.Score}
+			terms[p] = Term{m.vocabulary.Term(item.Index), item.Score, m.vocabulary.Word(item.Index)}
 		}
 	}
 	return terms

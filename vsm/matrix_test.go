@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -18,6 +19,18 @@ func TestMatrixLimits(t *testing.T) {
 		"Cosine": func(t *testing.T) func(context.Context) error {
 			_, docs := fit(t, zipfTexts(7000, 30), vsm.Options{})
 			return func(ctx context.Context) error { _, err := vsm.Cosine(ctx, docs, docs); return err }
+		},
+		"Pairs": func(t *testing.T) func(context.Context) error {
+			_, docs := fit(t, slices.Repeat([]string{"cod sea"}, 4000), vsm.Options{})
+			return func(ctx context.Context) error { return errOf(vsm.NewIndex(docs).Pairs(ctx, 0.8)) }
+		},
+		"Mul": func(t *testing.T) func(context.Context) error {
+			docs, b := countTexts(slices.Repeat([]string{"cod sea"}, 40_000)...), mat.NewDense(2, 1000, nil)
+			return func(ctx context.Context) error { return errOf(docs.Mul(ctx, b)) }
+		},
+		"Stack": func(t *testing.T) func(context.Context) error {
+			parts := slices.Repeat([]*vsm.Matrix{countTexts(zipfTexts(2000, 100)...)}, 250)
+			return func(ctx context.Context) error { return errOf(vsm.Stack(ctx, parts...)) }
 		},
 		"ReadMatrixMarket": func(*testing.T) func(context.Context) error {
 			file := append([]byte("%%MatrixMarket matrix array integer general\n4000 2500\n"),

@@ -30,7 +30,7 @@ func (m *Model) computeIDF() {
 	const rareDF = 256
 	rare := make([]float64, min(m.documents, rareDF)+1)
 	idf := func(df int) float64 { return m.opts.Weighting.idfOf(float64(df), float64(m.documents)) }
-	for df := 1; df < len(rare); df++ {
+	for df := range rare {
 		rare[df] = idf(df)
 	}
 	m.idf = make([]float64, len(m.df))
@@ -61,7 +61,8 @@ func (m *Model) Options() Options {
 	return opts
 }
 
-// Vocabulary returns the model's terms, sorted by their bytes.
+// Vocabulary returns the model's terms, sorted by their bytes unless
+// [Options.Vocabulary] gave them.
 func (m *Model) Vocabulary() *Vocabulary { return m.vocabulary }
 
 // Documents returns N, the number of documents fitted.
@@ -161,15 +162,20 @@ func (m *Model) read(ctx context.Context, docs documents, ordered bool) (*Counts
 	if err != nil {
 		return nil, nil, nil, err
 	}
+	columns, err := t.columnsIn(ctx, m.vocabulary)
+	return c, t, columns, err
+}
+
+// columnsIn returns the column in a vocabulary of each term.
+func (t *table) columnsIn(ctx context.Context, v *Vocabulary) ([]int32, error) {
 	columns := make([]int32, t.terms.Len())
-	err = parallel.Blocks(ctx, len(columns), stride/4, func(lo, hi int) error {
+	return columns, parallel.Blocks(ctx, len(columns), stride/4, func(lo, hi int) error {
 		for term := lo; term < hi; term++ {
 			columns[term] = unknown
-			if j, ok := m.vocabulary.terms.Find(t.terms.Word(uint32(term))); ok {
+			if j, ok := v.terms.Find(t.terms.Word(uint32(term))); ok {
 				columns[term] = int32(j)
 			}
 		}
 		return nil
 	})
-	return c, t, columns, err
 }

@@ -68,6 +68,11 @@ type Options struct {
 	// occurrences; ties go to the first in the vocabulary's order. Zero means
 	// all.
 	MaxTerms int
+	// Vocabulary fixes the terms and their columns, in place of those limits; the
+	// texts give only the weights. Its terms are as the analysis leaves them, so
+	// stems if there is a Language: see [Terms]. One that no text has keeps its
+	// column, with the idf of df = 0, or of df = 1 where that would be infinite.
+	Vocabulary *Vocabulary `json:"-"`
 
 	// Weighting turns counts into weights.
 	Weighting Weighting
@@ -119,6 +124,8 @@ func (o Options) check() error {
 		return errors.New("Options.WordGrams and Options.CharGrams are both set, want one of them")
 	case o.ScriptGrams && (o.CharGrams.Max == 0 || o.Version1Terms):
 		return errors.New("Options.ScriptGrams needs CharGrams, and excludes Version1Terms")
+	case o.Vocabulary != nil && (max(o.MinDF, o.MaxDF, o.MaxTerms) > 0 || max(o.MinShare, o.MaxShare) > 0):
+		return errors.New("Options.Vocabulary is set, so there can be no limit on document frequency or terms")
 	case o.MaxDF > 0 && o.MinDF > o.MaxDF:
 		return fmt.Errorf("Options.MinDF is %d, above MaxDF, %d", o.MinDF, o.MaxDF)
 	case o.MaxShare > 0 && o.MinShare > o.MaxShare:

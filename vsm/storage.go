@@ -25,7 +25,7 @@ func (m *Model) Save(w io.Writer) (err error) {
 		w.Int(m.documents)
 		w.Float(m.meanLength)
 		w.Float(m.pivot)
-		writeLexicon(w, &m.vocabulary.terms)
+		m.vocabulary.write(w)
 		store.WriteSlice(w, m.df, w.Int)
 	})
 }
@@ -45,7 +45,8 @@ func LoadModelWith(r io.Reader, tokenizer Tokenizer) (model *Model, err error) {
 		m.readyMade, m.documents, m.meanLength, m.pivot = r.Bool(), r.Int(), r.Float(), r.Float()
 		m.vocabulary, m.df = readVocabulary(r), store.ReadSlice(r, r.Int)
 		hasTerms := len(m.df) > 0 && len(m.df) == m.vocabulary.Len()
-		dfInRange := hasTerms && slices.Min(m.df) >= 1 && slices.Max(m.df) <= m.documents
+		fixed := r.OK() && m.opts.Vocabulary != nil
+		dfInRange := hasTerms && (fixed || slices.Min(m.df) >= 1) && m.documents >= max(1, slices.Max(m.df))
 		meansInRange := m.meanLength >= 1/float64(m.documents) && (m.pivot == 0 || m.pivot >= minPivot)
 		r.Check(dfInRange && meansInRange, "its frequencies do not fit its terms")
 		r.Fail(r.Charge(intBytes*float64(len(m.df)), "the idf"))
@@ -79,7 +80,18 @@ func readLexicon(r *store.Reader) *intern.Table {
 	return &l.Table
 }
 
-func readVocabulary(r *store.Reader) *Vocabulary { return &Vocabulary{terms: *readLexicon(r)} }
+func (v *Vocabulary) write(w *store.Writer) {
+	writeLexicon(w, &v.terms)
+	v.words.write(w)
+}
+
+func readVocabulary(r *store.Reader) *Vocabulary {
+	v := &Vocabulary{terms: *readLexicon(r)}
+	if r.Version() > 1 {
+		v.words = readStemWords(r, v.Len())
+	}
+	return v
+}
 
 func (a *analyzer) write(w *store.Writer) {
 	o := &a.opts
@@ -96,6 +108,10 @@ func (a *analyzer) write(w *store.Writer) {
 	}
 	for _, v := range []bool{o.Version1Terms, o.FoldAccents, o.ScriptGrams} {
 		w.Bool(v)
+	}
+	w.Bool(o.Vocabulary != nil)
+	if o.Vocabulary != nil {
+		writeLexicon(w, &o.Vocabulary.terms)
 	}
 	writeLexicon(w, a.steps.StopWords)
 }
@@ -124,6 +140,9 @@ func readAnalyzer(r *store.Reader, tokenizer Tokenizer) *analyzer {
 	o.Version1Terms = true
 	if r.Version() > 1 {
 		o.Version1Terms, o.FoldAccents, o.ScriptGrams = r.Bool(), r.Bool(), r.Bool()
+		if r.Bool() {
+			o.Vocabulary = &Vocabulary{terms: *readLexicon(r)}
+		}
 	}
 	switch {
 	case hadTokenizer && tokenizer == nil:
@@ -149,7 +168,7 @@ func (m *Matrix) Save(w io.Writer) (err error) {
 		w.Int(int(m.scoring))
 		w.Bool(m.vocabulary != nil)
 		if m.vocabulary != nil {
-			writeLexicon(w, &m.vocabulary.terms)
+			m.vocabulary.write(w)
 		}
 		m.rows().Write(w, w.Float)
 		store.WriteSlice(w, m.rows().Query, w.Float32)

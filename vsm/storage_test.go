@@ -3,12 +3,9 @@ package vsm_test
 import (
 	"bytes"
 	"io"
-	"math"
 	"os"
 	"strings"
 	"testing"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/lexspace/lexspace/internal/store"
 	"github.com/lexspace/lexspace/internal/testkit"
@@ -107,64 +104,5 @@ func FuzzLoad(f *testing.F) {
 			testkit.OK(t, err)
 			_, _ = vsm.NewIndex(docs).Neighbors(t.Context(), 2) // It may be refused as too large.
 		}
-	})
-}
-
-func TestMatrixMarketForms(t *testing.T) {
-	for _, c := range []struct {
-		file string
-		want []float64
-	}{
-		{"%%MatrixMarket matrix coordinate real general\n% a note\n2 2 3\n2 2 .5\n1 2 -1e0\n2 2 1\n", []float64{0, -1, 0, 1.5}},
-		{"\ufeff%%matrixmarket MATRIX Coordinate Pattern Symmetric\r\n\r\n2\t2  2\r\n1 1\r\n2 1", []float64{1, 1, 1, 0}},
-		{"%%MatrixMarket matrix array integer general\n2 2\n1\n2\n3\n0\n\n", []float64{1, 3, 2, 0}},
-		{"%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n3\n", []float64{1, 2, 2, 3}},
-		{"%%MatrixMarket matrix array real skew-symmetric\n2 2\n7\n", []float64{0, -7, 7, 0}},
-	} {
-		m, err := vsm.ReadMatrixMarket(strings.NewReader(c.file), nil)
-		if err != nil || !mat.Equal(m, mat.NewDense(2, 2, c.want)) {
-			t.Errorf("%q: got %v, error %v", c.file, m, err)
-		}
-	}
-	const head = "%%MatrixMarket matrix coordinate real general\n"
-	for file, want := range map[string]string{
-		"":                             "ends before the size",
-		"1 1 1\n":                      "line 1: want a header",
-		head + "2 2 2\n1 1 1\n":        "declares 2 values but has 1",
-		head + "2 2 1\n0 1 1\n":        `line 3: "0 1 1" is not a cell`,
-		head + "2 2 1\n1 1 nan\n":      `line 3: "nan" is not a finite number`,
-		head + "1 1 0\n1 1 1\n":        "declares 0 values but has 1",
-		head + "2000000000 1 1\n1 1 1": "too large",
-	} {
-		_, err := vsm.ReadMatrixMarket(strings.NewReader(file), nil)
-		testkit.Fails(t, err, want)
-	}
-}
-
-func TestMatrixMarketKeepsEveryDigit(t *testing.T) {
-	_, docs := fit(t, zipfTexts(4000, 40), vsm.Options{})
-	var file bytes.Buffer
-	testkit.OK(t, docs.WriteMatrixMarket(&file))
-	read, err := vsm.ReadMatrixMarket(&file, docs.Vocabulary())
-	testkit.OK(t, err)
-	if !bytes.Equal(saved(t, read), saved(t, docs)) {
-		t.Error("the matrix changed")
-	}
-}
-
-func FuzzReadMatrixMarket(f *testing.F) {
-	f.Add("%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 0.5\n3 3 1e3\n")
-	f.Add("%%MatrixMarket matrix array real skew-symmetric\n3 3\n1\n2\n3\n")
-	f.Fuzz(func(t *testing.T, file string) {
-		m, err := vsm.ReadMatrixMarket(strings.NewReader(file), nil)
-		if err != nil {
-			return
-		}
-		for _, v := range m.CSR().RawMatrix().Data {
-			if math.IsNaN(v - v) {
-				t.Fatalf("read %v", v)
-			}
-		}
-		testkit.OK(t, m.WriteMatrixMarket(io.Discard))
 	})
 }

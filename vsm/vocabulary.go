@@ -1,6 +1,7 @@
 package vsm
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 // concurrent use. The nil *Vocabulary has no terms.
 type Vocabulary struct {
 	terms intern.Table
+	words stemWords
 
 	once   sync.Once
 	digest [sha256.Size]byte
@@ -49,6 +51,15 @@ func (v *Vocabulary) Term(j int) string {
 	return v.terms.Word(uint32(j))
 }
 
+// Word returns a word to show for the term of column j. For a stem it is the word
+// of the fitted texts that gave it most often, with its case folded. Any other
+// term is its own word, and so are the terms of a fit with [Options.WordGrams] and
+// those from a file of format version 1.
+func (v *Vocabulary) Word(j int) string {
+	term := v.Term(j)
+	return cmp.Or(v.words.of(j), term)
+}
+
 // Terms returns a list of all the terms, by column.
 func (v *Vocabulary) Terms() []string {
 	if v == nil {
@@ -68,10 +79,13 @@ func (v *Vocabulary) Column(term string) (int, bool) {
 	return 0, false
 }
 
-// equal reports whether two vocabularies have the same terms in the same
-// order. After the first time it does not depend on their size.
-func (v *Vocabulary) equal(other *Vocabulary) bool {
-	return v == other || v != nil && other != nil && v.Len() == other.Len() && v.fingerprint() == other.fingerprint()
+// Equal reports whether two vocabularies have the same terms in the same order,
+// so that their matrices can be compared. Only the first call takes time.
+func (v *Vocabulary) Equal(other *Vocabulary) bool {
+	if v == other || v == nil || other == nil {
+		return v == other
+	}
+	return v.Len() == other.Len() && v.fingerprint() == other.fingerprint()
 }
 
 func (v *Vocabulary) fingerprint() [sha256.Size]byte {

@@ -10,6 +10,9 @@ import (
 
 // idfOf returns the idf of a term found in df of n documents.
 func (w *Weighting) idfOf(df, n float64) float64 {
+	if w.IDF != IDFSmooth && w.IDF != IDFBM25 {
+		df = max(df, 1) // A fixed vocabulary may have terms that were not found.
+	}
 	switch w.IDF {
 	case IDFSmooth:
 		return w.log((n+1)/(df+1)) + 1
@@ -27,10 +30,10 @@ func (w *Weighting) idfOf(df, n float64) float64 {
 	return 1
 }
 
-// damp returns 1 + log tf.
+// damp returns 1 + log tf, or a fraction of a count as it is.
 func (w *Weighting) damp(tf float64) float64 {
-	if tf == 1 {
-		return 1
+	if tf <= 1 {
+		return tf
 	}
 	return 1 + w.log(tf)
 }
@@ -48,8 +51,10 @@ func (m *Model) weigh(columns []int, values []float64) {
 		}
 	}
 	m.applyTF(values)
-	for k, j := range columns {
-		values[k] *= m.idf[j]
+	if w.IDF != IDFNone {
+		for k, j := range columns {
+			values[k] *= m.idf[j]
+		}
 	}
 	switch w.Norm {
 	case NormNone:
@@ -93,8 +98,8 @@ func (m *Model) applyTF(counts []float64) {
 			counts[k] = 0.5 + 0.5*tf/most
 		}
 	case TFBinary:
-		for k := range counts {
-			counts[k] = 1
+		for k, tf := range counts {
+			counts[k] = min(tf, 1)
 		}
 	case TFLogAverage:
 		mean := w.damp(sum(counts) / float64(len(counts)))

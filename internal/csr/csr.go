@@ -101,15 +101,27 @@ func (s Matrix) Select(rows []int) Matrix {
 	return out
 }
 
-// Transpose returns a copy of s with its columns as rows.
-func (s Matrix) Transpose() Matrix {
+// Transpose is [Matrix.Transposed] for a matrix too small to need a budget.
+func (s Matrix) Transpose() Matrix { return s.transpose(func() bool { return true }) }
+
+// Transposed charges for a copy of s with its columns as rows, and returns it.
+func (s Matrix) Transposed(ctx context.Context) (Matrix, error) {
+	bytes := CellBytes*float64(s.Len()) + 8*float64(s.Cols)
+	if err := memory.Charge(ctx, bytes, "the transpose of a matrix of %d×%d", s.Rows, s.Cols); err != nil {
+		return Matrix{}, err
+	}
+	return s.transpose(func() bool { return ctx.Err() == nil }), ctx.Err()
+}
+
+// transpose gives up when goOn is false.
+func (s Matrix) transpose(goOn func() bool) Matrix {
 	t := Matrix{s.Cols, s.Rows, make([]int, s.Cols+2), make([]int, s.Len()), make([]float64, s.Len()), nil}
 	// Ptr[j+1] serves as the cursor of row j, and so ends up at its end.
 	for _, j := range s.Columns() {
 		t.Ptr[j+2]++
 	}
 	Accumulate(t.Ptr)
-	for i := range s.Rows {
+	for i := 0; i < s.Rows && goOn(); i++ {
 		idx, val := s.Row(i)
 		for k, j := range idx {
 			at := t.Ptr[j+1]

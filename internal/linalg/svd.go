@@ -104,11 +104,13 @@ func newSubspace(ctx context.Context, a csr.Matrix, k int, seed uint64) (*subspa
 	short, long := min(a.Rows, a.Cols), max(a.Rows, a.Cols)
 	width := min(k+max(minSpareColumns, k/4), short)
 	elements := float64(width) * (3*float64(short) + float64(long) + 4*float64(width))
-	bytes := 8*elements + csr.CellBytes*float64(a.Len())
-	if err := memory.Charge(ctx, bytes, "%d dimensions of a matrix of %d×%d", k, a.Rows, a.Cols); err != nil {
+	if err := memory.Charge(ctx, 8*elements, "%d dimensions of a matrix of %d×%d", k, a.Rows, a.Cols); err != nil {
 		return nil, err
 	}
-	transposed := a.Transpose()
+	transposed, err := a.Transposed(ctx)
+	if err != nil {
+		return nil, err
+	}
 	s := &subspace{outer: transposed, inner: a, wide: a.Rows < a.Cols,
 		scale: max(slices.Max(transposed.Val), -slices.Min(transposed.Val)),
 		basis: NewDense(short, width), image: NewDense(short, width), spare: NewDense(short, width),
