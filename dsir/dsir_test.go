@@ -141,6 +141,16 @@ func TestEqualsNaiveEquation(t *testing.T) {
 		testkit.OK(t, err)
 		n.check(t, p, texts, 0, 1, rapid.Float64Range(0, 1).Draw(t, "alpha"))
 
+		all, err := p.Matrix(ctx)
+		testkit.OK(t, err)
+		for unit, profile := range n.profiles {
+			i, _ := p.Units().Column(unit)
+			for k, term := range p.ContextTerms() {
+				j, _ := n.model.Vocabulary().Column(term)
+				testkit.Near(t, "a cell of the matrix", all.At(i, k), profile[j], 1e-12)
+			}
+		}
+
 		cod := n.profiles["cod"]
 		if cod == nil || floats.Norm(cod, 2) < 1e-9 {
 			return
@@ -160,6 +170,17 @@ func TestEqualsNaiveEquation(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Counts of 2¹⁶ and more take another path.
+func TestNeighborsWithLargeCounts(t *testing.T) {
+	texts := append(slices.Repeat([]string{"cod sea"}, 70_000), "cod net", "boat sea net")
+	model, _ := fitModel(t, texts, vsm.Options{})
+	p, err := dsir.Fit(ctx, model, texts, dsir.Options{Context: dsir.Document, Scaling: dsir.Raw})
+	testkit.OK(t, err)
+	terms, err := p.Neighbors(ctx, "boat", 1)
+	testkit.OK(t, err)
+	testkit.Near(t, "the cosine of boat and cod", terms[0].Weight, 70_001/math.Hypot(70_000, 1)/math.Sqrt2, 1e-12)
 }
 
 func saved(t testing.TB, v interface{ Save(io.Writer) error }) []byte {

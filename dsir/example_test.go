@@ -60,7 +60,7 @@ func ExampleFit() {
 	}
 	fmt.Println(profiles.Cooccurrences(ctx, "catch", 3))
 	// Output:
-	// [{boat 2} {cod 1} {herring 1}] <nil>
+	// [{boat 2 boats} {cod 1 cod} {herring 1 herring}] <nil>
 }
 
 func ExampleProfiles_Transform() {
@@ -171,5 +171,5 @@ func ExampleLoadProfilesWith() {
 	}
 	fmt.Println(profiles.Cooccurrences(ctx, "sail/VERB", 1))
 	// Output:
-	// [{boat/NOUN 1}] <nil>
+	// [{boat/NOUN 1 boat/NOUN}] <nil>
 }

@@ -44,6 +44,22 @@ func TestLimits(t *testing.T) {
 			model, _ := fitModel(t, texts[:20_000], vsm.Options{})
 			return func(ctx context.Context) error { return errOf(dsir.Fit(ctx, model, texts, dsir.Options{})) }
 		},
+		"Expand": func(t *testing.T) func(context.Context) error {
+			texts := skewedTexts(30_000, 60)
+			model, _ := fitModel(t, texts, englishBM25)
+			return func(ctx context.Context) error { return errOf(dsir.Expand(ctx, model, texts, dsir.ExpandOptions{})) }
+		},
+		"FitLSA": func(t *testing.T) func(context.Context) error {
+			_, docs := fitModel(t, skewedTexts(60_000, 10), vsm.Options{})
+			return func(ctx context.Context) error { return errOf(dsir.FitLSA(ctx, docs, dsir.LSAOptions{})) }
+		},
+		"Matrix": func(t *testing.T) func(context.Context) error {
+			texts := skewedTexts(5000, 20)
+			model, _ := fitModel(t, texts, vsm.Options{})
+			p, err := dsir.Fit(ctx, model, texts, dsir.Options{})
+			testkit.OK(t, err)
+			return func(ctx context.Context) error { return errOf(p.Matrix(ctx)) }
+		},
 		"Transform": func(t *testing.T) func(context.Context) error {
 			texts := skewedTexts(10_000, 30)
 			model, _ := fitModel(t, texts, vsm.Options{})

@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/linalg"
@@ -31,6 +33,7 @@ type Profiles struct {
 	scales     []float64
 	background []float64
 	norms      []float64                               // of the profiles
+	packed     [][]packedCount                         // by unit; nil for a row that does not fit
 	inverted   parallel.Lazy[linalg.Inverted[float64]] // of the scaled counts, transposed
 }
 
@@ -55,8 +58,8 @@ func Fit(ctx context.Context, model *vsm.Model, texts []string, opts Options) (p
 	defer budget.Close()
 	p := &Profiles{opts: opts, model: model, units: model}
 	p.columns = contextColumns(model, cmp.Or(opts.ContextTerms, defaultContextTerms))
-	if o := model.Options(); o.MinDF > 1 || o.MaxDF > 0 || o.MinShare > 0 || o.MaxShare > 0 || o.MaxTerms > 0 {
-		o.MinDF, o.MaxDF, o.MinShare, o.MaxShare, o.MaxTerms = 0, 0, 0, 0, 0
+	if o := model.Options(); limitsTerms(o) {
+		o.MinDF, o.MaxDF, o.MinShare, o.MaxShare, o.MaxTerms, o.Vocabulary = 0, 0, 0, 0, 0, nil
 		if p.units, _, err = vsm.Fit(ctx, texts, o); err != nil {
 			return nil, err
 		}
@@ -67,8 +70,14 @@ func Fit(ctx context.Context, model *vsm.Model, texts []string, opts Options) (p
 	if p.counts.Len() == 0 {
 		return nil, fmt.Errorf("no term shares a %v with a context term in the %d texts", opts.Context, len(texts))
 	}
-	p.scale()
+	if err := p.prepare(ctx); err != nil {
+		return nil, err
+	}
 	return p, nil
+}
+
+func limitsTerms(o vsm.Options) bool {
+	return o.MinDF > 1 || o.MaxDF > 0 || o.MinShare > 0 || o.MaxShare > 0 || o.MaxTerms > 0 || o.Vocabulary != nil
 }
 
 // contextColumns returns the columns of the n terms in the most documents.
@@ -86,45 +95,57 @@ func contextColumns(model *vsm.Model, n int) []int {
 	return columns
 }
 
-// scale works out the scales, the background and the norms from the counts.
-func (p *Profiles) scale() {
-	p.scales, p.background = make([]float64, p.counts.Rows), make([]float64, p.counts.Cols)
-	var all float64
-	for i := range p.scales {
-		var total float64
-		terms, counts := p.counts.Row(i)
-		for k, n := range counts {
-			total += n
-			p.background[terms[k]] += n
+// prepare works out the rest of the fields from the counts.
+func (p *Profiles) prepare(ctx context.Context) error {
+	const blockSize, unitBytes = 256, 40
+	bytes := packedBytes*float64(p.counts.Len()) + unitBytes*float64(p.counts.Rows)
+	if err := memory.Charge(ctx, bytes, "the profiles of %d units", p.counts.Rows); err != nil {
+		return err
+	}
+	p.background = make([]float64, p.counts.Cols)
+	if p.opts.Scaling == Centered {
+		for i := 0; i < p.counts.Rows && ctx.Err() == nil; i++ {
+			terms, counts := p.counts.Row(i)
+			for k, j := range terms {
+				p.background[j] += counts[k]
+			}
 		}
-		all += total
-		if p.opts.Scaling == Raw {
-			p.scales[i] = min(total, 1)
-		} else if total > 0 {
-			p.scales[i] = 1 / total
+		all := floats.Sum(p.background)
+		for j := range p.background {
+			p.background[j] /= all
 		}
 	}
-	for j := range p.background {
-		p.background[j] /= all
-	}
-	if p.opts.Scaling != Centered {
-		clear(p.background)
-	}
+	p.scales, p.norms = make([]float64, p.counts.Rows), make([]float64, p.counts.Rows)
+	p.packed = make([][]packedCount, p.counts.Rows)
+	room, base := make([]packedCount, p.counts.Len()), linalg.Dot(p.background, p.background)
+	return parallel.Blocks(ctx, p.counts.Rows, blockSize, func(lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			if terms, counts := p.counts.Row(i); len(terms) > 0 {
+				p.scales[i], p.norms[i] = p.scale(terms, counts, base)
+				p.packed[i] = pack(room[p.counts.Ptr[i]:], terms, counts)
+			}
+		}
+		return nil
+	})
+}
 
-	// A profile's squares are the background's, corrected where it has counts.
-	p.norms = make([]float64, p.counts.Rows)
-	base := linalg.Dot(p.background, p.background)
-	for i := range p.norms {
-		square := base
-		terms, counts := p.counts.Row(i)
-		for k, n := range counts {
-			square += n * p.scales[i] * (n*p.scales[i] - 2*p.background[terms[k]])
-		}
-		const noise = 1e-12 // what is left of a profile that equals the background
-		if len(terms) > 0 && square > noise*base {
-			p.norms[i] = math.Sqrt(square)
-		}
+// scale returns the scale of a unit's counts and the length of its profile. Base is
+// the squared length of the background.
+func (p *Profiles) scale(terms []int, counts []float64, base float64) (scale, norm float64) {
+	scale = 1
+	if p.opts.Scaling != Raw {
+		scale = 1 / floats.Sum(counts)
 	}
+	// A profile's squares are the background's, corrected where it has counts.
+	square := base
+	for k, n := range counts {
+		square += n * scale * (n*scale - 2*p.background[terms[k]])
+	}
+	const noise = 1e-12 // what is left of a profile that equals the background
+	if square <= noise*base {
+		return scale, 0
+	}
+	return scale, math.Sqrt(square)
 }
 
 func (p *Profiles) check() error {

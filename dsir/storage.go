@@ -1,11 +1,13 @@
 package dsir
 
 import (
+	"context"
 	"io"
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/store"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -61,7 +63,11 @@ func LoadProfilesWith(r io.Reader, tokenizer vsm.Tokenizer) (profiles *Profiles,
 	if err != nil {
 		return nil, err
 	}
-	p.scale()
+	ctx, budget := memory.Open(context.Background())
+	defer budget.Close()
+	if err := p.prepare(ctx); err != nil {
+		return nil, err
+	}
 	return p, nil
 }
 

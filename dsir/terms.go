@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/linalg"
@@ -24,7 +25,7 @@ func (p *Profiles) Cooccurrences(ctx context.Context, word string, k int) (terms
 	if err != nil {
 		return nil, err
 	}
-	return best(profile, k, func(j int) string { return p.model.Vocabulary().Term(p.columns[j]) }), nil
+	return best(profile, k, p.model.Vocabulary(), p.columns), nil
 }
 
 // Neighbors returns the k other terms whose profiles have the greatest cosines
@@ -42,7 +43,7 @@ func (p *Profiles) Neighbors(ctx context.Context, word string, k int) (terms []v
 	err = parallel.Blocks(parallel.Limit(ctx, p.opts.Workers), len(cosines), blockSize, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			if norms := p.norms[unit] * p.norms[i]; i != unit && norms > 0 {
-				cosines[i] = min(1, (p.scales[i]*p.counts.RowDot(i, profile)-shift)/norms)
+				cosines[i] = min(1, (p.scales[i]*p.rowDot(i, profile)-shift)/norms)
 			}
 		}
 		return nil
@@ -50,7 +51,43 @@ func (p *Profiles) Neighbors(ctx context.Context, word string, k int) (terms []v
 	if err != nil {
 		return nil, err
 	}
-	return best(cosines, k, p.units.Vocabulary().Term), nil
+	return best(cosines, k, p.units.Vocabulary(), nil), nil
+}
+
+// packedCount is a count in a quarter of the room that the matrix gives it. A pass
+// over all the profiles is as slow as the memory that it reads.
+type packedCount struct{ term, count uint16 }
+
+const packedBytes = 4
+
+// pack puts a row at the start of room and returns it, or nil if it does not fit.
+func pack(room []packedCount, terms []int, counts []float64) []packedCount {
+	for k, j := range terms {
+		room[k] = packedCount{uint16(j), uint16(counts[k])}
+		if j > math.MaxUint16 || float64(room[k].count) != counts[k] {
+			return nil
+		}
+	}
+	return room[:len(terms)]
+}
+
+// rowDot returns the inner product of a unit's counts with x.
+func (p *Profiles) rowDot(unit int, x []float64) float64 {
+	row := p.packed[unit]
+	if row == nil {
+		return p.counts.RowDot(unit, x)
+	}
+	var s0, s1, s2, s3 float64 // Four sums do not wait for each other.
+	for ; len(row) >= 4; row = row[4:] {
+		s0 += float64(row[0].count) * x[row[0].term]
+		s1 += float64(row[1].count) * x[row[1].term]
+		s2 += float64(row[2].count) * x[row[2].term]
+		s3 += float64(row[3].count) * x[row[3].term]
+	}
+	for _, c := range row {
+		s0 += float64(c.count) * x[c.term]
+	}
+	return (s0 + s1) + (s2 + s3)
 }
 
 // profile returns a word's unit and its profile, by context term.
@@ -73,6 +110,12 @@ func (p *Profiles) profile(ctx context.Context, word string, k int) (int, []floa
 		unit = encoded[0][0]
 	}
 	profile := make([]float64, p.counts.Cols)
+	p.writeProfile(profile, unit)
+	return unit, profile, nil
+}
+
+// writeProfile sets the profile of a unit in a row of zeros.
+func (p *Profiles) writeProfile(profile []float64, unit int) {
 	terms, counts := p.counts.Row(unit)
 	for n, j := range terms {
 		profile[j] = counts[n] * p.scales[unit]
@@ -80,21 +123,25 @@ func (p *Profiles) profile(ctx context.Context, word string, k int) (int, []floa
 	if len(terms) > 0 {
 		linalg.Axpy(-1, p.background, profile)
 	}
-	return unit, profile, nil
 }
 
-// best names the k greatest positive scores.
-func best(scores []float64, k int, name func(int) string) []vsm.Term {
+// best names the k greatest positive scores, which are those of the given columns
+// or else of all.
+func best(scores []float64, k int, names *vsm.Vocabulary, columns []int) []vsm.Term {
 	var heap topk.Heap
 	heap.Reset(k)
 	for i, score := range scores {
-		if score > 0 {
+		if score >= heap.Floor() && score > 0 {
 			heap.Push(i, score)
 		}
 	}
 	var terms []vsm.Term
 	for _, item := range heap.Sorted() {
-		terms = append(terms, vsm.Term{Text: name(item.Index), Weight: item.Score})
+		j := item.Index
+		if columns != nil {
+			j = columns[j]
+		}
+		terms = append(terms, vsm.Term{Text: names.Term(j), Weight: item.Score, Word: names.Word(j)})
 	}
 	return terms
 }

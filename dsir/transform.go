@@ -20,6 +20,10 @@ import (
 // Alpha is in [0, 1]. The rows are not scaled to unit length, centred profiles
 // make some weights negative, and a text with no known term is a zero row.
 // Below α = 1 a row takes 16 bytes for each context term.
+//
+// The matrix has the model's scoring, so scores are continuous in α. With
+// [vsm.BM25] a row that serves as a query has its counts for w, which take 4
+// bytes more. For retrieval, [Expand] is both smaller and better.
 func (p *Profiles) Transform(ctx context.Context, texts []string, alpha float64) (*vsm.Matrix, error) {
 	matrices, err := p.Sweep(ctx, texts, []float64{alpha})
 	if err != nil {
@@ -63,10 +67,7 @@ func (p *Profiles) Sweep(ctx context.Context, texts []string, alphas []float64) 
 	}
 	for k, alpha := range alphas {
 		if alpha < 1 {
-			if docs[k], err = vsm.FromCSR(mixed[0].Slice(0, 0).CSR(), p.model.Vocabulary()); err != nil {
-				return nil, err
-			}
-			*csr.Of(docs[k]), mixed = mixed[0], mixed[1:]
+			docs[k], mixed = withRows(plain, mixed[0]), mixed[1:]
 		}
 	}
 	return docs, nil
@@ -90,7 +91,11 @@ func (p *Profiles) mix(ctx context.Context, plain, units csr.Matrix, alphas []fl
 	for _, n := range shape.Ptr {
 		cells += float64(n)
 	}
-	bytes := 8*cells*float64(1+len(alphas)) + csr.CellBytes*float64(plain.Len())
+	valueBytes := 8.0
+	if plain.Query != nil {
+		valueBytes += 4
+	}
+	bytes := cells*(8+valueBytes*float64(len(alphas))) + csr.CellBytes*float64(plain.Len())
 	if err := memory.Charge(ctx, bytes, "%d documents over %d context terms", plain.Rows, len(p.columns)); err != nil {
 		return nil, err
 	}
@@ -103,31 +108,70 @@ func (p *Profiles) mix(ctx context.Context, plain, units csr.Matrix, alphas []fl
 	mixed := slices.Repeat([]csr.Matrix{shape}, len(alphas))
 	for k := range mixed {
 		mixed[k].Val = make([]float64, shape.Len())
+		if plain.Query != nil {
+			mixed[k].Query = make([]float32, shape.Len())
+		}
 	}
 
 	alone := parallel.Limit(ctx, 1)
 	newSums := func() linalg.Dense { return linalg.NewDense(min(blockSize, plain.Rows), len(p.columns)) }
-	return mixed, parallel.BlocksWith(ctx, plain.Rows, blockSize, newSums, func(sums linalg.Dense, lo, hi int) error {
-		if err := inverted.Inner(alone, sums.Slice(0, hi-lo), units.Slice(lo, hi)); err != nil {
+	// apply writes some rows for each α, and calls done after each, if it is not nil.
+	apply := func(sums linalg.Dense, plain, units csr.Matrix, lo int, done func(m csr.Matrix, i int)) error {
+		if err := inverted.Inner(alone, sums.Slice(0, units.Rows), units); err != nil {
 			return err
 		}
-		for i := lo; i < hi; i++ {
-			profile := p.center(sums.Row(i-lo), units, i)
+		for i := range units.Rows {
+			profile := p.center(sums.Row(i), units, i)
 			for k, alpha := range alphas {
-				p.writeRow(mixed[k], plain, i, alpha, profile)
+				p.writeRow(mixed[k].Slice(lo, lo+units.Rows), plain, i, alpha, profile)
+				if done != nil {
+					done(mixed[k], lo+i)
+				}
 			}
 		}
 		return nil
+	}
+	return mixed, parallel.BlocksWith(ctx, plain.Rows, blockSize, newSums, func(sums linalg.Dense, lo, hi int) error {
+		plain, units := plain.Slice(lo, hi), units.Slice(lo, hi)
+		if plain.Query != nil { // These pass through the values, which are then written again.
+			if err := apply(sums, asQueries(plain), asQueries(units), lo, keepAsQuery); err != nil {
+				return err
+			}
+		}
+		return apply(sums, plain, units, lo, nil)
 	})
+}
+
+// asQueries returns the weights that rows have as queries.
+func asQueries(rows csr.Matrix) csr.Matrix {
+	first := rows.Ptr[0]
+	queries := csr.Matrix{Rows: rows.Rows, Cols: rows.Cols, Idx: rows.Columns(), Val: make([]float64, rows.Len())}
+	for _, offset := range rows.Ptr {
+		queries.Ptr = append(queries.Ptr, offset-first)
+	}
+	for k := range queries.Val {
+		queries.Val[k] = float64(rows.Query[first+k])
+	}
+	return queries
+}
+
+// keepAsQuery makes the values of row i its weights as a query.
+func keepAsQuery(m csr.Matrix, i int) {
+	for k := m.Ptr[i]; k < m.Ptr[i+1]; k++ {
+		m.Query[k] = float32(m.Val[k])
+	}
 }
 
 // invert prepares the scaled counts for sums over a document's units.
 func (p *Profiles) invert(ctx context.Context) (*linalg.Inverted[float64], error) {
-	const copyBytes = csr.CellBytes + 8
-	if err := memory.Charge(ctx, copyBytes*float64(p.counts.Len()), "a copy of the profiles"); err != nil {
+	transposed, err := p.counts.Transposed(ctx)
+	if err != nil {
 		return nil, err
 	}
-	return linalg.Invert[float64](ctx, p.counts.Transpose().ScaleColumns(p.scales))
+	for k, unit := range transposed.Idx {
+		transposed.Val[k] *= p.scales[unit]
+	}
+	return linalg.Invert[float64](ctx, transposed)
 }
 
 // rowLength counts the document's own terms and, if it has a unit, the context

@@ -18,6 +18,7 @@ const (
 	VSMCounts        Kind = "vsm.Counts"
 	VSMCollection    Kind = "vsm.Collection"
 	DSIRProfiles     Kind = "dsir.Profiles"
+	DSIRLSA          Kind = "dsir.LSA"
 	TranslateSpace   Kind = "translate.Space"
 	TranslateVectors Kind = "translate.Vectors"
 	SummarizeModel   Kind = "summarize.Model"
