@@ -1,12 +1,17 @@
-"""DSIR in scikit-learn and SciPy, with centred sentence profiles and no stemming."""
+"""DSIR in scikit-learn and SciPy, with centred sentence profiles and no stemming; LSA; pairs."""
 
+import importlib
+import os
 import re
+import sys
 
 import numpy as np
-from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from scipy import sparse
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 
-from vsm_peers import lines, top
+from vsm_peers import lines, matrix, top
 
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
@@ -71,3 +76,72 @@ def document_neighbors(folder, size):
         unit = normalize(docs)
         return top(unit @ unit.T)
     return work
+
+
+def matrix_of(folder, size):
+    return Profiles(*fitted(folder)).densify
+
+
+def expand(folder, size):
+    """The expanded counts, not yet weighed."""
+    model, texts = fitted(folder)
+
+    def work():
+        counts = CountVectorizer(vocabulary=model.vocabulary_, dtype=np.float64).transform(texts)
+        unit, shares = TfidfTransformer(sublinear_tf=True).fit_transform(counts), normalize(counts, norm="l1")
+        by_term, blocks = unit.T.tocsr(), []
+        for lo in range(0, size, 1000):
+            cosines, own = (unit[lo:lo + 1000] @ by_term).toarray(), counts[lo:lo + 1000]
+            cosines[np.arange(len(cosines)), lo + np.arange(len(cosines))] = 0
+            nearest = np.argpartition(cosines, -20)[:, -20:]
+            weights = normalize(np.take_along_axis(cosines, nearest, 1) ** 2, norm="l1") * np.asarray(own.sum(axis=1))
+            offsets = np.arange(0, weights.size + 1, 20)
+            borrowed = sparse.csr_matrix((weights.ravel(), nearest.ravel(), offsets), cosines.shape) @ shares
+            for start, end, kept in zip(borrowed.indptr, borrowed.indptr[1:], own.getnnz(axis=1)):
+                order = np.argsort(-borrowed.data[start:end] * model.idf_[borrowed.indices[start:end]])
+                borrowed.data[start + order[kept + min(kept, 50):]] = 0
+            blocks.append(0.6 * own + 0.4 * borrowed)
+        return sparse.vstack(blocks)
+    return work
+
+
+def lsa(folder, size):
+    docs = matrix(folder / "docs.mtx")
+    return lambda: TruncatedSVD(100, random_state=0).fit_transform(docs)
+
+
+def lsa_transform(folder, size):
+    docs = matrix(folder / "docs.mtx")
+    topics = TruncatedSVD(100, random_state=0).fit(docs)
+    return lambda: topics.transform(docs)
+
+
+def pairs_of():
+    """sparse_dot_topn's search for each row's ten best at 0.8, or None if it is absent."""
+    sys.path.append(os.environ.get("LEXSPACE_PEERS", ""))
+    try:
+        product = importlib.import_module("sparse_dot_topn").sp_matmul_topn
+    except ImportError:
+        return None
+    return lambda docs: product(docs, docs.T, top_n=10, threshold=0.8)
+
+
+def pairs(folder, size):
+    search, docs = pairs_of(), matrix(folder / "docs.mtx")
+    return search and (lambda: search(docs))
+
+
+def dedupe(folder, size):
+    search = pairs_of()
+    return search and (lambda: search(TfidfVectorizer().fit_transform(lines(folder / "texts.txt"))))
+
+
+def multiply(folder, size):
+    docs = matrix(folder / "docs.mtx")
+    dense = np.full((docs.shape[1], 300), 0.5)
+    return lambda: docs @ dense
+
+
+def stack(folder, size):
+    docs = matrix(folder / "docs.mtx")
+    return lambda: sparse.vstack([docs, docs], format="csr")
