@@ -37,6 +37,10 @@ type CorrelogramOptions struct {
 	// [ProgressiveHolm].
 	Correction Correction
 
+	// Controls are held constant in each class, as in [TestControlled], which
+	// gives the partial correlogram.
+	Controls []mat.Matrix `json:"-"`
+
 	// These fields mean what they do in [Options]. Permutations is the number
 	// for each class.
 	Method       Method
@@ -103,7 +107,8 @@ func Correlogram(ctx context.Context, response, distance mat.Matrix, opts Correl
 	}
 	ctx, budget := open(ctx, opts.Workers)
 	defer budget.Close()
-	t, m, err := prepare(ctx, []string{"response", "distance"}, []mat.Matrix{response, distance}, Options{
+	names := append([]string{"response", "distance"}, indexedNames("controls", len(opts.Controls))...)
+	t, m, err := prepare(ctx, names, append([]mat.Matrix{response, distance}, opts.Controls...), Options{
 		Method: opts.Method, Permutations: opts.Permutations, Strata: opts.Strata,
 		SkipMissing: opts.SkipMissing, Seed: opts.Seed, Workers: opts.Workers, Progress: opts.Progress,
 	})
@@ -113,7 +118,12 @@ func Correlogram(ctx context.Context, response, distance mat.Matrix, opts Correl
 	c := classifier{distance: m[1]}
 	classes := c.divide(opts)
 	c.member, err = permsum.NewTriangle(ctx, t.n, func(int, []float64) {})
-	err = cmp.Or(err, m[1].checkSymmetric(ctx), t.begin(ctx, float64(len(classes))), t.adapt(ctx, m[:1]))
+	m = slices.Delete(m, 1, 2)
+	err = cmp.Or(err, c.distance.checkSymmetric(ctx), t.begin(ctx, float64(len(classes))), t.adapt(ctx, m))
+	if err != nil {
+		return nil, err
+	}
+	controls, err := newModel(ctx, m[0], m[1:], opts.Method)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +138,7 @@ func Correlogram(ctx context.Context, response, distance mat.Matrix, opts Correl
 		class.Tested = class.Pairs > 0 && class.Pairs < c.distance.present && !cutOff
 		if !class.Tested {
 			t.progress.Add(t.count)
-		} else if err := t.testClass(ctx, class, m[0], c.member); err != nil {
+		} else if err := t.testClass(ctx, class, controls, c.member); err != nil {
 			return nil, err
 		}
 	}
@@ -205,7 +215,7 @@ func one(condition bool) int {
 	return 0
 }
 
-func (t *tester) testClass(ctx context.Context, class *Class, response *matrix, member permsum.Triangle) error {
+func (t *tester) testClass(ctx context.Context, class *Class, controls *model, member permsum.Triangle) error {
 	ctx, budget := memory.Open(ctx)
 	defer budget.Close()
 	// Zeros and ones serve as their own ranks.
@@ -213,11 +223,19 @@ func (t *tester) testClass(ctx context.Context, class *Class, response *matrix, 
 	if err != nil {
 		return err
 	}
-	s, err := correlate(ctx, response, y, t.opts.Method)
+	s, err := controls.against(ctx, y, t.opts.Method)
 	if err != nil {
 		return err
 	}
-	result, err := t.run(ctx, s, towardsR)
+	r, err := s.observed(ctx)
+	if err != nil {
+		return err
+	}
+	tail := Greater
+	if r <= 0 {
+		tail = Less
+	}
+	result, err := t.finish(ctx, t.newTally(s, r, tail))
 	class.R, class.P = 0-result.R, result.P
 	return err
 }

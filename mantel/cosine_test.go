@@ -6,17 +6,19 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/vsm"
 )
 
-var ways = map[string]func(context.Context, *tester, []documents) ([]Pair, error){
-	"cosines": func(ctx context.Context, t *tester, all []documents) ([]Pair, error) { return t.testDense(ctx, all) },
-	"sparse factors": func(ctx context.Context, t *tester, all []documents) ([]Pair, error) {
+var ways = map[string]func(context.Context, *tester, []*documents) ([]Pair, error){
+	"cosines": func(ctx context.Context, t *tester, all []*documents) ([]Pair, error) { return t.testFormed(ctx, all) },
+	"sparse factors": func(ctx context.Context, t *tester, all []*documents) ([]Pair, error) {
 		return t.testFactored(ctx, all, sparseFactors)
 	},
-	"dense factors": func(ctx context.Context, t *tester, all []documents) ([]Pair, error) {
+	"dense factors": func(ctx context.Context, t *tester, all []*documents) ([]Pair, error) {
 		return t.testFactored(ctx, all, denseFactors)
 	},
 }
@@ -27,7 +29,7 @@ func TestEveryWayGivesTheTestOfTheCosines(t *testing.T) {
 		{zipfDocuments(t, random, 150, 400, 12), zipfDocuments(t, random, 150, 90, 8)},
 		{evenDocuments(t, random, 80, 10, 0.1), evenDocuments(t, random, 80, 7, 0.2)}, // many zero rows
 		{evenDocuments(t, random, 6, 5, 1), evenDocuments(t, random, 6, 3, 1)},
-		{evenDocuments(t, random, denseRows+9, 12, 1), evenDocuments(t, random, denseRows+9, 9, 0.5)},
+		{evenDocuments(t, random, gatheredRows+9, 12, 1), evenDocuments(t, random, gatheredRows+9, 9, 0.5)},
 	} {
 		x, y := pair[0], pair[1]
 		xx, err := vsm.Cosine(t.Context(), x, x)
@@ -109,9 +111,9 @@ func TestTilesGiveEveryCosine(t *testing.T) {
 	x := zipfDocuments(t, seeded(5), 23, 40, 6)
 	want, err := vsm.Cosine(t.Context(), x, x)
 	testkit.OK(t, err)
-	all, err := readDocuments(t.Context(), []string{"x"}, []*vsm.Matrix{x})
+	all, err := readDocuments(t.Context(), []string{"x"}, []mat.Matrix{x})
 	testkit.OK(t, err)
-	cells, err := all[0].cosines(t.Context(), linalg.NewDense(5, 5))
+	cells, err := all[0].cosines(t.Context(), linalg.NewDense(5, 5), false)
 	testkit.OK(t, err)
 	for i, row := range cells {
 		for k, got := range row {

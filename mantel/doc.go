@@ -8,11 +8,32 @@
 //	res, err := mantel.Test(ctx, genetic, geographic, mantel.Options{})
 //	fmt.Println(res.R, res.P)
 //
-// [Test] takes any gonum matrices, [Condensed] ones among them. [TestPartial]
-// holds a third matrix constant, [TestAll] compares several, and [Correlogram]
-// shows how the association changes with distance. [TestCosine] and
-// [TestAllCosine] start from documents, and reach collections whose n×n
-// matrices would not fit in memory.
+// [Test] takes any gonum matrices, [Condensed] ones among them. [Read] gets one
+// from a file, and [Distances] from a table of variables, which [ReadTable] reads.
+// Matrices from those have labels, by which their objects are matched.
+//
+// [TestPartial] and [TestControlled] hold other matrices constant, [Regress] fits
+// one to several, and [TestAll] compares every two. [Confidence] gives limits for
+// r, and [Correlogram] shows how the association changes with distance.
+// [TestCosine] starts from documents or embeddings, and reaches collections whose
+// n×n matrices would not fit in memory. There the exact [Result.Z] and its
+// [Result.Bound] on p can stand in for the permutations.
+//
+// # Data that vary in space
+//
+// Permutations take the objects to be exchangeable. Sites on a map seldom are:
+// near ones are alike in species, soil and genes, for separate reasons. Any two
+// such variables make near pairs alike in both, and Test then reports an
+// association between unrelated ones in 17 to 99% of simulated trials.
+//
+// The partial test with geographic distance as a control is no substitute
+// (Guillot and Rousset). It removes only the part of the likeness that is linear
+// in distance, and then still permutes the sites as if nothing else were left.
+// It is wrong in 12 to 52% of the same trials.
+//
+// So if both matrices may be spatially autocorrelated, use [TestSpatial], which
+// keeps the autocorrelation in its null distribution. Test is right if either is
+// not, and for asking whether one matrix is related to distance itself.
 //
 // # Matrices
 //
@@ -35,6 +56,8 @@
 // at random, so Hoeffding's inequality bounds the error for any data: a
 // permutation is misjudged with a chance under 1e-18. So p is that of plain
 // float64 arithmetic, with or without assembly and with any number of workers.
+// The permutations of embeddings are likewise screened in float32, with a margin
+// that is estimated rather than proved.
 //
 // # Departures from vegan and scikit-bio
 //
@@ -50,5 +73,13 @@
 // approach, Cancer Research 27 (1967). P. Smouse, J. Long and R. Sokal,
 // Multiple regression and correlation extensions of the Mantel test of matrix
 // correspondence, Systematic Zoology 35 (1986). J. Besag and P. Clifford,
-// Sequential Monte Carlo p-values, Biometrika 78 (1991).
+// Sequential Monte Carlo p-values, Biometrika 78 (1991). P. Legendre, F.-J.
+// Lapointe and P. Casgrain, Modeling brain evolution from behavior, Evolution 48
+// (1994). G. Guillot and F. Rousset, Dismantling the Mantel tests, Methods in
+// Ecology and Evolution 4 (2013). H. Wagner and S. Dray, Generating spatially
+// constrained null models for irregularly spaced data using Moran spectral
+// randomization methods, the same journal, 6 (2015). J. Crabot and others, Testing
+// the Mantel statistic with a spatially-constrained permutation procedure, the same
+// journal, 10 (2019). S. Kornblith and others, Similarity of neural network
+// representations revisited, ICML (2019).
 package mantel

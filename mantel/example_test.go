@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -30,6 +31,7 @@ var (
 	kilometers = gaps(0, 2, 5, 7, 11, 12, 16, 19, 21, 25)
 	salinity   = gaps(1, 4, 2, 9, 7, 16, 13, 24, 20, 31)
 	species    = gaps(30, 28, 31, 22, 25, 17, 18, 10, 15, 6)
+	depth      = gaps(3, 6, 4, 1, 8, 2, 7, 3, 9, 5)
 )
 
 func Example() {
@@ -64,7 +66,6 @@ func ExampleTest_strata() {
 
 // Without association, a few dozen permutations settle the matter.
 func ExampleTest_stopAfter() {
-	depth := gaps(3, 6, 4, 1, 8, 2, 7, 3, 9, 5)
 	res, err := mantel.Test(context.Background(), depth, kilometers, mantel.Options{Permutations: 99_999, StopAfter: 20})
 	if err != nil {
 		log.Fatal(err)
@@ -261,4 +262,173 @@ func ExampleCorrection_UnmarshalText() {
 	err := correction.UnmarshalText([]byte("holm"))
 	fmt.Println(correction == mantel.Holm, err)
 	// Output: true <nil>
+}
+
+// ponds is a made-up survey, as a spreadsheet saves it.
+const ponds = `pond,newt,frog,toad
+Alder,12,3,0
+Birch,9,5,1
+Cedar,2,8,6
+Dock,0,6,11
+Elm,1,2,14`
+
+func ExampleReadTable() {
+	table, err := mantel.ReadTable(strings.NewReader(ponds), mantel.ReadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(table.Labels, table.Columns, table.At(2, 1))
+	// Output: [Alder Birch Cedar Dock Elm] [newt frog toad] 8
+}
+
+func ExampleDistances() {
+	table, err := mantel.ReadTable(strings.NewReader(ponds), mantel.ReadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	bray, err := mantel.Distances(context.Background(), table, mantel.BrayCurtis)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s to %s: %.2f\n", bray.Labels[0], bray.Labels[1], bray.At(0, 1))
+	// Output: Alder to Birch: 0.20
+}
+
+// This is the greatest difference in any one variable.
+func ExampleDistancesFunc() {
+	table := mat.NewDense(3, 2, []float64{0, 0, 3, 1, 1, 5})
+	d, err := mantel.DistancesFunc(context.Background(), table, func(a, b []float64) float64 {
+		return max(math.Abs(a[0]-b[0]), math.Abs(a[1]-b[1]))
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(d.At(0, 1), d.At(0, 2), d.At(1, 2))
+	// Output: 3 5 4
+}
+
+func read(text string) *mantel.Labeled {
+	m, err := mantel.Read(strings.NewReader(text), mantel.ReadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	return m
+}
+
+func ExampleRead() {
+	const phylip = "3\nAlder\nBirch  0.1\nCedar  0.4  0.3\n"
+	m, err := mantel.Read(strings.NewReader(phylip), mantel.ReadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(m.Labels, m.At(0, 2))
+	// Output: [Alder Birch Cedar] 0.4
+}
+
+// Nothing shows whether 5, 6 and 7 are variances or distances.
+func ExampleReadError() {
+	_, err := mantel.Read(strings.NewReader("5\n1 6\n2 3 7\n"), mantel.ReadOptions{})
+	if doubt, ok := errors.AsType[*mantel.ReadError](err); ok {
+		fmt.Println(doubt.Line, doubt.Option, doubt.Choices)
+	}
+	// Output: 1 Layout [lower-diagonal lower]
+}
+
+func ExampleMatch() {
+	genes := read("Alder Birch 0.1\nAlder Cedar 0.4\nBirch Cedar 0.3")
+	roads := read("Cedar\nAlder 12\nBirch 8 5")
+	matched, err := mantel.Match(genes, roads)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(matched[1].Labels, matched[1].At(0, 1))
+	// Output: [Alder Birch Cedar] 5
+}
+
+func ExampleMatchShared() {
+	genes := read("Alder Birch 0.1\nAlder Cedar 0.4\nBirch Cedar 0.3")
+	roads := read("Dock\nCedar 7\nAlder 15 12\nBirch 11 8 5")
+	matched, err := mantel.MatchShared(genes, roads)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(matched[1].Labels)
+	// Output: [Alder Birch Cedar]
+}
+
+func ExampleTestControlled() {
+	controls := []mat.Matrix{kilometers, depth}
+	res, err := mantel.TestControlled(context.Background(), species, salinity, controls, mantel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(res)
+	// Output: pearson r = 0.9060, p = 0.001 (greater, 999 permutations)
+}
+
+func ExampleRegress() {
+	fit, err := mantel.Regress(context.Background(), species, []mat.Matrix{salinity, depth}, mantel.RegressOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("R² = %.2f, p = %.3f\n", fit.R2, fit.P)
+	for k, name := range []string{"salinity", "depth"} {
+		fmt.Printf("%s: %.2f, p = %.3f\n", name, fit.Coefficients[k].Value, fit.Coefficients[k].P)
+	}
+	// Output:
+	// R² = 0.94, p = 0.001
+	// salinity: 0.79, p = 0.001
+	// depth: -0.13, p = 0.332
+}
+
+func ExampleConfidence() {
+	limits, err := mantel.Confidence(context.Background(), species, kilometers, mantel.ConfidenceOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(limits)
+	// Output: r = 0.7964, 95% limits 0.6641 to 0.8539 among subsamples, 0.3449 to 0.9486 in the population
+}
+
+// Salinity and the number of trees both change steadily along the river, so the
+// plain test cannot help finding them associated.
+func ExampleTestSpatial() {
+	trees := gaps(2, 3, 8, 9, 15, 14, 22, 23, 29, 30)
+	plain, err := mantel.Test(context.Background(), trees, salinity, mantel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	spatial, err := mantel.TestSpatial(context.Background(), trees, salinity, kilometers, mantel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("r = %.2f, p = %.3f\n", plain.R, plain.P)
+	fmt.Printf("space alone gives r = %.2f, p = %.1f\n", spatial.Expected, spatial.P)
+	// Output:
+	// r = 0.70, p = 0.001
+	// space alone gives r = 0.76, p = 0.8
+}
+
+// Two made-up models embed the same five words.
+var (
+	small = mat.NewDense(5, 2, []float64{1, 0.1, 0.9, 0.3, 0.1, 1, -0.2, 0.8, -1, -0.4})
+	large = mat.NewDense(5, 3, []float64{0, 2, 1, 0.2, 1.7, 1.2, 2, 0, 0.3, 1.8, -0.5, 0, -1, -2, -0.6})
+)
+
+func ExampleTestCosine_embeddings() {
+	res, err := mantel.TestCosine(context.Background(), small, large, mantel.Options{NoPermutations: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("r = %.2f, CKA = %.2f, Z = %.2f, p ≤ %.2f\n", res.R, res.CKA, res.Z, res.Bound)
+	// Output: r = 0.99, CKA = 0.99, Z = 2.82, p ≤ 0.11
+}
+
+func ExampleCKA() {
+	cka, err := mantel.CKA(context.Background(), small, large)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.2f\n", cka)
+	// Output: 0.99
 }

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/lexspace/lexspace/internal/csr"
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
@@ -22,33 +23,26 @@ const (
 )
 
 // cost returns roughly the nanoseconds of one product of x and y.
-func (f factoring) cost(x, y csr.Matrix) float64 {
-	n := float64(x.Rows)
+func (f factoring) cost(x, y *documents) float64 {
+	n := float64(x.n)
 	if f == denseFactors {
-		return n * float64(x.Cols) * (1 + denseTermCost*float64(y.Cols))
+		return n * float64(x.cols) * (1 + denseTermCost*float64(y.cols))
 	}
 	const visitCost = 12
-	return float64(y.Len()) * (visitCost + sparseTermCost*float64(x.Len())/n)
-}
-
-// bytes returns the memory that a collection and its products need.
-func (f factoring) bytes(x csr.Matrix) float64 {
-	if f == denseFactors {
-		return 8 * float64(x.Cols) * float64(x.Rows+x.Cols+denseRows)
-	}
-	return 24*float64(x.Len()) + 52*float64(x.Rows)
+	return y.entries * (visitCost + sparseTermCost*x.entries/n)
 }
 
 // cheapestFactoring returns the faster way that fits, and its nanoseconds.
-func cheapestFactoring(ctx context.Context, all []documents, permutations int) (factoring, float64) {
+func cheapestFactoring(ctx context.Context, all []*documents, permutations int) (factoring, float64) {
 	var costs [2]float64
 	var denseBytes float64
 	for i, x := range all {
-		denseBytes += denseFactors.bytes(x.rows)
+		copied := x.n * one(x.dense == nil)
+		denseBytes += 8 * float64(x.cols) * float64(copied+x.cols)
 		for way := range factoring(len(costs)) {
-			costs[way] += way.cost(x.rows, x.rows)
+			costs[way] += way.cost(x, x)
 			for _, y := range all[i+1:] {
-				costs[way] += float64(1+permutations) * way.cost(x.rows, y.rows)
+				costs[way] += float64(1+permutations) * way.cost(x, y)
 			}
 		}
 	}
@@ -60,11 +54,9 @@ func cheapestFactoring(ctx context.Context, all []documents, permutations int) (
 
 // factors is a matrix of cosines that is never formed.
 type factors struct {
-	documents
-	sparse *permsum.Factors // or, if that is nil:
-	dense  linalg.Dense
-	length []float64 // of each row: 1 or 0
-	norm   float64   // of the centred cosines of the pairs
+	*documents
+	margins
+	byColumn *permsum.Factors // nil if the way is dense
 }
 
 // errNearlyConstant marks a variance that the factors give too inaccurately,
@@ -72,94 +64,120 @@ type factors struct {
 var errNearlyConstant = errors.New("is constant or very nearly so")
 
 // testFactored never forms the matrices of cosines.
-func (t *tester) testFactored(ctx context.Context, all []documents, way factoring) ([]Pair, error) {
+func (t *tester) testFactored(ctx context.Context, all []*documents, way factoring) ([]Pair, error) {
 	prepared := make([]factors, len(all))
-	err := parallel.For(ctx, len(all), func(k int) error { return prepared[k].set(ctx, all[k], way) })
+	err := parallel.For(ctx, len(all), func(k int) error {
+		f := &prepared[k]
+		f.documents = all[k]
+		if way == sparseFactors {
+			return f.setSparse(ctx)
+		}
+		return f.setDense(ctx, t.shuffles() && !t.opts.KeepNull)
+	})
 	for k := 0; k < len(all) && err == nil; k++ {
 		err = prepared[k].findNorm(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return t.runAll(ctx, len(all), func(_ context.Context, i, j int) (statistic, error) {
+	pairs, err := t.runAll(ctx, len(all), func(_ context.Context, i, j int) (statistic, error) {
 		return factored{&prepared[i], &prepared[j], way}, nil
 	})
+	for k, p := range pairs {
+		x, y := &prepared[p.X], &prepared[p.Y]
+		pairs[k].CKA = alignment(kernel{&x.margins, x.diagonal}, kernel{&y.margins, y.diagonal}, p.R)
+	}
+	return pairs, err
 }
 
-func (f *factors) set(ctx context.Context, d documents, way factoring) (err error) {
-	f.documents = d
-	if err := memory.Charge(ctx, way.bytes(d.rows), "the test of %d documents", d.rows.Rows); err != nil {
+func (f *factors) setSparse(ctx context.Context) (err error) {
+	if err := f.needSparse(ctx); err != nil {
 		return err
 	}
-	if way == sparseFactors {
-		f.sparse, err = permsum.NewFactors(ctx, d.rows)
+	f.byColumn, err = permsum.NewFactors(ctx, *f.sparse)
+	if err != nil {
 		return err
 	}
-	f.dense, f.length = linalg.NewDense(d.rows.Rows, d.rows.Cols), make([]float64, d.rows.Rows)
-	return parallel.Blocks(ctx, d.rows.Rows, 256, func(lo, hi int) error {
+	f.sums = make([]float64, f.n)
+	const rowsPerStep = 1024
+	err = parallel.Blocks(ctx, f.n, rowsPerStep, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
-			idx, val := d.rows.Row(i)
+			idx, val := f.sparse.Row(i)
 			for k, j := range idx {
-				f.dense.Row(i)[j] = val[k]
+				f.sums[i] += val[k] * (f.columnSums[j] - val[k])
 			}
-			f.length[i] = math.Round(linalg.Dot(val, val))
 		}
 		return nil
 	})
+	f.centerSums()
+	return err
 }
 
-func (f *factors) pairs() float64 { return float64(f.rows.Rows) * float64(f.rows.Rows-1) / 2 }
-
-func (f *factors) findNorm(ctx context.Context) error {
-	var squares [1]float64
-	if err := f.products(ctx, squares[:], f, identity(f.rows.Rows)); err != nil {
+// setDense also makes the copy in float32 if the permutations may use it.
+func (f *factors) setDense(ctx context.Context, estimates bool) (err error) {
+	if err := f.needDense(ctx); err != nil {
 		return err
 	}
-	centered := squares[0] - f.sum*f.sum/f.pairs()
-	if centered <= 1e-5*squares[0]+1e-9*float64(f.rows.Rows) {
+	e := f.dense
+	f.sums = make([]float64, f.n)
+	err = parallel.Blocks(ctx, f.n, permsum.RowsPerStep(f.cols), func(lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			f.sums[i] = float64(f.n)*e.scales[i]*linalg.Dot(e.Row(i), e.mean) - f.diagonal[i]
+		}
+		return nil
+	})
+	f.centerSums()
+	if err == nil && estimates {
+		err = e.roundToSingle(ctx)
+	}
+	return err
+}
+
+// centerSums takes the mean of the cosines out of the sums of their rows.
+func (f *factors) centerSums() {
+	n := float64(f.n)
+	f.mean = floats.SumCompensated(f.sums) / (n * (n - 1))
+	floats.AddConst(-(n-1)*f.mean, f.sums)
+}
+
+func (f *factors) findNorm(ctx context.Context) error {
+	var squares [1]estimate
+	if err := f.products(ctx, squares[:], f, identity(f.n), true); err != nil {
+		return err
+	}
+	// The sum is what is left once the mean and the diagonal are taken away. With
+	// less than these shares of them, r would have under nine good digits.
+	n, centered := float64(f.n), squares[0].r
+	if centered <= 1e-5*f.mean*f.mean*n*n+2e-9*n {
 		return fmt.Errorf("%s %w", f.name, errNearlyConstant)
 	}
 	f.norm = math.Sqrt(centered)
 	return nil
 }
 
-// denseRows is how many permuted rows are gathered for one dense product.
-const denseRows = 1024
-
 // products sets each sum to that of the products of the permuted cosines of f
-// with those of y, over the pairs.
-func (f *factors) products(ctx context.Context, sums []float64, y *factors, perms permsum.Permutations) error {
-	if f.sparse != nil {
-		return permsum.FactoredSums(ctx, sums, f.sparse, y.sparse, perms)
+// with those of y, both less their means, over all i ≠ j.
+func (f *factors) products(ctx context.Context, sums []estimate, y *factors, perms permsum.Permutations,
+	exact bool,
+) error {
+	n := float64(f.n)
+	if f.byColumn != nil {
+		plain := make([]float64, len(sums))
+		err := permsum.FactoredSums(ctx, plain, f.byColumn, y.byColumn, perms)
+		for k, sum := range plain {
+			sums[k] = estimate{r: 2*sum - n*(n-1)*f.mean*y.mean}
+		}
+		return err
 	}
-	type scratch struct{ rows, product linalg.Dense }
-	n, cols := f.dense.Rows, f.dense.Cols
-	// A small product is too short to share, so each worker takes its own.
-	outer, inner := ctx, parallel.Limit(ctx, 1)
-	if len(sums) == 1 || cols*y.dense.Cols > 1<<20 {
-		outer, inner = inner, outer
+	if err := f.dense.crossSquares(ctx, sums, y.dense, perms, exact); err != nil {
+		return err
 	}
-	return parallel.ForWith(outer, len(sums),
-		func() scratch {
-			return scratch{linalg.NewDense(min(n, denseRows), cols), linalg.NewDense(cols, y.dense.Cols)}
-		},
-		func(s scratch, k int) error {
-			order, _ := perms.At(k)
-			diagonal, form := 0.0, linalg.TransposeA
-			for lo := 0; lo < n; lo, form = lo+denseRows, form|linalg.Add {
-				hi := min(n, lo+denseRows)
-				for i := lo; i < hi; i++ {
-					copy(s.rows.Row(i-lo), f.dense.Row(int(order[i])))
-					diagonal += f.length[order[i]] * y.length[i]
-				}
-				err := linalg.Product(inner, s.product, s.rows.Slice(0, hi-lo), y.dense.Slice(lo, hi), form)
-				if err != nil {
-					return err
-				}
-			}
-			sums[k] = (linalg.Dot(s.product.Data, s.product.Data) - diagonal) / 2
-			return nil
-		})
+	a, b := kernel{&f.margins, f.diagonal}, kernel{&y.margins, y.diagonal}
+	return parallel.For(ctx, len(sums), func(k int) error {
+		order, _ := perms.At(k)
+		sums[k].r -= centeringGain(a, b, order)
+		return nil
+	})
 }
 
 // factored is Pearson's correlation of two matrices of cosines.
@@ -169,16 +187,17 @@ type factored struct {
 }
 
 func (f factored) observed(ctx context.Context) (float64, error) {
-	return unpermuted(ctx, f, f.x.rows.Rows, f.x.name, f.y.name)
+	return unpermuted(ctx, f, f.x.n, f.x.name, f.y.name)
 }
 
-func (f factored) cost() float64 { return f.way.cost(f.x.rows, f.y.rows) }
+func (f factored) cost() float64 { return f.way.cost(f.x.documents, f.y.documents) }
 
-func (f factored) permuted(ctx context.Context, out []estimate, perms permsum.Permutations, _ bool) error {
-	sums := make([]float64, len(out))
-	err := f.x.products(ctx, sums, f.y, perms)
-	for k, sum := range sums {
-		out[k] = estimate{r: (sum - f.x.sum*f.y.sum/f.x.pairs()) / (f.x.norm * f.y.norm)}
+func (f factored) variance() float64 { return f.x.variance(&f.y.margins) }
+
+func (f factored) permuted(ctx context.Context, out []estimate, perms permsum.Permutations, exact bool) error {
+	err := f.x.products(ctx, out, f.y, perms, exact)
+	for k, sum := range out {
+		out[k] = estimate{sum.r / (f.x.norm * f.y.norm), sum.slack / (f.x.norm * f.y.norm)}
 	}
 	return err
 }

@@ -250,11 +250,14 @@ func TestAllEqualsEachPair(t *testing.T) {
 func TestZAndNull(t *testing.T) {
 	random := seeded(6)
 	x, y := symmetric(50, random.Float64), symmetric(50, random.Float64)
-	kept := mustTest(t, x, y, Options{KeepNull: true})
+	strata := slices.Repeat([]int{0, 1}, 25)
+	kept := mustTest(t, x, y, Options{KeepNull: true, Strata: strata})
 	mean, deviation := stat.MeanStdDev(kept.Null, nil)
 	testkit.Near(t, "z", kept.Z, (kept.R-mean)/deviation, 1e-12)
-	testkit.Near(t, "z from rounded sums", mustTest(t, x, y, Options{}).Z, kept.Z, 1e-3)
-	if got := mustTest(t, x, y, Options{NoPermutations: true}); !reflect.DeepEqual(got, Result{R: kept.R, P: 1}) {
+	testkit.Near(t, "z from rounded sums", mustTest(t, x, y, Options{Strata: strata}).Z, kept.Z, 1e-3)
+	free := mustTest(t, x, y, Options{})
+	want := Result{R: kept.R, P: 1, Z: free.Z, ExactZ: true, Bound: free.Bound}
+	if got := mustTest(t, x, y, Options{NoPermutations: true}); kept.ExactZ || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %#v without permutations", got)
 	}
 }

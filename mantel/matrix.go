@@ -21,8 +21,7 @@ type matrix struct {
 	// The caller's values are those of the halves times 2^exponent.
 	exponent int
 	extent
-	mean float64
-	norm float64 // of the centred cells on both sides of the diagonal
+	margins // only the mean if a cell is missing
 
 	// The rounded forms of each half, made when a test first needs them.
 	panels [2]permsum.Panels
@@ -111,9 +110,7 @@ func newMatrix(ctx context.Context, name string, halves []permsum.Triangle, e ex
 	if e.missing > 0 {
 		return m, nil
 	}
-	squares, err := centeredProduct(ctx, m, m)
-	m.norm = math.Sqrt(squares)
-	return m, err
+	return m, m.findMargins(ctx)
 }
 
 func constantError(name string, value float64) error {
@@ -161,6 +158,18 @@ func derivedMatrix(ctx context.Context, name string, halves ...permsum.Triangle)
 		return nil, err
 	}
 	return newMatrix(ctx, name, halves, e, true)
+}
+
+// forMethod returns m, or its ranks if the method needs those.
+func forMethod(ctx context.Context, m *matrix, method Method) (*matrix, error) {
+	if method == Pearson {
+		return m, nil
+	}
+	ranks, err := rank(ctx, m.halves)
+	if err != nil {
+		return nil, err
+	}
+	return derivedMatrix(ctx, m.name, ranks...)
 }
 
 // centeredProduct returns Σ (x[i][j] - x̄)(y[i][j] - ȳ) over all i ≠ j.

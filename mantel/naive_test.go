@@ -132,12 +132,12 @@ func evenDocuments(t testing.TB, random *rand.Rand, n, cols int, share float64) 
 }
 
 // testBy is TestCosine by a given way.
-func testBy(t testing.TB, x, y *vsm.Matrix, opts Options, way func(context.Context, *tester, []documents) ([]Pair, error)) Result {
+func testBy(t testing.TB, x, y mat.Matrix, opts Options, way func(context.Context, *tester, []*documents) ([]Pair, error)) Result {
 	n, _ := x.Dims()
 	ctx := t.Context()
 	tester, err := newTester(n, opts)
 	testkit.OK(t, err)
-	all, err := readDocuments(ctx, []string{"x", "y"}, []*vsm.Matrix{x, y})
+	all, err := readDocuments(ctx, []string{"x", "y"}, []mat.Matrix{x, y})
 	testkit.OK(t, err)
 	result, err := only(way(ctx, tester, all))
 	testkit.OK(t, err)

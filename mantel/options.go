@@ -76,7 +76,8 @@ type Options struct {
 	// tried once instead, and p is exact.
 	Permutations int
 
-	// NoPermutations asks for r alone. The result's P is then 1 and its Z is 0.
+	// NoPermutations asks only for what needs none: r and, where they are exact,
+	// Z and the bound on p. The result's P is then 1.
 	NoPermutations bool
 
 	// Strata gives each object a label, and lets only objects with the same
@@ -153,9 +154,29 @@ type Result struct {
 	P float64 `json:"p"`
 
 	// Z is the distance of R from the mean of the permuted statistics, in their
-	// standard deviations, or 0 if they do not vary. It is taken from the
-	// 16-bit sums, whose error is small beside that of sampling.
+	// standard deviations, or 0 if they do not vary.
 	Z float64 `json:"z"`
+
+	// ExactZ reports that Z is over all n! permutations, by a formula that needs
+	// none of them. That is so for Pearson's and Spearman's r with no controls,
+	// strata, orders or missing cells. Otherwise Z is over the permutations used.
+	ExactZ bool `json:"exact_z"`
+
+	// Bound is the most that p could be if every permutation were tried, given an
+	// exact Z: 1/(1 + Z²) in the tail of the alternative (Cantelli), and 1/Z² for
+	// both tails. It assumes no distribution, so it is usually far above p. It is
+	// 1 without an exact Z.
+	Bound float64 `json:"bound"`
+
+	// CKA is set by the tests of cosines. It is [CKA] for the rows scaled to
+	// length 1.
+	CKA float64 `json:"cka,omitempty"`
+
+	// Spatial reports that the test is [TestSpatial], so that surrogates stand for
+	// the permutations. Expected is then their mean r: what autocorrelation alone
+	// gives.
+	Spatial  bool    `json:"spatial,omitempty"`
+	Expected float64 `json:"expected,omitempty"`
 
 	// Permutations is m, the number of permutations used. It leaves out the
 	// observed arrangement, and any under which r is undefined, as it can be
@@ -184,8 +205,11 @@ func (r Result) String() string {
 		return line
 	}
 	count := fmt.Sprintf("%d permutations", r.Permutations)
-	if r.Exact {
+	switch {
+	case r.Exact:
 		count = "exact"
+	case r.Spatial:
+		count = fmt.Sprintf("%d spatial surrogates with mean r = %.4f", r.Permutations, r.Expected)
 	}
 	return fmt.Sprintf("%s, p = %.4g (%v, %s)", line, r.P, r.Alternative, count)
 }

@@ -20,6 +20,8 @@ func (p pearson) observed(ctx context.Context) (float64, error) {
 	return sum / p.x.norm / p.y.norm, err
 }
 
+func (p pearson) variance() float64 { return p.x.variance(&p.y.margins) }
+
 func (p pearson) cost() float64 { return pairCost * float64(p.x.cells()) }
 
 const (

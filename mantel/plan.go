@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/permsum"
@@ -26,7 +27,8 @@ type plan struct {
 type swap struct{ places []int32 }
 
 func newPlan(n int, opts Options) (plan, error) {
-	p := plan{n: n, seed: opts.Seed, orders: opts.Orders, stratified: opts.Strata != nil}
+	p := plan{n: n, seed: opts.Seed, orders: opts.Orders}
+	p.stratified = slices.ContainsFunc(opts.Strata, func(label int) bool { return label != opts.Strata[0] })
 	if opts.Strata != nil && len(opts.Strata) != n {
 		return p, fmt.Errorf("Options.Strata has %d labels for %d objects", len(opts.Strata), n)
 	}
@@ -61,6 +63,12 @@ func newPlan(n int, opts Options) (plan, error) {
 	}
 	return p, nil
 }
+
+// free reports whether every permutation is possible, and equally likely.
+func (p *plan) free() bool { return p.orders == nil && !p.stratified }
+
+// shuffles reports whether the test draws such permutations at random.
+func (p *plan) shuffles() bool { return p.free() && !p.exact && p.count > 0 }
 
 func checkOrders(orders [][]int, n int) error {
 	seenIn := make([]int, n)

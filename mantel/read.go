@@ -1,145 +1,149 @@
 package mantel
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"math"
-	"reflect"
+	"io"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/lexspace/lexspace/internal/permsum"
-	"github.com/lexspace/lexspace/vsm"
+	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/sheet"
 )
 
-// maxObjects keeps the index of an object in 16 bits and that of a cell in 32.
-const maxObjects = 1 << 16
-
-func squareSize(name string, m mat.Matrix) (int, error) {
-	if v := reflect.ValueOf(m); m == nil || v.Kind() == reflect.Pointer && v.IsNil() {
-		return 0, fmt.Errorf("%s is nil", name)
+// Read reads a square matrix and its labels from text in one of the layouts that
+// [Layout] lists, as R, pandas, QIIME, mothur, PHYLIP, Mash, PLINK and
+// spreadsheets write them. A triangle is mirrored. The matrix is a [mat.Dense].
+//
+// Cells are separated by tabs, semicolons, commas, bars or spaces, and may be
+// quoted. Rows, columns, both or neither may have labels, and columns are put in
+// the order of the rows. Empty rows, titles above the matrix and notes below it
+// are skipped. The text is UTF-8 or, with a byte order mark, UTF-16.
+//
+// A file that fits no layout, or that could be read in two ways, gives a
+// [ReadError], which names the option that settles it. Reading takes about 30
+// bytes for each cell, beside the text.
+func Read(r io.Reader, opts ReadOptions) (matrix *Labeled, err error) {
+	defer fault.Prefix("mantel", &err)
+	ctx, budget := memory.Open(context.Background())
+	defer budget.Close()
+	f, err := openFile(ctx, r, opts)
+	if err != nil {
+		return nil, err
 	}
-	if docs, ok := m.(*vsm.Matrix); ok && docs.Vocabulary() != nil {
-		return 0, fmt.Errorf("%s holds documents and their terms, not distances: use TestCosine", name)
+	values, labels, err := f.matrix(ctx)
+	if err := cmp.Or(err, f.checkUnique(labels)); err != nil {
+		return nil, err
 	}
-	rows, cols := m.Dims()
-	if rows != cols {
-		return 0, fmt.Errorf("%s is %d×%d, want a square: a row and a column for each object", name, rows, cols)
-	}
-	return rows, nil
+	return &Labeled{values, opts.Name, labels}, nil
 }
 
-func checkObjects(n int) error {
-	if n > maxObjects {
-		return fmt.Errorf("%w: %d objects, and the limit for a full matrix is %d", ErrTooLarge, n, maxObjects)
+// ReadError is wrapped by the error for text that cannot be read as it stands.
+type ReadError struct {
+	// Name is [ReadOptions.Name], and Line counts from 1. It is 0 for a fault of
+	// the whole file.
+	Name string
+	Line int
+
+	// Problem says what is wrong.
+	Problem string
+
+	// Option names the field of [ReadOptions] that would settle it, if there is
+	// one, and Choices the values to consider.
+	Option  string
+	Choices []string
+}
+
+// Error returns the place, the problem and the option on one line.
+func (e *ReadError) Error() string {
+	text := e.Problem
+	switch {
+	case e.Name != "" && e.Line > 0:
+		text = fmt.Sprintf("%s:%d: %s", e.Name, e.Line, text)
+	case e.Name != "":
+		text = e.Name + ": " + text
+	case e.Line > 0:
+		text = fmt.Sprintf("line %d: %s", e.Line, text)
+	}
+	if e.Option == "" {
+		return text
+	}
+	return fmt.Sprintf("%s (set ReadOptions.%s to %s)", text, e.Option, strings.Join(e.Choices, " or "))
+}
+
+// settledBy adds the option.
+func (e *ReadError) settledBy(option string, choices ...any) *ReadError {
+	e.Option = option
+	for _, choice := range choices {
+		e.Choices = append(e.Choices, fmt.Sprint(choice))
+	}
+	return e
+}
+
+// file is the cells of a file, and how to read them.
+type file struct {
+	sheet.Sheet
+	opts ReadOptions
+}
+
+func openFile(ctx context.Context, r io.Reader, opts ReadOptions) (f *file, err error) {
+	if err := opts.check(); err != nil {
+		return nil, err
+	}
+	if r == nil {
+		return nil, errors.New("the reader is nil")
+	}
+	f = &file{opts: opts}
+	f.Sheet, err = sheet.Read(ctx, r)
+	if bad, ok := errors.AsType[*sheet.LineError](err); ok {
+		return nil, f.errorAt(bad.Line, "%v", bad.Err)
+	}
+	return f, err
+}
+
+func (f *file) checkHasData() error {
+	if !slices.ContainsFunc(f.Rows, sheet.Row.IsData) {
+		return f.errorAt(0, "found no rows of numbers")
 	}
 	return nil
 }
 
-// readMatrix validates a caller's square matrix and finds its moments.
-func readMatrix(ctx context.Context, name string, input mat.Matrix, skipMissing bool) (*matrix, error) {
-	upper, err := upperTriangle(ctx, input)
-	if err != nil {
-		return nil, err
-	}
-	above, err := survey(ctx, upper)
-	if err != nil {
-		return nil, err
-	}
-	// These are a few roundings of the largest cell, and nine digits of the cell itself.
-	noise := rounding{absolute: 4e-15 * above.magnitude(), relative: 1e-9, spread: above.high - above.low}
-	symmetric, err := noise.isSymmetric(ctx, input, upper)
-	if err != nil {
-		return nil, err
-	}
-	if symmetric {
-		return newMatrix(ctx, name, []permsum.Triangle{upper}, above, skipMissing)
-	}
-	lower, err := copyTriangle(ctx, len(upper), func(i, j int) float64 { return input.At(j, i) })
-	if err != nil {
-		return nil, err
-	}
-	below, err := survey(ctx, lower)
-	if err != nil {
-		return nil, err
-	}
-	if above.blank() != below.blank() {
-		return nil, fmt.Errorf("%s is filled in on one side of its diagonal only: mirror it, or use NewCondensed", name)
-	}
-	return newMatrix(ctx, name, []permsum.Triangle{upper, lower}, above.merge(below), skipMissing)
+func (f *file) errorAt(line int, format string, args ...any) *ReadError {
+	return &ReadError{Name: f.opts.Name, Line: line, Problem: fmt.Sprintf(format, args...)}
 }
 
-// upperTriangle shares the storage of m if it knows the type, and else copies.
-func upperTriangle(ctx context.Context, m mat.Matrix) (permsum.Triangle, error) {
-	n, _ := m.Dims()
-	var data []float64
-	var stride int
-	switch m := m.(type) {
-	case *Condensed:
-		return m.cells, nil
-	case *mat.SymDense:
-		data, stride = m.RawSymmetric().Data, m.RawSymmetric().Stride
-	case *mat.Dense:
-		data, stride = m.RawMatrix().Data, m.RawMatrix().Stride
-	default:
-		return copyTriangle(ctx, n, m.At)
-	}
-	t := make(permsum.Triangle, n)
-	for i := range t {
-		t[i] = data[i*stride:][i+1 : n]
-	}
-	return t, nil
+// cellError is about cell j of a row.
+func (f *file) cellError(r sheet.Row, j int, format string, args ...any) *ReadError {
+	return f.errorAt(r.Line, "column %d %s", 1+r.Skipped+j, fmt.Sprintf(format, args...))
 }
 
-func copyTriangle(ctx context.Context, n int, at func(i, j int) float64) (permsum.Triangle, error) {
-	return permsum.NewTriangle(ctx, n, func(i int, row []float64) {
-		for k := range row {
-			row[k] = at(i, i+1+k)
+// matrix tries the layouts that carry their own sizes first: PHYLIP's count, and
+// the labels of a list of pairs. The others are told apart by their shape.
+func (f *file) matrix(ctx context.Context) (*mat.Dense, []string, error) {
+	g, err := f.findPhylip()
+	if g == nil && err == nil {
+		if list := f.findPairs(); list != nil {
+			return list.matrix(ctx)
 		}
-	})
-}
-
-// rounding says how far apart two copies of one value may be: by an absolute
-// error, and by one relative to the value, or to the spread of all values if
-// that is less.
-type rounding struct{ absolute, relative, spread float64 }
-
-// near reports whether two cells are that close. Missing cells are alike.
-func (r *rounding) near(a, b float64) bool {
-	allowed := min(math.MaxFloat64, r.absolute+r.relative*min(math.Abs(a), r.spread))
-	return math.Abs(a-b) <= allowed || math.IsNaN(a) && math.IsNaN(b)
-}
-
-// isSymmetric reports whether the cells below the diagonal of m are near those
-// of its upper triangle.
-func (r *rounding) isSymmetric(ctx context.Context, m mat.Matrix, upper permsum.Triangle) (bool, error) {
-	if _, ok := m.(mat.Symmetric); ok {
-		return true, nil
+		g, err = f.findGrid()
 	}
-	const band = 16 // columns compared at once, so that m is read by whole cache lines
-	dense, _ := m.(*mat.Dense)
-	differs, err := mapRows(ctx, len(upper), func(lo, hi int) bool {
-		for ; lo < hi; lo += band {
-			for j := lo + 1; j < len(upper); j++ {
-				end := min(lo+band, hi, j)
-				var copied [band]float64
-				below := copied[:end-lo]
-				if dense != nil {
-					below = dense.RawRowView(j)[lo:end]
-				} else {
-					for k := range below {
-						below[k] = m.At(j, lo+k)
-					}
-				}
-				for k, b := range below {
-					if a := upper[lo+k][j-lo-k-1]; a != b && !r.near(a, b) {
-						return true
-					}
-				}
-			}
-		}
-		return false
-	})
-	return !slices.Contains(differs, true), err
+	if err == nil && f.opts.Column > 0 {
+		err = f.errorAt(0, "a column of values was chosen, but the file is no list of pairs")
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return g.matrix(ctx)
+}
+
+func (f *file) checkUnique(labels []string) error {
+	if _, repeated := placesOf(labels); repeated >= 0 {
+		return f.errorAt(0, "the label %q is used twice", labels[repeated])
+	}
+	return nil
 }

@@ -37,7 +37,7 @@ func Test(ctx context.Context, x, y mat.Matrix, opts Options) (result Result, er
 // corrected for their number.
 func TestAll(ctx context.Context, matrices []mat.Matrix, opts Options) (pairs []Pair, err error) {
 	defer fault.Prefix("mantel", &err)
-	return testMatrices(ctx, indexedNames(len(matrices)), matrices, opts)
+	return testMatrices(ctx, indexedNames("matrices", len(matrices)), matrices, opts)
 }
 
 func testMatrices(ctx context.Context, names []string, inputs []mat.Matrix, opts Options) ([]Pair, error) {
@@ -79,15 +79,9 @@ func (t *tester) adapt(ctx context.Context, matrices []*matrix) (err error) {
 	halves := 0
 	for k, m := range matrices {
 		halves += len(m.halves)
-		if t.opts.Method != Pearson {
-			ranks, err := rank(ctx, m.halves)
-			if err != nil {
-				return err
-			}
-			matrices[k], err = derivedMatrix(ctx, m.name, ranks...)
-			if err != nil {
-				return err
-			}
+		matrices[k], err = forMethod(ctx, m, t.opts.Method)
+		if err != nil {
+			return err
 		}
 	}
 	if t.count == 0 || t.opts.Method == Kendall || t.opts.KeepNull {
@@ -98,7 +92,7 @@ func (t *tester) adapt(ctx context.Context, matrices []*matrix) (err error) {
 
 // prepare validates the options and the matrices.
 func prepare(ctx context.Context, names []string, inputs []mat.Matrix, opts Options) (*tester, []*matrix, error) {
-	n, err := commonSize(names, inputs, squareSize)
+	inputs, n, err := commonObjects(names, inputs, squareSize)
 	if err := cmp.Or(err, checkObjects(n)); err != nil {
 		return nil, nil, err
 	}
@@ -110,31 +104,36 @@ func prepare(ctx context.Context, names []string, inputs []mat.Matrix, opts Opti
 	return t, matrices, err
 }
 
-// commonSize returns the number of objects, which all inputs must share.
-func commonSize[M any](names []string, inputs []M, size func(name string, m M) (int, error)) (int, error) {
+// commonObjects returns the inputs with their objects in one order, and the
+// number of those, which all must share.
+func commonObjects(names []string, inputs []mat.Matrix, size sizer) ([]mat.Matrix, int, error) {
 	if len(inputs) < 2 {
-		return 0, fmt.Errorf("want at least 2 matrices, got %d", len(inputs))
+		return nil, 0, fmt.Errorf("want at least 2 matrices, got %d", len(inputs))
 	}
-	first := 0
-	for k, input := range inputs {
-		n, err := size(names[k], input)
+	lists, err := readLabels(names, inputs, size)
+	if err == nil {
+		err = lists.match(false)
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	views, n := make([]mat.Matrix, len(lists)), lists[0].n
+	for k, l := range lists {
 		switch {
-		case err != nil:
-			return 0, err
-		case k > 0 && n != first:
-			return 0, fmt.Errorf("%s has %d objects and %s has %d", names[0], first, names[k], n)
+		case l.n != n:
+			return nil, 0, fmt.Errorf("%s has %d objects and %s has %d", names[0], n, names[k], l.n)
 		case n < 3:
-			return 0, fmt.Errorf("%s has %d objects, want at least 3", names[k], n)
+			return nil, 0, fmt.Errorf("%s has %d objects, want at least 3", names[k], n)
 		}
-		first = n
+		views[k] = l.view()
 	}
-	return first, nil
+	return views, n, nil
 }
 
-func indexedNames(count int) []string {
+func indexedNames(slice string, count int) []string {
 	names := make([]string, count)
 	for k := range names {
-		names[k] = fmt.Sprintf("matrices[%d]", k)
+		names[k] = fmt.Sprintf("%s[%d]", slice, k)
 	}
 	return names
 }

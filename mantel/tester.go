@@ -21,6 +21,9 @@ type statistic interface {
 	cost() float64
 }
 
+// pearsonLike is a statistic whose variance over all permutations is known.
+type pearsonLike interface{ variance() float64 }
+
 // estimate is a correlation that is known to within r ± slack.
 type estimate struct{ r, slack float64 }
 
@@ -43,10 +46,6 @@ func identity(n int) permsum.Permutations {
 	p.Set(0, func([]int32) {})
 	return p
 }
-
-// tie is the distance within which two statistics are equal: the square root
-// of float64's epsilon.
-const tie = 0x1p-26
 
 // tester runs permutation tests with valid options.
 type tester struct {
@@ -99,55 +98,86 @@ func (t *tester) begin(ctx context.Context, tests float64) error {
 	return memory.Charge(ctx, tests*bytesEach, "the results of %.0f tests", tests)
 }
 
-// towardsR is the alternative on the side of 0 that the observed r is on.
-const towardsR Alternative = -1
-
-// run compares the observed value of s with its permuted values. These come in
-// rounds, which start small and double if the test may stop early.
+// run compares the observed value of s with its permuted values.
 func (t *tester) run(ctx context.Context, s statistic, alternative Alternative) (Result, error) {
 	r, err := s.observed(ctx)
 	if err != nil {
 		return Result{}, err
 	}
-	if alternative == towardsR {
-		alternative = Less
-		if r > 0 {
-			alternative = Greater
+	c := t.newTally(s, r, alternative)
+	c.samplesZ = true
+	if known, ok := s.(pearsonLike); ok && t.free() {
+		c.samplesZ, c.ExactZ = false, true
+		if deviation := math.Sqrt(known.variance()); deviation > tie {
+			c.Z = c.R / deviation
+			c.Bound = cantelli(c.Z, alternative)
 		}
 	}
-	c := tally{Result: Result{Method: t.opts.Method, Alternative: alternative, R: clamp(r), Exact: t.exact}}
+	return t.finish(ctx, c)
+}
+
+func (t *tester) newTally(s statistic, r float64, alternative Alternative) *tally {
+	c := &tally{statistic: s}
+	c.Result = Result{Method: t.opts.Method, Alternative: alternative, R: clamp(r), Bound: 1, Exact: t.exact}
 	if t.opts.KeepNull {
 		c.Null = make([]float64, 0, t.count)
 	}
-	size := t.roundSize(s)
-	if err := memory.Charge(ctx, 8*float64(size)*float64(t.n), "%d permutations", size); err != nil {
+	if !t.exact {
+		c.stopAfter = t.opts.StopAfter
+	}
+	return c
+}
+
+// finish counts the permutations of one statistic.
+func (t *tester) finish(ctx context.Context, c *tally) (Result, error) {
+	err := t.permute(ctx, []*tally{c}, func(perms permsum.Permutations) error {
+		return c.statistic.permuted(ctx, c.round, perms, t.opts.KeepNull)
+	})
+	if err != nil {
 		return Result{}, err
+	}
+	return c.result(), nil
+}
+
+// permute counts the permutations for statistics that share their sums; fill
+// sets the round of each tally. Rounds start small and double if the first
+// tally may stop the test early.
+func (t *tester) permute(ctx context.Context, tallies []*tally, fill func(permsum.Permutations) error) error {
+	first := tallies[0]
+	size := t.roundSize(first.statistic)
+	if err := memory.Charge(ctx, 8*float64(size)*float64(t.n), "%d permutations", size); err != nil {
+		return err
 	}
 	perms, release := permsum.BorrowPermutations(t.n, size)
 	defer release()
-	estimates, round := make([]estimate, size), size
-	if !t.exact && t.opts.StopAfter > 0 {
-		c.stopAfter, round = t.opts.StopAfter, 2*min(t.opts.StopAfter, size)
+	estimates, round := make([]estimate, size*len(tallies)), size
+	if first.stopAfter > 0 {
+		round = 2 * min(first.stopAfter, size)
 	}
 	for done := 0; done < t.count; done, round = done+round, 2*round {
 		round = min(round, size, t.count-done)
-		perms, estimates := perms.Slice(0, round), estimates[:round]
+		perms := perms.Slice(0, round)
+		for j, c := range tallies {
+			c.round = estimates[j*size:][:round]
+		}
 		if err := t.fill(ctx, perms, done); err != nil {
-			return Result{}, err
+			return err
 		}
-		if err := s.permuted(ctx, estimates, perms, t.opts.KeepNull); err != nil {
-			return Result{}, err
+		if err := fill(perms); err != nil {
+			return err
 		}
-		if err := c.settle(ctx, s, estimates, perms); err != nil {
-			return Result{}, err
+		for _, c := range tallies {
+			if err := c.settle(ctx, perms); err != nil {
+				return err
+			}
+			c.addRound()
 		}
-		c.add(estimates)
-		if c.stopped() {
+		if first.stopped() {
 			round = t.count - done
 		}
 		t.progress.Add(round)
 	}
-	return c.result(), nil
+	return nil
 }
 
 // roundSize returns how many permutations to hold at once: enough to reuse
@@ -155,79 +185,4 @@ func (t *tester) run(ctx context.Context, s statistic, alternative Alternative) 
 func (t *tester) roundSize(s statistic) int {
 	const fewest, most, nanoseconds, indexes = 16, 4096, 2e9, 2 << 20
 	return min(t.count, max(fewest, int(min(most, nanoseconds/s.cost(), indexes/float64(t.n)))))
-}
-
-func clamp(r float64) float64 { return max(-1, min(1, r)) }
-
-// tally counts the permutations that are as extreme as the data.
-type tally struct {
-	Result
-	hits, stopAfter int
-	mean, squares   float64 // of the permuted statistics, by Welford's method
-}
-
-// margin is 0 or more if a permuted statistic is as extreme as the observed.
-func (c *tally) margin(r float64) float64 {
-	switch c.Alternative {
-	case Greater:
-		return r - c.R + tie
-	case Less:
-		return c.R - r + tie
-	}
-	return math.Abs(r) - math.Abs(c.R) + tie
-}
-
-// settle makes exact the estimates whose slack leaves their side in doubt.
-func (c *tally) settle(ctx context.Context, s statistic, estimates []estimate, perms permsum.Permutations) error {
-	var doubtful []int
-	for k, e := range estimates {
-		if e.slack > 0 && math.Abs(c.margin(e.r)) <= e.slack {
-			doubtful = append(doubtful, k)
-		}
-	}
-	if len(doubtful) == 0 {
-		return nil
-	}
-	again, exact := permsum.NewPermutations(perms.N, len(doubtful)), make([]estimate, len(doubtful))
-	for i, k := range doubtful {
-		order, _ := perms.At(k)
-		again.Set(i, func(dst []int32) { copy(dst, order) })
-	}
-	err := s.permuted(ctx, exact, again, true)
-	for i, k := range doubtful {
-		estimates[k] = exact[i]
-	}
-	return err
-}
-
-func (c *tally) add(estimates []estimate) {
-	for _, e := range estimates {
-		if math.IsNaN(e.r) || c.stopped() {
-			continue
-		}
-		r := clamp(e.r)
-		if c.margin(r) >= 0 {
-			c.hits++
-		}
-		c.Permutations++
-		step := r - c.mean
-		c.mean += step / float64(c.Permutations)
-		c.squares += step * (r - c.mean)
-		if c.Null != nil {
-			c.Null = append(c.Null, r)
-		}
-	}
-}
-
-func (c *tally) stopped() bool { return c.stopAfter > 0 && c.hits == c.stopAfter }
-
-func (c *tally) result() Result {
-	c.P = float64(1+c.hits) / float64(1+c.Permutations)
-	if c.stopped() {
-		c.P = float64(c.hits) / float64(c.Permutations)
-	}
-	if deviation := math.Sqrt(c.squares / float64(max(1, c.Permutations-1))); deviation > tie {
-		c.Z = (c.R - c.mean) / deviation
-	}
-	return c.Result
 }

@@ -4,16 +4,14 @@ package main
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"strings"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
-	"github.com/lexspace/lexspace/examples/internal/input"
-	"github.com/lexspace/lexspace/examples/internal/table"
 	"github.com/lexspace/lexspace/mantel"
 )
 
@@ -23,127 +21,143 @@ Usage: mantel [flags] X Y
 Tests whether the matrices in the files X and Y are associated. Without files it
 compares the species of 16 made-up ponds with the distances between them.
 
-A file holds a square matrix or one triangle, as R, pandas, QIIME, PHYLIP or a
-spreadsheet writes it. The objects are matched by label if every matrix has
-labels of its own, and otherwise by position.`
+A file holds a square matrix, one triangle or a pair a line, as R, pandas, QIIME,
+PHYLIP, Mash, PLINK or a spreadsheet writes it. With -distance it is a table with
+a row for each object. The objects are matched by label if every file has labels
+of its own, and otherwise by position.
 
-var (
-	//go:embed species.csv
-	species string
-	//go:embed kilometres.csv
-	kilometres string
-)
+The flags that take a list have a value for each file, in the order X, Y, the
+controls, the space. One value alone is for both X and Y.
+
+If both X and Y vary smoothly in space, permutations find associations that are
+not there, even with geography as a control. Use -space:
+
+  mantel -distance bray,scaled-euclidean,great-circle -space sites.csv species.csv soil.csv`
 
 func main() { cli.Main("mantel", run) }
 
-func run(ctx context.Context, args []string, out io.Writer) error {
-	var flags flag.FlagSet
-	var opts mantel.Options
-	var reading table.Options
-	flags.TextVar(&opts.Method, "method", mantel.Pearson, "`correlation`: pearson, spearman or kendall")
-	flags.TextVar(&opts.Alternative, "alternative", mantel.Greater, "`tail`: greater, less or two-sided")
-	flags.IntVar(&opts.Permutations, "permutations", 999, "`number` of permutations; 0 gives r only")
-	flags.IntVar(&opts.StopAfter, "stop-after", 0, "stop once this `number` of permutations are as extreme as the data")
-	flags.Uint64Var(&opts.Seed, "seed", 0, "`seed` of the permutations")
-	flags.BoolVar(&opts.SkipMissing, "skip-missing", false, "leave out pairs that are empty or NA")
-	flags.TextVar(&reading.Decimal, "decimal", table.Either, "decimal `mark`: auto, point or comma")
-	control := flags.String("control", "", "hold the matrix in this `file` constant: the partial test")
-	strata := flags.String("strata", "", "permute only within the groups in this `file`, which names one a line, in the order of X")
-	byClass := flags.Bool("correlogram", false, "also test X in each class of the distances Y")
-	plotDir := flags.String("plot", "", "draw the null distribution and the correlogram as mantel.png in this `folder`")
-	asJSON := flags.Bool("json", false, "print JSON")
-	paths, err := cli.Parse(&flags, args, usage, out)
-	if err != nil {
-		return err
-	}
-	opts.NoPermutations, opts.KeepNull, reading.Missing = opts.Permutations == 0, *plotDir != "", opts.SkipMissing
-	switch {
-	case opts.Permutations < 0 || opts.StopAfter < 0:
-		return errors.New("-permutations and -stop-after cannot be negative")
-	case opts.NoPermutations && (*byClass || *plotDir != ""):
-		return errors.New("-correlogram and -plot need permutations")
-	}
+// settings is what the flags ask for.
+type settings struct {
+	files
+	opts                             mantel.Options
+	strata, plotDir                  string
+	byClass, regress, limits, asJSON bool
+}
 
-	tables, err := read(ctx, paths, *control, reading)
+func parse(args []string, out io.Writer) (*settings, error) {
+	var flags flag.FlagSet
+	s := new(settings)
+	s.define(&flags)
+	flags.TextVar(&s.opts.Method, "method", mantel.Pearson, "`correlation`: pearson, spearman or kendall")
+	flags.TextVar(&s.opts.Alternative, "alternative", mantel.Greater, "`tail`: greater, less or two-sided")
+	flags.IntVar(&s.opts.Permutations, "permutations", 999,
+		"`number` of permutations; 0 gives r, and z and a bound on p where they are exact")
+	flags.IntVar(&s.opts.StopAfter, "stop-after", 0,
+		"stop once this `number` of permutations are as extreme as the data")
+	flags.Uint64Var(&s.opts.Seed, "seed", 0, "`seed` of the permutations")
+	flags.StringVar(&s.strata, "strata", "",
+		"permute only within the groups in this `file`, which names one a line, in the order of X")
+	flags.BoolVar(&s.byClass, "correlogram", false, "also test X in each class of the distances Y")
+	flags.BoolVar(&s.regress, "regress", false, "also regress X on Y and the controls (MRM)")
+	flags.BoolVar(&s.limits, "limits", false, "also give 95% confidence limits for r")
+	flags.StringVar(&s.plotDir, "plot", "",
+		"draw the null distribution and the correlogram as mantel.png in this `folder`")
+	flags.BoolVar(&s.asJSON, "json", false, "print JSON")
+	var err error
+	s.paths, err = cli.Parse(&flags, args, usage, out)
+	if err != nil {
+		return nil, err
+	}
+	s.opts.NoPermutations, s.opts.KeepNull, s.opts.SkipMissing = s.opts.Permutations == 0, s.plotDir != "", s.missing
+	return s, s.check()
+}
+
+// check refuses flags that would have no effect, or give an invalid result.
+func (s *settings) check() error {
+	switch o := s.opts; {
+	case o.Permutations < 0 || o.StopAfter < 0:
+		return errors.New("-permutations and -stop-after cannot be negative")
+	case o.NoPermutations && (s.byClass || s.plotDir != "" || s.space != "" || s.strata != "" || o.StopAfter > 0):
+		return errors.New("-correlogram, -plot, -space, -strata and -stop-after need permutations")
+	case o.NoPermutations && o.Seed != 0 && !s.limits:
+		return errors.New("-seed has no effect without permutations or -limits")
+	case s.space != "" && (len(s.controls) > 0 || s.strata != "" || s.byClass || s.regress || s.limits):
+		return errors.New("-space cannot be combined with -control, -strata, -correlogram, -regress or -limits, " +
+			"which take the objects to be independent")
+	case o.Method == mantel.Kendall && (s.regress || s.limits):
+		return errors.New("-regress and -limits need -method pearson or spearman")
+	}
+	return nil
+}
+
+func run(ctx context.Context, args []string, out io.Writer) error {
+	s, err := parse(args, out)
 	if err != nil {
 		return err
 	}
-	if opts.Strata, err = readStrata(*strata, tables[0]); err != nil {
+	matrices, err := s.read(ctx)
+	if err != nil {
 		return err
 	}
-	x, y := tables[0].Values, tables[1].Values
-	r := report{tables: tables}
-	if opts.Progress = cli.Progress("permuting"); *control == "" {
-		r.result, err = mantel.Test(ctx, x, y, opts)
-	} else {
-		r.result, err = mantel.TestPartial(ctx, x, y, tables[2].Values, opts)
-	}
-	if err == nil && (*byClass || *plotDir != "") {
-		r.classes, err = mantel.Correlogram(ctx, x, y, mantel.CorrelogramOptions{
-			Method: opts.Method, Permutations: opts.Permutations, Strata: opts.Strata,
-			SkipMissing: opts.SkipMissing, Seed: opts.Seed, Progress: cli.Progress("correlogram"),
-		})
-	}
+	r := report{spatial: s.space != ""}
+	r.matrices, err = s.match(matrices)
 	if err != nil {
+		return err
+	}
+	s.opts.Strata, err = readStrata(s.strata, matrices[0], r.matrices[0])
+	if err != nil {
+		return err
+	}
+	if err := s.analyze(ctx, &r); err != nil {
 		return fmt.Errorf("%w (%s)", err, r.names())
 	}
-	if *plotDir != "" {
-		if err := r.draw(*plotDir); err != nil {
+	if s.plotDir != "" {
+		if err := r.draw(s.plotDir); err != nil {
 			return err
 		}
 	}
-	if *asJSON {
+	if s.asJSON {
 		return cli.JSON(out, r.json())
 	}
 	r.print(out)
 	return nil
 }
 
-// read returns X, Y and any control, with their objects in one order.
-func read(ctx context.Context, paths []string, control string, opts table.Options) ([]*table.Table, error) {
-	if len(paths) == 0 && control == "" {
-		x, errX := table.Parse(ctx, "species.csv", strings.Split(species, "\n"), opts)
-		y, errY := table.Parse(ctx, "kilometres.csv", strings.Split(kilometres, "\n"), opts)
-		return []*table.Table{x, y}, errors.Join(errX, errY)
+// analyze fills in the report.
+func (s *settings) analyze(ctx context.Context, r *report) (err error) {
+	var all []mat.Matrix
+	for _, m := range r.matrices {
+		all = append(all, m.Matrix)
 	}
-	if len(paths) != 2 {
-		return nil, fmt.Errorf("want two files, X and Y, and got %d (see -h)", len(paths))
+	x, y, controls, o := all[0], all[1], all[2:], s.opts
+	o.Progress = cli.Progress("permuting")
+	if r.spatial {
+		r.result, err = mantel.TestSpatial(ctx, x, y, all[2], o)
+		return err
 	}
-	if control != "" {
-		paths = append(paths, control)
+	if len(controls) == 1 {
+		r.result, err = mantel.TestPartial(ctx, x, y, controls[0], o)
+	} else {
+		r.result, err = mantel.TestControlled(ctx, x, y, controls, o)
 	}
-	tables := make([]*table.Table, len(paths))
-	for k, path := range paths {
-		var err error
-		if tables[k], err = table.Read(ctx, path, opts); err != nil {
-			return nil, err
-		}
+	if err == nil && (s.byClass || s.plotDir != "") {
+		r.classes, err = mantel.Correlogram(ctx, x, y, mantel.CorrelogramOptions{
+			Controls: controls, Method: o.Method, Permutations: o.Permutations, Strata: o.Strata,
+			SkipMissing: o.SkipMissing, Seed: o.Seed, Progress: cli.Progress("correlogram"),
+		})
 	}
-	return tables, table.Align(tables)
-}
-
-// readStrata numbers the groups that the lines of a file name.
-func readStrata(path string, x *table.Table) ([]int, error) {
-	if path == "" {
-		return nil, nil
+	if err == nil && s.regress {
+		r.regression = new(mantel.Regression)
+		*r.regression, err = mantel.Regress(ctx, x, all[1:], mantel.RegressOptions{
+			Method: o.Method, Permutations: o.Permutations, NoPermutations: o.NoPermutations, Strata: o.Strata,
+			Seed: o.Seed, Progress: cli.Progress("regression"),
+		})
 	}
-	lines, err := input.Lines(path)
-	if err != nil {
-		return nil, err
+	if err == nil && s.limits {
+		r.limits = new(mantel.Interval)
+		*r.limits, err = mantel.Confidence(ctx, x, y, mantel.ConfidenceOptions{
+			Controls: controls, Method: o.Method, SkipMissing: o.SkipMissing, Seed: o.Seed,
+		})
 	}
-	if n, _ := x.Values.Dims(); len(lines) != n {
-		return nil, fmt.Errorf("%s has %d lines and %s has %d objects", input.Name(path), len(lines), x.Name, n)
-	}
-	strata, numbers := make([]int, len(lines)), map[string]int{}
-	for i, line := range lines {
-		group := strings.TrimSpace(line)
-		if group == "" {
-			return nil, input.At(path, i+1, errors.New("the line names no group"))
-		}
-		if numbers[group] == 0 {
-			numbers[group] = len(numbers) + 1
-		}
-		strata[i] = numbers[group]
-	}
-	return strata, nil
+	return err
 }

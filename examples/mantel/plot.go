@@ -15,6 +15,9 @@ import (
 
 func (r report) draw(dir string) error {
 	null, errNull := nullPlot(r.result)
+	if r.spatial && errNull == nil {
+		return chart.Save(dir, "mantel.png", null)
+	}
 	classes, errClasses := correlogramPlot(r.classes)
 	if err := cmp.Or(errNull, errClasses); err != nil {
 		return err
@@ -31,9 +34,11 @@ func nullPlot(result mantel.Result) (*plot.Plot, error) {
 	for _, r := range result.Null {
 		low, high = min(low, r), max(high, r)
 	}
-	bars := &plotter.Histogram{Width: (high - low) / bins, FillColor: chart.Color(0), LineStyle: draw.LineStyle{Color: color.White, Width: vg.Points(0.5)}}
+	bars := &plotter.Histogram{Width: (high - low) / bins, FillColor: chart.Color(0)}
+	bars.LineStyle = draw.LineStyle{Color: color.White, Width: vg.Points(0.5)}
 	for k := range bins {
-		bars.Bins = append(bars.Bins, plotter.HistogramBin{Min: low + float64(k)*bars.Width, Max: low + float64(k+1)*bars.Width})
+		left := low + float64(k)*bars.Width
+		bars.Bins = append(bars.Bins, plotter.HistogramBin{Min: left, Max: left + bars.Width})
 	}
 	tallest := 1.0
 	for _, r := range result.Null {
@@ -58,7 +63,8 @@ func correlogramPlot(classes []mantel.Class) (*plot.Plot, error) {
 	var tested, significant plotter.XYs
 	for _, c := range classes {
 		if point := (plotter.XY{X: c.Low/2 + c.High/2, Y: c.R}); c.Tested {
-			if tested = append(tested, point); c.Corrected <= 0.05 {
+			tested = append(tested, point)
+			if c.Corrected <= 0.05 {
 				significant = append(significant, point)
 			}
 		}

@@ -41,6 +41,9 @@ func NewFactors(ctx context.Context, x csr.Matrix) (*Factors, error) {
 	if x.Len() >= math.MaxInt32 {
 		return nil, fmt.Errorf("%w: %d weights, and the limit is 2³¹", memory.ErrTooLarge, x.Len())
 	}
+	if err := memory.Charge(ctx, 24*float64(x.Len())+52*float64(x.Rows), "the test of %d rows", x.Rows); err != nil {
+		return nil, err
+	}
 	number, columnPtr := sharedColumns(x)
 	cols := int32(len(columnPtr) - 1)
 	entries := int(columnPtr[cols])

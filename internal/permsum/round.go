@@ -45,7 +45,7 @@ func NewPanels(ctx context.Context, upper, lower Triangle, s Scaling) (Panels, e
 		}
 	}
 	newBand := func() []int16 { return make([]int16, panelRows*stride) }
-	return p, parallel.BlocksWith(ctx, size, padded(RowsPerStep(size)), newBand, func(band []int16, lo, hi int) error {
+	return p, parallel.BlocksWith(ctx, size, RowsPerStep(size), newBand, func(band []int16, lo, hi int) error {
 		for top := lo; top < hi; top += panelRows {
 			// The rows of the lower band are columns of the panels from here down.
 			roundBand(band, lower, top)

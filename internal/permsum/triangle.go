@@ -12,9 +12,20 @@ import (
 type Triangle [][]float64
 
 // NewTriangle charges for a triangle and calls fill on each row of zeros, in
-// parallel. It allocates a few rows at a time, because the runtime can take
-// seconds to clear one allocation of gigabytes, and cannot be cancelled.
+// parallel.
 func NewTriangle(ctx context.Context, n int, fill func(i int, row []float64)) (Triangle, error) {
+	return NewTriangleByBands(ctx, n, func(first int, band [][]float64) error {
+		for r, row := range band {
+			fill(first+r, row)
+		}
+		return nil
+	})
+}
+
+// NewTriangleByBands is [NewTriangle] for a few rows at a time. That is also how
+// it allocates, because the runtime can take seconds to clear one allocation of
+// gigabytes, and cannot be cancelled.
+func NewTriangleByBands(ctx context.Context, n int, fill func(first int, band [][]float64) error) (Triangle, error) {
 	if err := memory.Charge(ctx, 4*float64(n)*float64(n), "the pairs of %d objects", n); err != nil {
 		return nil, err
 	}
@@ -23,11 +34,11 @@ func NewTriangle(ctx context.Context, n int, fill func(i int, row []float64)) (T
 		cells := make([]float64, (hi-lo)*(2*n-1-lo-hi)/2)
 		for i := lo; i < hi; i++ {
 			t[i], cells = cells[:n-1-i], cells[n-1-i:]
-			fill(i, t[i])
 		}
-		return nil
+		return fill(lo, t[lo:hi])
 	})
 }
 
-// RowsPerStep is how many rows of n cells make a parallel step: a megabyte.
-func RowsPerStep(n int) int { return max(panelRows, (128<<10)/max(1, n)) }
+// RowsPerStep is how many rows of n cells make a parallel step: a megabyte,
+// in whole panels.
+func RowsPerStep(n int) int { return padded(1 + (128<<10)/max(1, n)) }

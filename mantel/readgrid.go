@@ -1,0 +1,272 @@
+package mantel
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lexspace/lexspace/internal/sheet"
+)
+
+// A square or a triangle is read in three steps, each of which an option can
+// settle. This file finds the block of values, which has as many rows as
+// columns, and so the labels around it. Then readtriangle.go finds which side of
+// the block is filled, and whether its edge is the diagonal.
+
+// grid is a square block with what stands around it.
+type grid struct {
+	block
+	above, below []sheet.Row
+	count        int // of objects, if the file states it
+}
+
+// findGrid works up from the last row of values, as what stands above a matrix
+// varies most.
+func (f *file) findGrid() (*grid, error) {
+	if err := f.checkHasData(); err != nil {
+		return nil, err
+	}
+	end := len(f.Rows)
+	for !f.Rows[end-1].IsData() {
+		end--
+	}
+	top := end - 1
+	for top > 0 && f.Rows[top-1].IsData() {
+		top--
+	}
+	sheet.DropMargin(f.Rows, f.Rows[top:end])
+	all := grid{block: block{file: f, rows: f.Rows[top:end], part: Square}, above: f.Rows[:top], below: f.Rows[end:]}
+	words := 2*sheet.Count(sheet.Column(all.rows, 0), sheet.IsWord) > len(all.rows)
+	all.first = one(f.opts.Labels.onRows() || f.opts.Labels == AutoLabels && words)
+
+	g := all.findSteps()
+	if g == nil {
+		g = all.findSquare()
+	}
+	if g == nil {
+		return nil, all.shapeError()
+	}
+	// One row of numbers above the matrix may be its header.
+	if sheet.Count(g.above, isWideData) > 1 {
+		return nil, f.errorAt(g.rows[0].Line, "a matrix starts here, after other rows of numbers: keep one in a file")
+	}
+	if g.flush && f.opts.Labels == AutoLabels && g.first == 0 && g.cols > 3 && isCounting(g.rows[0].Cells) {
+		return nil, f.errorAt(g.rows[0].Line, "the row may be labels or values").
+			settledBy("Labels", ColumnLabels, NoLabels)
+	}
+	// A count may be followed by the first label of a lower triangle, which may
+	// itself be a number.
+	firstLabel := g.first > 0 && !words && len(g.rows[0].Cells) == 2
+	if len(g.above) == 2 || len(g.above) == 1 && !firstLabel {
+		g.count = countIn(g.above[0], g.cols)
+	}
+	return g, nil
+}
+
+// isWideData reports whether a row has more values than a title would.
+func isWideData(r sheet.Row) bool { return len(r.Cells) > 2 && r.IsData() }
+
+// countIn returns the number of objects that a row states, or 0. A year is a title,
+// unless the block is about that large.
+func countIn(r sheet.Row, side int) int {
+	count, _ := strconv.Atoi(r.Cells[0])
+	isYear := count >= 1900 && count <= 2100
+	if len(r.Cells) > 1 || count < 3 || isYear && side < count/2 {
+		return 0
+	}
+	return count
+}
+
+// window returns the grid of side rows from row top, whose values start at cell
+// first.
+func (g grid) window(top, side, first int) *grid {
+	g.above, g.below = slices.Concat(g.above, g.rows[:top]), slices.Concat(g.rows[top+side:], g.below)
+	g.rows, g.cols, g.first = g.rows[top:top+side], side, first
+	return &g
+}
+
+// findSteps looks for a triangle that stands alone, so that each row is one cell
+// longer, or each one shorter, than the row before.
+func (g grid) findSteps() *grid {
+	last := len(g.rows) - 1
+	width := func(back int) int { return len(g.rows[last-back].Cells) }
+	if last < 1 || max(width(1)-width(0), width(0)-width(1)) != 1 {
+		return nil
+	}
+	growth, steps := width(1)-width(0), 2
+	for steps <= last && width(steps) == width(steps-1)+growth {
+		steps++
+	}
+	g.flush = growth > 0
+	if g.flush && g.opts.Labels.onColumns() && steps == len(g.rows) && len(g.above) == 0 {
+		steps-- // The header is one more step.
+	}
+	widest, narrowest := max(width(0), width(steps-1)), min(width(0), width(steps-1))
+	if narrowest > 2 || widest < 2 {
+		return nil
+	}
+	// With labels, a row of one cell is the object that has no values.
+	top := len(g.rows) - steps
+	labeled := g.window(top+one(narrowest == 1 && !g.flush), widest-1, 1)
+	switch auto := g.opts.Labels == AutoLabels; {
+	case g.first == 1, auto && (labeled.headerListsRows() || labeled.hasNumberedRows()):
+		return labeled
+	case narrowest == 1:
+		return g.window(top, widest, 0)
+	case auto && labeled.hasLevelEdge():
+		return labeled
+	}
+	return nil
+}
+
+// findSquare looks for a full matrix, or a triangle that keeps its columns.
+func (g grid) findSquare() *grid {
+	width := 0
+	for _, r := range g.rows {
+		width = max(width, len(r.Cells))
+	}
+	// A title may hold a number, such as a year.
+	top := 0
+	for len(g.rows)-top > width-g.first && len(g.rows[top].Cells) < width-1 {
+		top++
+	}
+	height := len(g.rows) - top
+	if g.first == 1 && height == width-2 && strings.Join(sheet.Column(g.rows[top:], 1), "") == "" {
+		return g.window(top, height, 2) // An upper triangle without its diagonal has an empty first column.
+	}
+	for first := 1; first >= g.first; first-- {
+		side := width - first
+		numberLabels, numberHeader := first > g.first, height == side+1
+		if side < 1 || height != side && !numberHeader {
+			continue
+		}
+		if guess := g.window(len(g.rows)-side, side, first); guess.confirms(numberLabels, numberHeader) {
+			return guess
+		}
+	}
+	return nil
+}
+
+// confirms reports whether there is reason to take numbers for row labels, for a
+// header, or for both.
+func (g *grid) confirms(numberLabels, numberHeader bool) bool {
+	header := g.header(g.cols)
+	if given := g.opts.Labels; given != AutoLabels {
+		return !numberLabels && (!numberHeader || given.onColumns())
+	}
+	if !numberLabels && !numberHeader {
+		return true
+	}
+	named := header != nil && (isCounting(header) || g.first > 0 && positions(g.rowLabels(), header) != nil)
+	if numberLabels && numberHeader {
+		// The first row and column of a symmetric matrix match too, but its corner
+		// is like the rest of its diagonal.
+		top := g.above[len(g.above)-1].Cells
+		return named && (len(top) == len(header) || !sheet.IsValue(top[0]) && top[0] != g.cell(0, 0))
+	}
+	return named || g.hasLevelEdge() || numberLabels && g.hasNumberedRows()
+}
+
+// headerListsRows reports whether a header names the rows of a triangle in
+// order. It may lack the last, and the row of the first object may lie between.
+func (g *grid) headerListsRows() bool {
+	labels := g.rowLabels()
+	return slices.ContainsFunc(g.above[max(0, len(g.above)-2):], func(r sheet.Row) bool {
+		if len(labels) < 3 && !isCounting(r.Cells) && r.Cells[0] != "" {
+			return false // One match could be chance.
+		}
+		at, listed := slices.Index(r.Cells, labels[0]), labels[:len(labels)-1]
+		return len(r.Cells) > 1 && at >= 0 && len(r.Cells)-at >= len(listed) &&
+			slices.Equal(r.Cells[at:at+len(listed)], listed)
+	})
+}
+
+// hasNumberedRows reports whether the rows start with different whole numbers,
+// though the values are mostly fractions.
+func (g *grid) hasNumberedRows() bool {
+	labels, fractions, cells := g.rowLabels(), 0, 0
+	if _, repeated := placesOf(labels); repeated >= 0 || sheet.Count(labels, sheet.IsWhole) < max(3, len(labels)) {
+		return false
+	}
+	for _, r := range g.rows {
+		cells += len(r.Cells) - 1
+		fractions += len(r.Cells) - sheet.Count(r.Cells, sheet.IsWhole)
+	}
+	return 3*fractions > 2*cells
+}
+
+// hasLevelEdge reports whether the cells on the diagonal of the block are all the
+// same, which confirms a guess about the labels.
+func (g *grid) hasLevelEdge() bool {
+	for i := range g.rows {
+		if g.cell(i, i) != g.cell(0, 0) {
+			return false
+		}
+	}
+	return len(g.rows) > 2
+}
+
+func (g *grid) rowLabels() []string {
+	if g.first == 0 {
+		return nil
+	}
+	return sheet.Column(g.rows, 0)
+}
+
+// header returns the last n cells of the row above the block, if it has just
+// those and perhaps a corner.
+func (g *grid) header(n int) []string {
+	if given := g.opts.Labels; len(g.above) == 0 || given != AutoLabels && !given.onColumns() {
+		return nil
+	}
+	return headerCells(g.above[len(g.above)-1], n, g.first)
+}
+
+func headerCells(r sheet.Row, n, corner int) []string {
+	extra := len(r.Cells) - n
+	if extra < 0 || extra > max(corner, one(r.Cells[0] == "#")) || slices.Contains(r.Cells[extra:], "") {
+		return nil
+	}
+	// NumPy starts a header with a comment mark.
+	return append([]string{strings.TrimPrefix(r.Cells[extra], "# ")}, r.Cells[extra+1:]...)
+}
+
+// positions returns where each of the labels is among the others, or nil unless
+// they are the same labels, each once.
+func positions(labels, others []string) []int {
+	places, repeated := placesOf(others)
+	if len(labels) != len(others) || repeated >= 0 {
+		return nil
+	}
+	order := make([]int, len(labels))
+	for i, label := range labels {
+		j, ok := places[labelKey(label)]
+		if !ok {
+			return nil
+		}
+		order[i] = j
+		delete(places, labelKey(label))
+	}
+	return order
+}
+
+func (g *grid) shapeError() error {
+	usual := sheet.UsualWidth(g.rows)
+	if 2*sheet.Count(g.rows, func(r sheet.Row) bool { return len(r.Cells) == usual }) > len(g.rows) {
+		for _, r := range g.rows {
+			if len(r.Cells) > usual {
+				return g.errorAt(r.Line, "the row has %d cells and most have %d", len(r.Cells), usual)
+			}
+		}
+	}
+	last := g.rows[len(g.rows)-1]
+	err := g.errorAt(g.rows[0].Line, "the %d rows from here to line %d, the last with %d values, "+
+		"are neither a square nor a triangle", len(g.rows), last.Line, len(last.Cells)-g.first)
+	switch extra := len(g.rows) - (usual - g.first); {
+	case g.opts.Labels == AutoLabels && extra == 1:
+		return err.settledBy("Labels", labelsOn(g.first > 0, true))
+	case g.opts.Labels == AutoLabels && extra == -1 && g.first == 0:
+		return err.settledBy("Labels", RowLabels)
+	}
+	return err
+}

@@ -1,0 +1,119 @@
+package mantel
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lexspace/lexspace/internal/sheet"
+)
+
+const (
+	phylipLabelBytes = 10          // in strict files, where a label may hold spaces and touch a number
+	phylipInfinite   = "-1.000000" // what dnadist and protdist write when sequences are too far apart
+)
+
+// findPhylip returns nil if the file is not PHYLIP's. It reads the rows after a
+// count in each shape, with each kind of label. A reading fits if it gives that
+// many rows, each of the right length and ending with its line.
+func (f *file) findPhylip() (*grid, error) {
+	given := f.opts.Layout
+	if given == PairList || f.opts.Labels != AutoLabels && f.opts.Labels != RowLabels {
+		return nil, f.lacksPhylip(0)
+	}
+	start := slices.IndexFunc(f.Rows, func(r sheet.Row) bool { return len(r.Cells) == 1 && r.IsData() })
+	if start < 0 || slices.ContainsFunc(f.Rows[:start], isWideData) {
+		return nil, f.lacksPhylip(0)
+	}
+	var best *grid
+	for _, strict := range []bool{false, true} {
+		for shape := Square; shape <= UpperDiagonal && (!strict || f.Delimiter == ' '); shape++ {
+			g := f.readPhylip(start, shape, strict)
+			allowed := given == AutoLayout || given == Phylip || given == shape
+			if g != nil && allowed && g.likelihood() > best.likelihood() {
+				best = g
+			}
+		}
+	}
+	if best == nil {
+		return nil, f.lacksPhylip(f.Rows[start].Line)
+	}
+	rest := best.below[one(best.flush && best.cols < best.count):] // without the last label of an upper triangle
+	if next := slices.IndexFunc(rest, sheet.Row.IsData); next >= 0 {
+		return nil, f.errorAt(rest[next].Line, "more numbers follow the %d objects of line %d: "+
+			"keep one matrix in a file", best.count, f.Rows[start].Line)
+	}
+	return best, nil
+}
+
+// lacksPhylip is an error only if that layout was asked for.
+func (f *file) lacksPhylip(countLine int) error {
+	switch {
+	case f.opts.Layout != Phylip:
+		return nil
+	case countLine == 0:
+		return f.errorAt(0, "found no count of objects and labelled rows, as PHYLIP writes them")
+	}
+	return f.errorAt(countLine, "what follows this count is no square or triangle of that many labelled rows")
+}
+
+// readPhylip returns nil unless the rows after the count fit the shape.
+func (f *file) readPhylip(start int, shape Layout, strict bool) *grid {
+	n, _ := strconv.Atoi(f.Rows[start].Cells[0])
+	lines := f.Rows[start+1:]
+	if n < 3 || n > len(lines) {
+		return nil
+	}
+	var records []sheet.Row
+	for i := range n {
+		if len(lines) == 0 {
+			return nil
+		}
+		record := lines[0]
+		if cut := min(phylipLabelBytes, len(record.Text)); strict {
+			record.Cells = append([]string{strings.TrimSpace(record.Text[:cut])}, strings.Fields(record.Text[cut:])...)
+		}
+		lo, hi := shape.span(i, n)
+		record.Cells, lines = slices.Clip(record.Cells), lines[1:]
+		// Only a line of several values is wrapped.
+		for len(record.Cells) > 2 && len(record.Cells)-1 < hi-lo && len(lines) > 0 && sheet.IsValue(lines[0].Cells[0]) {
+			record.Cells, lines = append(record.Cells, lines[0].Cells...), lines[1:]
+		}
+		if len(record.Cells)-1 != hi-lo || record.Cells[0] == "" || hi > lo && !sheet.IsValue(record.Cells[1]) {
+			return nil
+		}
+		records = append(records, record)
+	}
+	b := block{file: f, rows: records, part: Square, flush: shape == Upper || shape == UpperDiagonal}
+	all := grid{block: b, above: f.Rows[start : start+1], below: lines, count: n}
+	g := all.window(one(shape == Lower), n-one(shape == Lower || shape == Upper), 1)
+	// Other programs write this layout too, and their values may be negative.
+	isNegative := func(cell string) bool {
+		return strings.HasPrefix(cell, "-") && cell != phylipInfinite && cell != "-0.000000"
+	}
+	if !slices.ContainsFunc(records, func(r sheet.Row) bool { return slices.ContainsFunc(r.Cells[1:], isNegative) }) {
+		g.missing = phylipInfinite
+	}
+	return g
+}
+
+// likelihood ranks the readings that fit a file, and is 0 for one to reject.
+// Digits in a label can pass for a value and the first value for a label, but
+// then the diagonal comes out wrong.
+func (g *grid) likelihood() int {
+	if g == nil {
+		return 0
+	}
+	labels := g.rowLabels()
+	_, repeated := placesOf(labels)
+	named := slices.ContainsFunc(labels, sheet.IsWord) || g.opts.Labels == RowLabels || g.opts.Layout == Phylip
+	numbered := sheet.Count(labels, sheet.IsWhole) == len(labels) && repeated < 0
+	diagonal, level := g.cols == g.count, g.hasLevelEdge()
+	switch {
+	case diagonal && level:
+		return 4 - 2*one(repeated >= 0)
+	case !diagonal && (named || numbered && !level):
+		return 3 - 2*one(repeated >= 0)
+	}
+	return one(diagonal && named)
+}
