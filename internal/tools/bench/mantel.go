@@ -22,7 +22,8 @@ func mantelJobs() []job {
 	}
 	vegan := func(function string) []peer { return []peer{{name: "vegan", function: "mantel_peers." + function}} }
 	test := func(input string, opts mantel.Options, peers []peer, sizes ...int) job {
-		return job{name: "mantel.Test", input: input, sizes: sizes, peers: peers, assembly: opts.Method == mantel.Pearson && opts.Strata == nil,
+		return job{name: "mantel.Test", input: input, sizes: sizes,
+			peers: peers, assembly: opts.Method == mantel.Pearson && opts.Strata == nil,
 			prepare: func(e *env, n int) func() error {
 				m := mantelShare(e, opts, mantelDistances(n, 2)...)
 				return func() error { return discard(mantel.Test(e.ctx, m[0], m[1], opts)) }
@@ -32,11 +33,12 @@ func mantelJobs() []job {
 	for i := range strata {
 		strata[i] = i % 5
 	}
-	return []job{
+	return append([]job{
 		test("# unrelated objects, 999 permutations", mantel.Options{}, skbio("test"), 100, 500, 2592),
 		test("# unrelated objects, 199 permutations", mantel.Options{Permutations: 199}, skbio("test"), 6729),
 		test("# unrelated objects, 99 permutations", mantel.Options{Permutations: 99}, skbio("test"), 2592),
-		test("Spearman, # objects, 999 permutations", mantel.Options{Method: mantel.Spearman}, skbio("test"), 259, 2592),
+		test("Spearman, # objects, 999 permutations", mantel.Options{Method: mantel.Spearman},
+			skbio("test"), 259, 2592),
 		test("Kendall, # objects, 999 permutations", mantel.Options{Method: mantel.Kendall}, skbio("test"), 20, 200),
 		test("# objects in 5 strata, 999 permutations", mantel.Options{Strata: strata}, vegan("strata"), 500),
 		{
@@ -52,14 +54,16 @@ func mantelJobs() []job {
 			},
 		},
 		{
-			name: "mantel.TestPartial", input: "# objects, 999 permutations", sizes: []int{50, 500}, peers: vegan("partial"),
+			name: "mantel.TestPartial", input: "# objects, 999 permutations", sizes: []int{50, 500},
+			peers: vegan("partial"),
 			prepare: func(e *env, n int) func() error {
 				m := mantelShare(e, mantel.Options{}, mantelDistances(n, 3)...)
 				return func() error { return discard(mantel.TestPartial(e.ctx, m[0], m[1], m[2], mantel.Options{})) }
 			},
 		},
 		{
-			name: "mantel.TestAll", input: "4 matrices of # objects, 999 permutations", sizes: []int{70, 700}, peers: skbio("all_pairs"),
+			name: "mantel.TestAll", input: "4 matrices of # objects, 999 permutations", sizes: []int{70, 700},
+			peers: skbio("all_pairs"),
 			prepare: func(e *env, n int) func() error {
 				m := mantelShare(e, mantel.Options{}, mantelDistances(n, 4)...)
 				return func() error { return discard(mantel.TestAll(e.ctx, m, mantel.Options{})) }
@@ -70,11 +74,14 @@ func mantelJobs() []job {
 			peers: []peer{{name: "vegan", function: "mantel_peers.correlogram", maxSize: 70}},
 			prepare: func(e *env, n int) func() error {
 				m := mantelShare(e, mantel.Options{}, mantelDistances(n, 2)...)
-				return func() error { return discard(mantel.Correlogram(e.ctx, m[0], m[1], mantel.CorrelogramOptions{})) }
+				return func() error {
+					return discard(mantel.Correlogram(e.ctx, m[0], m[1], mantel.CorrelogramOptions{}))
+				}
 			},
 		},
 		{
-			name: "mantel.TestCosine", input: "# Europarl texts, en and fr, 999 permutations", sizes: []int{250, 2500}, peers: skbio("cosine"),
+			name: "mantel.TestCosine", input: "# Europarl texts, en and fr, 999 permutations", sizes: []int{250, 2500},
+			peers: skbio("cosine"),
 			prepare: func(e *env, n int) func() error {
 				m := mantelShareDocuments(e, mantel.Options{}, mantelEuroparl(e, n, "en", "fr"))
 				return func() error { return discard(mantel.TestCosine(e.ctx, m[0], m[1], mantel.Options{})) }
@@ -89,7 +96,8 @@ func mantelJobs() []job {
 			},
 		},
 		{
-			name: "mantel.TestAllCosine", input: "# Europarl texts in 8 languages, r only", sizes: []int{250, 2500}, peers: skbio("cosine"),
+			name: "mantel.TestAllCosine", input: "# Europarl texts in 8 languages, r only", sizes: []int{250, 2500},
+			peers: skbio("cosine"),
 			prepare: func(e *env, n int) func() error {
 				opts := mantel.Options{NoPermutations: true}
 				m := mantelShareDocuments(e, opts, mantelEuroparl(e, n, "en", "fr", "it", "es", "pt", "de", "nl", "da"))
@@ -97,13 +105,14 @@ func mantelJobs() []job {
 			},
 		},
 		{
-			name: "examples/mantel", input: "two CSV files of # objects", sizes: []int{100, 1000}, peers: skbio("program"),
+			name: "examples/mantel", input: "two CSV files of # objects", sizes: []int{100, 1000},
+			peers: skbio("program"),
 			prepare: func(e *env, n int) func() error {
 				m := mantelDistances(n, 2)
 				return e.program("mantel", e.share("x.csv", mantelCSV(m[0])), e.share("y.csv", mantelCSV(m[1])))
 			},
 		},
-	}
+	}, mantelTableJobs()...)
 }
 
 // mantelDistances returns the distances within independent sets of random
@@ -161,7 +170,8 @@ func mantelShareDocuments(e *env, opts mantel.Options, all []*vsm.Matrix) []*vsm
 
 func mantelEuroparl(e *env, n int, languages ...string) (all []*vsm.Matrix) {
 	for _, language := range languages {
-		_, docs, err := vsm.Fit(e.ctx, e.lines("data/parallel/europarl/" + language + ".txt.gz")[:n], vsm.Paper(language))
+		texts := e.lines("data/parallel/europarl/" + language + ".txt.gz")[:n]
+		_, docs, err := vsm.Fit(e.ctx, texts, vsm.Paper(language))
 		check(err)
 		all = append(all, docs)
 	}
@@ -186,8 +196,8 @@ func mantelZipf(n int, seed uint64) *vsm.Matrix {
 
 // mantelCSV writes a matrix with labels, as pandas does.
 func mantelCSV(m *mat.Dense) (text []byte) {
-	n, _ := m.Dims()
-	for j := range n {
+	n, cols := m.Dims()
+	for j := range cols {
 		text = fmt.Appendf(text, ",site%d", j)
 	}
 	for i := range n {

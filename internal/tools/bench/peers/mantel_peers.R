@@ -1,6 +1,7 @@
-# Prints the seconds that vegan takes: mantel_peers.R JOB FOLDER SIZE.
-suppressPackageStartupMessages(library(vegan))
+# Prints the seconds that vegan or ecodist takes for a first call: mantel_peers.R JOB FOLDER SIZE.
 args <- commandArgs(trailingOnly = TRUE)
+package <- if (args[1] %in% c("regress", "controlled", "limits")) "ecodist" else "vegan"
+suppressPackageStartupMessages(library(package, character.only = TRUE))
 n <- as.integer(args[3])
 m <- lapply(Sys.glob(file.path(args[2], "*.f64")), function(path) {
   structure(readBin(path, "double", n * (n - 1) / 2, endian = "little"), Size = n, class = "dist")
@@ -8,8 +9,12 @@ m <- lapply(Sys.glob(file.path(args[2], "*.f64")), function(path) {
 work <- switch(args[1],
   partial = function() mantel.partial(m[[1]], m[[2]], m[[3]]),
   strata = function() mantel(m[[1]], m[[2]], strata = seq_len(n) %% 5),
-  correlogram = function() mantel.correlog(m[[1]], m[[2]])
+  correlogram = function() mantel.correlog(m[[1]], m[[2]]),
+  regress = function() MRM(m[[1]] ~ m[[2]] + m[[3]] + m[[4]], nperm = 1000),
+  controlled = function() mantel(m[[1]] ~ m[[2]] + m[[3]] + m[[4]], nperm = 1000, nboot = 0),
+  limits = function() mantel(m[[1]] ~ m[[2]], nperm = 0)
 )
-time <- function() system.time(work())[["elapsed"]]
-first <- time()
-cat(if (first > 2) first else median(replicate(3, time())))
+invisible(gc())
+start <- Sys.time()
+invisible(work())
+cat(as.numeric(Sys.time() - start, units = "secs"))
