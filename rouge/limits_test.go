@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/lexspace/lexspace/internal/testkit"
@@ -52,6 +53,17 @@ func TestLimits(t *testing.T) {
 				return err
 			}
 		},
+		"ScoreSeq of a stream of prose": func(t *testing.T) func(context.Context) error {
+			s := mustNew(t, Options{Metrics: []Metric{Lsum()}})
+			pairs := func(yield func(Pair) bool) {
+				for i := 0; i < 8 && yield(Pair{strings.Repeat("Some words here. ", 1_000_000), []string{"a"}}); i++ {
+				}
+			}
+			return func(ctx context.Context) error {
+				_, err := s.MeanSeq(s.ScoreSeq(ctx, pairs))
+				return err
+			}
+		},
 		"Bootstrap": func(t *testing.T) func(context.Context) error {
 			s, scores := mustNew(t, unigrams), scoresOf(0.5)
 			return func(ctx context.Context) error {
@@ -83,6 +95,23 @@ func TestLargePairsAreRefused(t *testing.T) {
 		}
 		if _, err := collectSeq(t.Context(), s, []Pair{p}); !errors.Is(err, ErrTooLarge) {
 			t.Errorf("ScoreSeq of many %s: got %v, want ErrTooLarge", name, err)
+		}
+	}
+}
+
+func TestLongPairsAreNotReadAhead(t *testing.T) {
+	testkit.Procs(t, 8)
+	testkit.MemoryLimit(t, 64<<20)
+	long := Pair{strings.Repeat("a ", 1<<20), []string{"a"}}
+	var read, scored atomic.Int32
+	pairs := func(yield func(Pair) bool) {
+		for read.Add(1) <= 5 && yield(long) {
+		}
+	}
+	for _, err := range mustNew(t, unigrams).ScoreSeq(t.Context(), pairs) {
+		testkit.OK(t, err)
+		if ahead := read.Load() - scored.Add(1); ahead > 1 { // One may come in a pause.
+			t.Fatalf("%d pairs wait", ahead)
 		}
 	}
 }

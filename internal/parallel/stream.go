@@ -7,13 +7,14 @@ import (
 	"sync"
 
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 // Stream maps a sequence of any length, a batch at a time.
 type Stream[T, R any] struct {
 	// Package is the name that errors get.
 	Package string
-	// A batch is full when the sizes of its items add up to Full.
+	// A batch is full when the sizes of its items, in bytes, add up to Full.
 	Full int
 	Size func(T) int
 	// Step gives a result for each item of a batch, up to the first that fails.
@@ -23,6 +24,18 @@ type Stream[T, R any] struct {
 
 // batchesAhead is how many batches may wait for each worker beside the caller.
 const batchesAhead = 8
+
+// isBacklog reports whether the batches under way are so large that no more
+// should be read. Work takes many times the memory of its input, and reading
+// ahead must not cause a refusal that one worker would not meet.
+func isBacklog[R any](ctx context.Context, pending []*task[R]) bool {
+	const limitShare = 1.0 / 64
+	size := 0.0
+	for _, t := range pending {
+		size += float64(t.size)
+	}
+	return !memory.Fits(ctx, size/limitShare)
+}
 
 // Map yields a result or an error for each item, in order. Only the context's
 // error ends the sequence early. When the items pause, the results of those
@@ -48,6 +61,9 @@ func (s Stream[T, R]) Map(ctx context.Context, items iter.Seq[T]) iter.Seq2[R, e
 			var b Batch[T]
 			b, state = source.next(ctx)
 			t := &task[R]{done: make(chan struct{}), work: func() []outcome[R] { return s.run(inner, b) }}
+			for _, item := range b.Items {
+				t.size += s.Size(item)
+			}
 			queue <- t
 			pending = append(pending, t)
 			if helpers > 0 && len(pending) > 1 {
@@ -58,7 +74,8 @@ func (s Stream[T, R]) Map(ctx context.Context, items iter.Seq[T]) iter.Seq2[R, e
 					}
 				})
 			}
-			for len(pending) > 0 && (state != flowing || len(pending) > ahead || pending[0].ready()) {
+			for len(pending) > 0 &&
+				(state != flowing || len(pending) > ahead || pending[0].ready() || isBacklog(ctx, pending)) {
 				outcomes := pending[0].await(queue)
 				if err := ctx.Err(); err != nil {
 					yield(*new(R), err)
@@ -107,6 +124,7 @@ func deliver[R any](outcomes []outcome[R], yield func(R, error) bool) bool {
 
 // task is the work on one batch.
 type task[R any] struct {
+	size     int
 	work     func() []outcome[R]
 	done     chan struct{}
 	outcomes []outcome[R]
