@@ -28,13 +28,13 @@ func TestReadmeShowsTheCheckedExample(t *testing.T) {
 	}
 }
 
-func TestLibraryImportsNoPlottingOrProgress(t *testing.T) {
+func TestLibraryImportsNoPlotting(t *testing.T) {
 	for _, pkg := range packages {
 		out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "./"+pkg).Output()
 		testkit.OK(t, err)
 		for dependency := range strings.FieldsSeq(string(out)) {
 			own, isOwn := strings.CutPrefix(dependency, "github.com/lexspace/lexspace/")
-			if strings.Contains(dependency, "/plot") || strings.Contains(dependency, "progressbar") ||
+			if strings.Contains(dependency, "/plot") ||
 				pkg == "rouge" && isOwn && own != pkg && slices.Contains(packages, own) {
 				t.Errorf("%s imports %s", pkg, dependency)
 			}

@@ -11,7 +11,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"os/signal"
 	"slices"
@@ -19,7 +18,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
@@ -99,50 +97,6 @@ func List(value string) []string {
 func Piped() bool {
 	info, err := os.Stdin.Stat()
 	return err == nil && info.Mode()&os.ModeCharDevice == 0
-}
-
-// Progress returns a callback for an Options.Progress field, which draws a bar
-// once the work has taken half a second. It is nil unless standard error is a
-// terminal.
-func Progress(label string) func(done, total int) {
-	if !term.IsTerminal(int(os.Stderr.Fd())) {
-		return nil
-	}
-	start := time.Now()
-	var bar *progressbar.ProgressBar
-	return func(done, total int) {
-		if bar == nil {
-			if time.Since(start) < time.Second/2 {
-				return
-			}
-			bar = progressbar.NewOptions(total, progressbar.OptionSetDescription(label), progressbar.OptionSetWriter(os.Stderr),
-				progressbar.OptionThrottle(time.Second/10), progressbar.OptionClearOnFinish(),
-				progressbar.OptionShowCount(), progressbar.OptionSetSpinnerChangeInterval(0))
-		}
-		_ = bar.Set(done) // A bar that cannot be drawn is no reason to stop.
-	}
-}
-
-// Counted passes a stream on. On a terminal it shows how far that has come,
-// until it ends.
-func Counted[T any](label string, stream iter.Seq2[T, error]) iter.Seq2[T, error] {
-	report := Progress(label)
-	if report == nil {
-		return stream
-	}
-	return func(yield func(T, error) bool) {
-		const unknown, every = -1, 1024
-		n := 0
-		defer fmt.Fprint(os.Stderr, eraseLine)
-		for v, err := range stream {
-			if n++; n%every == 0 {
-				report(n, unknown)
-			}
-			if !yield(v, err) {
-				return
-			}
-		}
-	}
 }
 
 // JSON prints v on one line.
