@@ -91,10 +91,13 @@ type failure struct{ err error }
 
 func (f failure) Read([]byte) (int, error) { return 0, cmp.Or(f.err, io.EOF) }
 
-// lineReader gives the lines of a file one at a time.
+// lineReader gives the lines of a file one at a time. It copies and checks them a
+// block at a time, which for short lines is twice as fast.
 type lineReader struct {
 	path    string
 	scanner *bufio.Scanner
+	block   string // the rest of it
+	plain   bool   // The block is sound, and has no CR.
 	line    string
 	count   int
 	err     error
@@ -103,24 +106,47 @@ type lineReader struct {
 func newLineReader(path string, r io.Reader) *lineReader {
 	scanner := bufio.NewScanner(r)
 	scanner.Buffer(make([]byte, 16<<10), math.MaxInt)
-	scanner.Split(lineSplitter(scanner))
+	scanner.Split(blockSplitter(scanner))
 	return &lineReader{path: path, scanner: scanner}
 }
 
 // next reads a line, and reports whether there was a sound one.
 func (r *lineReader) next() bool {
-	var err error
-	if r.line = ""; r.scanner.Scan() {
-		r.line = r.scanner.Text()
-		if err = checkText(r.line); err == nil {
-			r.count++
-			return true
+	r.line = ""
+	if r.block == "" && !r.scanner.Scan() {
+		return r.fail(r.scanner.Err())
+	} else if r.block == "" {
+		r.block = r.scanner.Text()
+		r.plain = strings.IndexByte(r.block, '\r') < 0 && checkText(r.block) == nil
+	}
+	if r.plain {
+		r.line, r.block, _ = strings.Cut(r.block, "\n")
+	} else {
+		r.line, r.block = cutLine(r.block)
+		if err := checkText(r.line); err != nil {
+			return r.fail(err)
 		}
 	}
-	if err = cmp.Or(err, r.scanner.Err()); err != nil {
+	r.count++
+	return true
+}
+
+func (r *lineReader) fail(err error) bool {
+	if err != nil {
 		r.err = At(r.path, r.count+1, err)
 	}
 	return false
+}
+
+// cutLine cuts at the first LF, CRLF or CR.
+func cutLine(block string) (line, rest string) {
+	line, rest, found := strings.Cut(block, "\r")
+	if i := strings.IndexByte(line, '\n'); i >= 0 {
+		return line[:i], block[i+1:]
+	} else if found {
+		rest = strings.TrimPrefix(rest, "\n")
+	}
+	return line, rest
 }
 
 // AllLines yields every line of a file, empty ones too, or ends with an error.
@@ -144,32 +170,27 @@ func AllLines(path string) iter.Seq2[string, error] {
 	}
 }
 
-// lineSplitter is bufio.ScanLines with three differences: a lone CR ends a
-// line, a long line is searched once, and a line cut by an error is not given.
-func lineSplitter(s *bufio.Scanner) bufio.SplitFunc {
+// blockSplitter gives all the whole lines that have been read. A long line is
+// searched once, and a line cut by an error is not given.
+func blockSplitter(s *bufio.Scanner) bufio.SplitFunc {
 	searched := 0
 	return func(data []byte, atEOF bool) (int, []byte, error) {
-		rest := data[searched:]
-		if i := bytes.IndexByte(rest, '\n'); i >= 0 {
-			rest = rest[:i]
-		}
-		if i := bytes.IndexByte(rest, '\r'); i >= 0 {
-			rest = rest[:i]
-		}
-		end := searched + len(rest)
-		next := end + 1
-		switch {
-		case end < len(data) && data[end] == '\n':
-		case next < len(data):
-			if data[next] == '\n' {
-				next++
+		end := len(data)
+		if !atEOF || s.Err() != nil {
+			settled := bytes.TrimSuffix(data, []byte("\r")) // An LF may follow.
+			for end = len(settled); end > searched && data[end-1] != '\n' && data[end-1] != '\r'; {
+				end--
 			}
-		case !atEOF || len(data) == 0 || s.Err() != nil:
-			searched = end
+			if end == searched {
+				searched = len(settled)
+				return 0, nil, nil
+			}
+		}
+		if end == 0 {
 			return 0, nil, nil
 		}
 		searched = 0
-		return min(next, len(data)), data[:end], nil
+		return end, data[:end], nil
 	}
 }
 
