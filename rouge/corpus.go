@@ -107,6 +107,7 @@ func (w *workspace) scorePair(p *Pair, values []Score) (Scores, error) {
 	if w.textBytes > w.reserved && !w.reserve(0) {
 		return Scores{}, w.err
 	}
+	w.choose(p)
 	w.readPair(p.Candidate, p.References)
 	if err := w.checkCost(); err != nil {
 		return Scores{}, err
@@ -116,10 +117,10 @@ func (w *workspace) scorePair(p *Pair, values []Score) (Scores, error) {
 }
 
 // ScoreSeq is [Scorer.ScoreAll] for a stream of any length. It reads up to
-// about 1,000 pairs or 2 MB ahead for each worker. An error is yielded in the
-// place of the pair that caused it, and the sequence goes on if the loop does.
-// The stream may reuse its slice of references; the scores are the caller's to
-// keep.
+// about 1,000 pairs ahead for each worker, and stops when they take a 64th of the
+// limit on memory. An error is yielded in the place of the pair that caused it,
+// and the sequence goes on if the loop does. The stream may reuse its slice of
+// references; the scores are the caller's to keep.
 //
 // When the stream pauses, the scores so far are yielded. For that it is read in
 // another goroutine, so guard any variable that it shares with the loop's body.

@@ -2,7 +2,9 @@ package rouge
 
 import (
 	"strings"
+	"unicode/utf8"
 
+	"github.com/lexspace/lexspace/internal/analysis"
 	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/token"
 )
@@ -75,6 +77,21 @@ func (d *document) renumber(src *document, from, to *intern.Table) {
 // expect makes room for n references.
 func (w *workspace) expect(n int) { w.references, w.prepared = sized(w.references, n), nil }
 
+// choose settles where the words of a pair will be numbered.
+func (w *workspace) choose(p *Pair) {
+	w.onSlate = w.slate != nil && p.size()+len(p.References) <= analysis.SlateSize && isMostlyASCII(p.Candidate)
+	if w.onSlate {
+		w.slate.Wipe()
+	}
+}
+
+// isMostlyASCII allows for curly quotes and some accents.
+func isMostlyASCII(s string) bool {
+	const sampleSize, mostExtraBytes = 64, 8
+	s = s[:min(len(s), sampleSize)]
+	return token.IsASCII(s) || len(s)-utf8.RuneCountInString(s) <= mostExtraBytes
+}
+
 func (w *workspace) readPair(candidate string, references []string) {
 	w.expect(len(references))
 	w.read(&w.candidate, candidate, w.sentences)
@@ -122,9 +139,12 @@ func (w *workspace) readSentence(p *passage, s string) {
 	const tokenBytes, endBytes = 8, 16 // twice their size, for append's copy
 	for !w.interrupted(1+min(len(s), pieceSize)) && s != "" {
 		end, before := len(s), len(p.tokens)
-		if w.opts.Tokenizer != nil {
+		switch {
+		case w.onSlate:
+			p.tokens = w.slate.AppendTerms(p.tokens, s)
+		case w.opts.Tokenizer != nil:
 			w.tokenize(p, s)
-		} else {
+		default:
 			end = token.NextBoundary(s, pieceSize)
 			p.tokens = w.dictionary.AppendTerms(p.tokens, s[:end])
 		}

@@ -74,6 +74,7 @@ func (s *Scorer) Metrics() []Metric { return slices.Clone(s.orDefault().opts.Met
 func (s *Scorer) Score(candidate string, references ...string) Scores {
 	s = s.orDefault()
 	w := s.workspace()
+	w.choose(&Pair{candidate, references})
 	w.readPair(candidate, references)
 	return w.finish()
 }

@@ -10,11 +10,13 @@ import (
 )
 
 // workspace is the memory that one goroutine scores in. Words are terms here:
-// numbers in its dictionary. After a panic in a caller's tokenizer it is not
+// numbers in its dictionary, or for a short pair on its slate. After a panic in a caller's tokenizer it is not
 // used again.
 type workspace struct {
 	*Scorer
 	dictionary *analysis.Dictionary
+	slate      *analysis.Slate // nil if the options rule it out
+	onSlate    bool            // the texts at hand are numbered there
 	splitter   sentence.Splitter
 
 	candidate  document
@@ -45,7 +47,11 @@ func (s *Scorer) workspace() *workspace {
 	if w, ok := s.workspaces.Get().(*workspace); ok {
 		return w
 	}
-	return &workspace{Scorer: s, dictionary: s.analyzer.NewDictionary()}
+	w := &workspace{Scorer: s, dictionary: s.analyzer.NewDictionary()}
+	if s.opts.Tokenizer == nil {
+		w.slate = s.analyzer.NewSlate()
+	}
+	return w
 }
 
 // release gives the workspace back for reuse, unless an unusually long text has
@@ -62,7 +68,7 @@ func (w *workspace) release() {
 	}
 	w.trim()
 	w.dictionary.Scanner.Reset("")
-	w.ctx = nil
+	w.ctx, w.onSlate = nil, false
 	w.workspaces.Put(w)
 }
 
@@ -77,7 +83,11 @@ func (w *workspace) trim() {
 
 // sizeTables gives the tables an entry for every term.
 func (w *workspace) sizeTables() {
-	if terms := w.dictionary.Terms.Len(); terms > len(w.masks) {
+	terms := w.dictionary.Terms.Len()
+	if w.onSlate {
+		terms = w.slate.Terms()
+	}
+	if terms > len(w.masks) {
 		w.masks, w.tally = memory.Zeros[uint64](2*terms), memory.Zeros[uint64](2*terms)
 	}
 }

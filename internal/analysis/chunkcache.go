@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/lexspace/lexspace/internal/intern"
-	"github.com/lexspace/lexspace/internal/token"
 )
 
 // chunkCache remembers the terms of each chunk of text, byte for byte, so that it
@@ -43,17 +42,10 @@ type splitFunc func(ids []uint32, chunk string) []uint32
 // append appends the terms of a text.
 func (c *chunkCache) append(ids []uint32, text string, split splitFunc) []uint32 {
 	for text != "" {
-		n := min(len(text), windowSize-1)
-		for n > 0 && n < len(text) && token.InChunk(text[n]) {
-			n--
-		}
-		if n > 0 {
+		n, fits := nextWindow(text)
+		if fits {
 			ids = c.appendWindow(ids, text[:n], split)
-		} else { // A chunk fills the window.
-			n = windowSize
-			for n < len(text) && token.InChunk(text[n]) {
-				n++
-			}
+		} else {
 			ids = split(ids, text[:n])
 		}
 		text = text[n:]

@@ -5,6 +5,9 @@
 package analysis
 
 //go:noescape
+func lowerAsm(text *byte, n int)
+
+//go:noescape
 func cutAsm(edges *uint16, text *byte, n int) int
 
 //go:noescape

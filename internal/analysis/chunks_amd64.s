@@ -4,6 +4,50 @@
 
 #include "textflag.h"
 
+// func lowerAsm(text *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·lowerAsm(SB), NOSPLIT, $0-16
+	MOVQ         text+0(FP), AX
+	MOVQ         n+8(FP), CX
+	MOVL         $0x00000060, DX
+	VMOVD        DX, X0
+	VPBROADCASTB X0, Y0
+	MOVL         $0x0000007b, DX
+	VMOVD        DX, X1
+	VPBROADCASTB X1, Y1
+	MOVL         $0x0000002f, DX
+	VMOVD        DX, X2
+	VPBROADCASTB X2, Y2
+	MOVL         $0x0000003a, DX
+	VMOVD        DX, X3
+	VPBROADCASTB X3, Y3
+	MOVL         $0x00000020, DX
+	VMOVD        DX, X4
+	VPBROADCASTB X4, Y4
+	MOVL         $0x00000000, DX
+	VMOVD        DX, X5
+	VPBROADCASTB X5, Y5
+
+block:
+	VMOVDQU  (AX), Y6
+	VPOR     Y6, Y4, Y7
+	VPCMPGTB Y6, Y5, Y8
+	VPCMPGTB Y0, Y7, Y9
+	VPCMPGTB Y7, Y1, Y10
+	VPAND    Y9, Y10, Y10
+	VPOR     Y10, Y8, Y8
+	VPCMPGTB Y2, Y6, Y9
+	VPCMPGTB Y6, Y3, Y6
+	VPAND    Y9, Y6, Y6
+	VPOR     Y6, Y8, Y8
+	VPAND    Y8, Y7, Y7
+	VMOVDQU  Y7, (AX)
+	ADDQ     $0x20, AX
+	SUBQ     $0x20, CX
+	JG       block
+	VZEROUPPER
+	RET
+
 // func cutAsm(edges *uint16, text *byte, n int) int
 // Requires: AVX, AVX2, BMI, POPCNT
 TEXT ·cutAsm(SB), NOSPLIT, $0-32

@@ -92,6 +92,12 @@ func TestWindowTwins(t *testing.T) {
 				want = append(want, uint16(i))
 			}
 		}
+		w.cutLowered(string(text))
+		lowered := w.text
+		w.load(string(text))
+		if w.lowerPortable(n); lowered != w.text {
+			t.Fatalf("%q is lowered to %q, want %q", text, lowered[:n], w.text[:n])
+		}
 		if got := w.cut(string(text)); !slices.Equal(got, want) {
 			t.Fatalf("%d bytes: edges are %v, want %v", n, got, want)
 		}

@@ -3,6 +3,8 @@ package analysis
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 //go:generate go run -C ../tools/asm ./chunks -pkg analysis -out ../../analysis/chunks_amd64.s -stubs ../../analysis/chunks_amd64.go
@@ -30,12 +32,51 @@ func chunkBytes(x uint64) uint64 {
 	return (moved + eachByte*(0x80-'/') | x) & (eachByte * 0x80)
 }
 
+// nextWindow returns the length of as many whole chunks as fit in a window, or
+// else of the first, which does not.
+func nextWindow(text string) (n int, fits bool) {
+	n = min(len(text), windowSize-1)
+	for n > 0 && n < len(text) && token.InChunk(text[n]) {
+		n--
+	}
+	if n > 0 {
+		return n, true
+	}
+	for n = windowSize; n < len(text) && token.InChunk(text[n]); {
+		n++
+	}
+	return n, false
+}
+
 // cut copies a text that is shorter than windowSize, and returns the offsets at
 // which each chunk starts and ends.
 func (w *window) cut(text string) []uint16 {
+	w.load(text)
+	return w.edges[:w.findEdges(len(text))]
+}
+
+func (w *window) load(text string) {
 	copy(w.text[:], text)
 	*(*[blockSize]byte)(w.text[len(text):]) = [blockSize]byte{}
+}
+
+// cutLowered is cut on a copy in which ASCII letters are small, and the other
+// ASCII bytes but digits are zero.
+func (w *window) cutLowered(text string) []uint16 {
+	w.load(text)
+	w.lower(len(text))
 	return w.edges[:w.findEdges(len(text))]
+}
+
+// lowerPortable takes eight bytes at a time. Digits already have the bit of small
+// letters, and bytes outside ASCII stay outside it.
+func (w *window) lowerPortable(size int) {
+	for i := 0; i < size; i += 8 {
+		eight := w.text[uint(i)%windowSize:][:8]
+		x := binary.LittleEndian.Uint64(eight)
+		kept := (^token.NotAlphanumeric(x) | x) & (eachByte * 0x80)
+		binary.LittleEndian.PutUint64(eight, (x|eachByte*0x20)&(kept>>7*0xff))
+	}
 }
 
 // cutPortable writes an edge wherever the text enters or leaves a chunk, and

@@ -10,6 +10,14 @@ import (
 
 var useVectors = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 
+func (w *window) lower(size int) {
+	if !useVectors {
+		w.lowerPortable(size)
+		return
+	}
+	lowerAsm(&w.text[0], size)
+}
+
 func (w *window) findEdges(size int) int {
 	if !useVectors {
 		return w.cutPortable(size)

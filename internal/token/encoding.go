@@ -9,11 +9,15 @@ import (
 // IsASCII reports whether every byte of s is ASCII.
 func IsASCII(s string) bool {
 	var seen uint64
+	if len(s) < 16 {
+		for i := range len(s) {
+			seen |= uint64(s[i])
+		}
+		return seen < utf8.RuneSelf
+	}
+	seen = load64(s[len(s)-16:]) | load64(s[len(s)-8:]) // These overlap the loop's last.
 	for ; len(s) >= 16; s = s[16:] {
 		seen |= load64(s) | load64(s[8:])
-	}
-	for i := range len(s) {
-		seen |= uint64(s[i])
 	}
 	return seen&(eachByte*0x80) == 0
 }

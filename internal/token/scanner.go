@@ -115,8 +115,8 @@ func (s *Scanner) Next() bool {
 	} else {
 		lo, hi = intern.LoadShort(text[i:])
 	}
-	n := bits.TrailingZeros64(notAlphanumeric(lo)) / 8
-	n += bits.TrailingZeros64(notAlphanumeric(hi)) / 8 & -(n >> 3)
+	n := bits.TrailingZeros64(NotAlphanumeric(lo)) / 8
+	n += bits.TrailingZeros64(NotAlphanumeric(hi)) / 8 & -(n >> 3)
 	const secondIsSmall = 0x20 << 8 // as in a digit or a space too
 	if n > intern.MaxInline || mayContinue(text, i+n) || lo&secondIsSmall == 0 && s.Acronyms {
 		return s.nextOfAnyKind(i)
@@ -129,9 +129,9 @@ func (s *Scanner) Next() bool {
 
 const eachByte = 0x0101010101010101
 
-// notAlphanumeric sets the top bit of each byte that is not an ASCII letter or
+// NotAlphanumeric sets the top bit of each byte that is not an ASCII letter or
 // digit. Adding to the low seven bits carries into the top bit at a threshold.
-func notAlphanumeric(x uint64) uint64 {
+func NotAlphanumeric(x uint64) uint64 {
 	low := x & (eachByte * 0x7f)
 	folded := low | eachByte*0x20
 	letters := (folded + eachByte*(0x80-'a')) &^ (folded + eachByte*(0x7f-'z'))
@@ -154,7 +154,7 @@ const always, beforeNoSpace = 1, 2
 
 var asciiSeparator, joinsAsFirst, joinsAsSecond = func() (separates [256]bool, first, second [256]uint8) {
 	for b := range 256 {
-		separates[b] = b < utf8.RuneSelf && notAlphanumeric(uint64(b))&0x80 != 0
+		separates[b] = b < utf8.RuneSelf && NotAlphanumeric(uint64(b))&0x80 != 0
 		switch {
 		case b >= utf8.RuneSelf, b == '\'', b == '+', b == '#':
 			first[b] = always

@@ -1,4 +1,4 @@
-// Command chunks generates the two inner loops of the analyzer's chunk cache, for
+// Command chunks generates the inner loops of the analyzer's chunk cache, for
 // AVX2, BMI1 and BMI2. Their twins in internal/analysis/window.go say what they do.
 package main
 
@@ -10,6 +10,7 @@ import (
 
 func main() {
 	ConstraintExpr("amd64,!purego")
+	lower()
 	cut()
 	pack()
 	Generate()
@@ -23,6 +24,39 @@ func splat(b uint32) reg.VecVirtual {
 	VMOVD(r, v.AsX())
 	VPBROADCASTB(v.AsX(), v)
 	return v
+}
+
+func lower() {
+	TEXT("lowerAsm", NOSPLIT, "func(text *byte, n int)")
+	Pragma("noescape")
+	text, n := param("text"), param("n")
+	// within sets the bytes of x that lie between two others. It compares signed bytes.
+	within := func(first, last uint32) func(x reg.VecVirtual) reg.VecVirtual {
+		below, above := splat(first-1), splat(last+1)
+		return func(x reg.VecVirtual) reg.VecVirtual {
+			notBelow, notAbove := YMM(), YMM()
+			VPCMPGTB(below, x, notBelow)
+			VPCMPGTB(x, above, notAbove)
+			VPAND(notBelow, notAbove, notAbove)
+			return notAbove
+		}
+	}
+	isLetter, isDigit, small, zero := within('a', 'z'), within('0', '9'), splat(0x20), splat(0)
+
+	Label("block")
+	written, lowered, kept := YMM(), YMM(), YMM()
+	VMOVDQU(Mem{Base: text}, written)
+	VPOR(written, small, lowered)
+	VPCMPGTB(written, zero, kept) // outside ASCII
+	VPOR(isLetter(lowered), kept, kept)
+	VPOR(isDigit(written), kept, kept)
+	VPAND(kept, lowered, lowered)
+	VMOVDQU(lowered, Mem{Base: text})
+	ADDQ(Imm(32), text)
+	SUBQ(Imm(32), n)
+	JG(LabelRef("block"))
+	VZEROUPPER()
+	RET()
 }
 
 func cut() {
