@@ -1,6 +1,7 @@
 package lexicon
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"unicode"
@@ -17,11 +18,13 @@ import (
 //
 //	letters of an alphabet          the first four, which stand in for a stem
 //	digits of any script            the number in ASCII, without leading zeros
-//	Han and kana                    each character
+//	Arabic letters                  the same, after "and", "the" and the like
+//	Han and hiragana                each character
+//	katakana                        the first character, and each two
 //	Hangul and Ethiopic             the first syllable, and each two
 //	Thai, Lao, Khmer and Burmese    each three code points
 //
-// The marks ? ! : ; " ( and % are tokens too, in all their forms.
+// The marks ? ! , : ; " ( and % are tokens too, in all their forms.
 const (
 	prefixLetters = 4
 	runLetters    = 3
@@ -37,15 +40,17 @@ type cutter struct {
 	seen  intern.Table
 	known []word
 
-	run []rune // the last code points of a run of Thai or the like
-	buf []byte
+	run      []rune // the last code points of a run of Thai or the like
+	katakana rune   // the last character, if it was katakana
+	buf      []byte
 }
 
 // word is what a cutter makes of a word. It has either tokens or a run.
 type word struct {
-	tokens []uint32
-	run    []rune
-	length int
+	tokens   []uint32
+	run      []rune
+	katakana rune // if the word is one such character
+	length   int
 }
 
 func (c *cutter) add(ctx context.Context, text string) error {
@@ -84,11 +89,14 @@ func (c *cutter) addWord() int {
 		c.known = append(c.known, c.analyze(c.seen.Word(id)))
 	}
 	w := &c.known[id]
-	if w.run == nil {
+	if w.katakana != 0 {
+		c.addKatakana(w)
+	} else if w.run == nil {
 		c.endRun()
 		c.tokens = append(c.tokens, w.tokens...)
 	}
 	for _, r := range w.run {
+		c.katakana = 0
 		if len(c.run) == runLetters {
 			c.run = append(c.run[:0], c.run[1:]...)
 		}
@@ -98,6 +106,17 @@ func (c *cutter) addWord() int {
 		}
 	}
 	return w.length
+}
+
+// addKatakana joins a character with the one before, since alone it is only a sound.
+func (c *cutter) addKatakana(w *word) {
+	if previous := c.katakana; previous != 0 {
+		c.tokens = append(c.tokens, c.number([]rune{previous, w.katakana}))
+	} else {
+		c.endRun()
+		c.tokens = append(c.tokens, w.tokens...)
+	}
+	c.katakana = w.katakana
 }
 
 func isPlain(word []byte) bool {
@@ -114,7 +133,7 @@ func (c *cutter) endRun() {
 	if len(c.run) > 0 && len(c.run) < runLetters {
 		c.tokens = append(c.tokens, c.number(c.run))
 	}
-	c.run = c.run[:0]
+	c.run, c.katakana = c.run[:0], 0
 }
 
 func (c *cutter) number(letters []rune) uint32 {
@@ -145,6 +164,8 @@ func markOf(r rune) string {
 		return "?"
 	case '!', '！':
 		return "!"
+	case ',', '，', '、', '،', '፣':
+		return ","
 	case ':', '：':
 		return ":"
 	case ';', '；', '؛':
@@ -165,6 +186,9 @@ func (c *cutter) analyze(spelling string) word {
 	if len(letters) > 0 && !isDigit(letters[0]) && isSoutheastAsian(letters[0]) {
 		w.run = letters
 		return w
+	}
+	if len(letters) == 1 && letters[0] >= 'ァ' && letters[0] <= 'ヿ' {
+		w.katakana = letters[0]
 	}
 	for len(letters) > 0 {
 		n := 1
@@ -191,8 +215,33 @@ func (c *cutter) appendTokens(tokens []uint32, letters []rune) []uint32 {
 		}
 		return tokens
 	default:
+		letters = arabicStem(letters)
 		return append(tokens, c.number(letters[:min(len(letters), prefixLetters)]))
 	}
+}
+
+// arabicStem drops the vowel marks and the clitics at the start of an Arabic
+// word, which would take up its first letters. It leaves other words as they are.
+func arabicStem(letters []rune) []rune {
+	const tatweel, leastLetters = 'ـ', 3
+	if !unicode.Is(unicode.Arabic, letters[0]) {
+		return letters
+	}
+	word := strings.Map(func(r rune) rune {
+		switch {
+		case r == tatweel || unicode.IsMark(r):
+			return -1
+		case r == 'أ' || r == 'إ' || r == 'آ':
+			return 'ا'
+		}
+		return r
+	}, string(letters))
+	for _, clitic := range [...]string{"وال", "بال", "كال", "فال", "لل", "ال", "و"} {
+		if stem, ok := strings.CutPrefix(word, clitic); ok && utf8.RuneCountInString(stem) >= leastLetters {
+			return []rune(stem)
+		}
+	}
+	return []rune(cmp.Or(word, string(letters)))
 }
 
 type kind int
@@ -235,14 +284,15 @@ func fold(word string) []rune {
 		case r >= 0x300 && r <= 0x36f:
 			return -1
 		case unicode.IsDigit(r):
-			return '0' + digitValue(r)
+			return '0' + DigitValue(r)
 		}
 		return r
 	}, word)))
 }
 
-// digitValue relies on Unicode's keeping digits in runs from 0 to 9.
-func digitValue(r rune) rune {
+// DigitValue returns the value of a digit of any script. It relies on
+// Unicode's keeping digits in runs from 0 to 9.
+func DigitValue(r rune) rune {
 	zero := r
 	for unicode.IsDigit(zero - 1) {
 		zero--
