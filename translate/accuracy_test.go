@@ -184,6 +184,9 @@ func TestAccuracyOfSharedDimensions(t *testing.T) {
 		missed := func(reference, dimensions int) (percent float64) {
 			space, test := holdOut(t, texts, 1000, reference, Options{Dimensions: dimensions})
 			vectors := transformAll(t, space, test, 0, 1000)
+			for _, v := range vectors {
+				v.wording = nil // The words would make up for any vectors.
+			}
 			pairs := eachPair(texts, func(a, b string) { percent += percentWrong(search(t, vectors[a], vectors[b], 1)) })
 			t.Logf("%d reference documents in %d dimensions: %.3f%% of 1,000 missed", reference, space.dimensions, percent/pairs)
 			return percent

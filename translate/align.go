@@ -19,7 +19,7 @@ type AlignOptions struct {
 	KeepUnlikely bool
 	// Workers limits the goroutines. Zero means the limit of the space.
 	Workers int
-	// Progress, if not nil, is told how many sources have been compared.
+	// Progress, if not nil, is told how much of the work is done.
 	Progress func(done, total int) `json:"-"`
 }
 
@@ -39,20 +39,22 @@ const leastConfidence = 0.6
 // Align pairs the documents of two collections one to one, and leaves out
 // those that have no partner. The pairs are in order of their sources.
 //
-// Some documents, the hubs, are close to everything. So each document's eight
-// nearest partners are ranked, and pairs taken best first, by
+// Each document is compared with the nearest of the other collection, by the
+// score s of [Index.Search]. Some documents, the hubs, are close to everything,
+// so pairs are taken best first by
 //
-//	2·cos(x, y) − h(x) − h(y)
+//	2·s(x, y) − h(x) − h(y)
 //
-// where h is the mean cosine with the four nearest documents of the other
-// collection (Conneau and others, "Word translation without parallel data",
-// 2018). A pair's confidence rises with its lead over the best rival of either
-// document. It falls if the pair is less close than translations usually are,
-// and if few other documents have a partner, so unrelated collections give
-// almost no pairs. Copies of one document are paired in order.
+// where h is the mean of a document's four best scores (Conneau and others, "Word
+// translation without parallel data", 2018). A pair's confidence rises with its
+// evidence and its lead over the rivals of both documents. It falls if the pair
+// is less close than translations usually are, and if few other documents have a
+// partner, so unrelated collections give almost no pairs. Texts that state
+// different numbers, as "4711 Euro" and "8256 euros" do, get at most 0.2. Copies
+// of one document are paired in order.
 //
-// In d dimensions, it takes 2d operations for each source and target, and
-// memory for a copy of the targets, or of both if they have repeats.
+// In d dimensions, it takes 2d operations for each source and target. It copies
+// a collection that has repeats, and takes a few kilobytes for each document.
 func Align(ctx context.Context, sources, targets *Vectors, opts AlignOptions) (results []Pair, err error) {
 	defer fault.Prefix("translate", &err)
 	err = cmp.Or(fault.NotNegative("AlignOptions.Workers", opts.Workers), checkComparable(sources, targets))
@@ -61,31 +63,21 @@ func Align(ctx context.Context, sources, targets *Vectors, opts AlignOptions) (r
 	}
 	ctx, budget := memory.Open(parallel.Limit(ctx, cmp.Or(opts.Workers, sources.space.workers)))
 	defer budget.Close()
-	a, err := newCollection(ctx, sources)
+	m, err := match(ctx, sources, targets, opts.Progress)
 	if err != nil {
 		return nil, err
 	}
-	b, err := newCollection(ctx, targets)
-	if err != nil {
-		return nil, err
-	}
-	if err := findNeighbors(ctx, a, b, opts.Progress); err != nil {
-		return nil, err
-	}
-	links, err := assign(ctx, a, b)
-	if err != nil {
-		return nil, err
-	}
-	confidence, err := confidences(ctx, a, b, links, usualCloseness(sources.side, targets.side))
+	confidence, err := m.confidences(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var pairs []Pair
-	for i, l := range links {
+	for i, l := range m.links {
 		if confidence[i] >= leastConfidence || opts.KeepUnlikely {
-			from, to := a.copies[l.source], b.copies[l.target]
+			from, to := m.a.copies[l.source], m.b.copies[l.target]
+			score := cosine(float64(m.a.rows.Dot(l.source, m.b.rows, l.target)))
 			for c := range min(len(from), len(to)) {
-				pairs = append(pairs, Pair{from[c], to[c], cosine(l.cosine), confidence[i]})
+				pairs = append(pairs, Pair{from[c], to[c], score, confidence[i]})
 			}
 		}
 	}
@@ -93,34 +85,59 @@ func Align(ctx context.Context, sources, targets *Vectors, opts AlignOptions) (r
 	return pairs, nil
 }
 
+// matching is two collections and the links between them.
+type matching struct {
+	a, b     *collection
+	links    []link
+	evidence [][]evidence // on the neighbours of each source, or nil if only cosines count
+}
+
 // link joins a row of each collection.
 type link struct {
 	source, target int
-	cosine         float64
+	score          float64
 }
 
-// assign links rows one to one, in order of their cosines corrected for
-// hubness. Unlike an optimal assignment, this never breaks up a good pair to
-// place two documents that have no partner.
-func assign(ctx context.Context, a, b *collection) ([]link, error) {
-	offers := make([]link, 0, neighbors*(len(a.copies)+len(b.copies)))
-	for i, items := range a.nearest[:len(a.copies)] {
-		for _, item := range items {
-			offers = append(offers, link{i, item.Index, item.Score})
-		}
+func match(ctx context.Context, sources, targets *Vectors, report func(done, total int)) (m matching, err error) {
+	if m.a, err = newCollection(ctx, sources); err != nil {
+		return m, err
 	}
-	for j, items := range b.nearest[:len(b.copies)] {
+	if m.b, err = newCollection(ctx, targets); err != nil {
+		return m, err
+	}
+	if sources.wording == nil {
+		if err := findNeighbors(ctx, m.a, m.b, parallel.NewProgress(report, m.a.rows.Rows)); err != nil {
+			return m, err
+		}
+		m.links, err = assign(ctx, m.a, m.b, joinShortlists(m.a, m.b))
+		return m, err
+	}
+	progress := parallel.NewProgress(report, 2*m.a.rows.Rows)
+	if err := findNeighbors(ctx, m.a, m.b, progress); err != nil {
+		return m, err
+	}
+	if m.evidence, err = rescoreNeighbors(ctx, m.a, m.b, progress); err != nil {
+		return m, err
+	}
+	m.links, err = assign(ctx, m.a, m.b, m.a.nearest)
+	return m, err
+}
+
+// assign links sources one to one with targets that are offered to them, in order
+// of their scores corrected for hubness. Unlike an optimal assignment, this never
+// breaks up a good pair to place two documents that have no partner.
+func assign(ctx context.Context, a, b *collection, offered [][]topk.Item) ([]link, error) {
+	offers := make([]link, 0, neighbors*len(a.copies))
+	for i, items := range offered[:len(a.copies)] {
 		for _, item := range items {
-			if !slices.Contains(a.nearest[item.Index], topk.Item{Index: j, Score: item.Score}) {
-				offers = append(offers, link{item.Index, j, item.Score})
+			if item.Index < len(b.copies) { // It is no sample.
+				offers = append(offers, link{i, item.Index, item.Score})
 			}
 		}
 	}
-	hasSample := func(l link) bool { return l.source >= len(a.copies) || l.target >= len(b.copies) }
-	offers = slices.DeleteFunc(offers, hasSample)
 	order := make([]topk.Item, len(offers))
 	for k, l := range offers {
-		order[k] = topk.Item{Index: k, Score: 2*l.cosine - a.hubness[l.source] - b.hubness[l.target]}
+		order[k] = topk.Item{Index: k, Score: 2*l.score - a.hubness(l.source) - b.hubness(l.target)}
 	}
 	if err := sortItems(ctx, order); err != nil {
 		return nil, err

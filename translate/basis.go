@@ -20,7 +20,7 @@ type basis struct {
 	rows    csr.Matrix // values are exact in float32, as they are saved
 	weights []float64
 	// index holds R·W, so that a document need not be weighted to meet it.
-	index *linalg.Inverted32
+	index *linalg.Inverted[float32]
 }
 
 // rarity returns √ln((N+1)/df) for each term of N documents, and 0 for a term
@@ -128,7 +128,7 @@ func inverseRoot(squares float64) float64 {
 // prepare builds the index.
 func (b *basis) prepare(ctx context.Context) (err error) {
 	squares := floats.MulTo(make([]float64, len(b.weights)), b.weights, b.weights)
-	b.index, err = linalg.Invert32(ctx, b.rows, squares)
+	b.index, err = linalg.Invert[float32](ctx, b.rows.ScaleColumns(squares))
 	return err
 }
 

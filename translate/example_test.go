@@ -1,11 +1,14 @@
 package translate_test
 
 import (
+	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -81,7 +84,7 @@ func ExampleFit() {
 func ExampleSpace_Languages() {
 	space := must(translate.Fit(ctx, map[string][]string{"fr-CA": french, "English": english}, translate.Options{}))
 	fmt.Println(space.Languages())
-	// Output: [en fr]
+	// Output: [en fr-CA]
 }
 
 func ExampleSpace_Transform() {
@@ -139,6 +142,88 @@ func ExampleVectors_T() {
 	// Output: 10 2
 }
 
+func ExampleVectors_Len() {
+	fmt.Println(must(fitSpace().Transform(ctx, french, "fr")).Len())
+	// Output: 10
+}
+
+func ExampleVectors_Select() {
+	space := fitSpace()
+	all := must(space.Transform(ctx, french, "fr"))
+
+	// Search only the last three, whose indexes are now 0 to 2.
+	last := must(all.Select([]int{7, 8, 9}))
+	matches := must(translate.NewIndex(last).Search(ctx, must(space.Transform(ctx, []string{"boats"}, "en")), 1))
+	fmt.Println(matches[0][0].Index)
+	// Output: 0
+}
+
+func ExampleVectors_Append() {
+	space := fitSpace()
+	old, recent := must(space.Transform(ctx, french, "fr")), must(space.Transform(ctx, []string{"Le vol 815 part."}, "fr"))
+
+	index := translate.NewIndex(must(old.Append(recent)))
+	matches := must(index.Search(ctx, must(space.Transform(ctx, []string{"Flight 815 departs."}, "en")), 1))
+	fmt.Println(matches[0][0].Index)
+	// Output: 10
+}
+
+func ExampleCheck() {
+	sources := []string{"The baker sells 125 loaves.", "Doctors wait for trains.", "Farmers sell fish.", "Boats bring bread."}
+	targets := []string{"Le boulanger vend 375 pains.", "Les médecins attendent les trains.", "Farmers sell fish.", ""}
+
+	// A file of some hundreds of rows needs no space: use the zero options.
+	opts := translate.CheckOptions{Space: fitSpace(), SourceLanguage: "en", TargetLanguage: "fr"}
+	for _, verdict := range must(translate.Check(ctx, sources, targets, opts)) {
+		fmt.Println(verdict.Confidence > 0.5, verdict.Fault)
+	}
+	// Output:
+	// false numbers-differ
+	// true none
+	// false untranslated
+	// false missing
+}
+
+func ExampleCheckSeq() {
+	file := strings.NewReader("The train leaves at 9:40.\tLe train part à 9:40.\nThe harbour is closed.\tThe harbour is closed.\n")
+	rows := func(yield func(source, target string) bool) {
+		for lines := bufio.NewScanner(file); lines.Scan(); {
+			source, target, _ := strings.Cut(lines.Text(), "\t")
+			if !yield(source, target) {
+				return
+			}
+		}
+	}
+	for verdict, err := range translate.CheckSeq(ctx, rows, translate.CheckOptions{}) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(verdict.Fault)
+	}
+	// Output:
+	// none
+	// untranslated
+}
+
+func ExampleFault_String() {
+	fmt.Println(translate.NoFault, translate.CutShort)
+	// Output: none cut-short
+}
+
+func ExampleFault_MarshalText() {
+	fmt.Printf("%s\n", must(json.Marshal(translate.Verdict{Confidence: 0.1, Fault: translate.Merged})))
+	// Output: {"confidence":0.1,"fault":"merged"}
+}
+
+func ExampleFault_UnmarshalText() {
+	var fault translate.Fault
+	if err := fault.UnmarshalText([]byte("untranslated")); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(fault == translate.Untranslated)
+	// Output: true
+}
+
 func ExampleNewIndex() {
 	space := fitSpace()
 	index := translate.NewIndex(must(space.Transform(ctx, []string{"pain frais", "trains de nuit"}, "fr")))
@@ -160,12 +245,12 @@ func ExampleIndex_Search() {
 	for i, matches := range must(index.Search(ctx, queries, 1)) {
 		fmt.Printf("query %d has %d\n", i, len(matches))
 		for _, m := range matches {
-			fmt.Printf("%.2f %s\n", m.Score, texts[m.Index])
+			fmt.Println(texts[m.Index])
 		}
 	}
 	// Output:
 	// query 0 has 1
-	// 1.00 Un médecin soigne les malades.
+	// Un médecin soigne les malades.
 	// query 1 has 0
 }
 
@@ -175,9 +260,7 @@ func ExampleAlign() {
 	space := fitSpace()
 	sources, targets := must(space.Transform(ctx, en, "en")), must(space.Transform(ctx, fr, "fr"))
 
-	// Ten reference sentences are too few to be sure of any pair. With a real
-	// reference set, use the zero options.
-	for _, p := range must(translate.Align(ctx, sources, targets, translate.AlignOptions{KeepUnlikely: true})) {
+	for _, p := range must(translate.Align(ctx, sources, targets, translate.AlignOptions{})) {
 		fmt.Println(en[p.Source], "=", fr[p.Target])
 	}
 	// Output:
@@ -196,7 +279,7 @@ func ExampleTest() {
 	}
 	result := must(translate.Test(ctx, en, fr, translate.TestOptions{Documents: 3}))
 	fmt.Printf("the translation is the nearest for %.0f%% of documents\n", 100*result.N0.Mean)
-	// Output: the translation is the nearest for 94% of documents
+	// Output: the translation is the nearest for 97% of documents
 }
 
 func ExampleTestAll() {
@@ -212,8 +295,8 @@ func ExampleTestAll() {
 		fmt.Printf("%s-%s: N0 %.2f, Mantel r %.2f, p %.3f\n", d.Source, d.Target, d.N0.Mean, d.Mantel.R, d.Mantel.P)
 	}
 	// Output:
-	// en-fr: N0 0.94, Mantel r 0.94, p 0.001
-	// fr-en: N0 0.93, Mantel r 0.94, p 0.001
+	// en-fr: N0 0.97, Mantel r 0.96, p 0.001
+	// fr-en: N0 0.96, Mantel r 0.96, p 0.001
 }
 
 func ExampleTestRidge() {

@@ -67,6 +67,13 @@ func transform(t testing.TB, s *Space, language string, texts []string) *Vectors
 	return v
 }
 
+func selectRows(t testing.TB, v *Vectors, rows []int) *Vectors {
+	t.Helper()
+	selected, err := v.Select(rows)
+	testkit.OK(t, err)
+	return selected
+}
+
 func align(t testing.TB, sources, targets *Vectors, opts AlignOptions) []Pair {
 	t.Helper()
 	pairs, err := Align(t.Context(), sources, targets, opts)
@@ -92,18 +99,10 @@ func paperMatrices(t testing.TB, texts map[string][]string) map[string]*vsm.Matr
 	return docs
 }
 
-func pick(texts []string, rows []int) []string {
-	chosen := make([]string, len(rows))
-	for k, i := range rows {
-		chosen[k] = texts[i]
-	}
-	return chosen
-}
-
 func pickAll(texts map[string][]string, rows []int) map[string][]string {
 	chosen := map[string][]string{}
 	for language := range texts {
-		chosen[language] = pick(texts[language], rows)
+		chosen[language] = pickTexts(texts[language], rows)
 	}
 	return chosen
 }

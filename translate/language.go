@@ -6,24 +6,121 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/language"
 
 	"github.com/lexspace/lexspace/internal/lang"
 )
 
-// languageCode returns the one name of a language that may have no stemmer:
-// "en" for "english", and "zh" for "zh-CN".
+// languageCode returns the one name of a language, with its script and region if
+// those are given: "en" for "english", and "zh-Hant" for "cmn_hant".
 func languageCode(name string) (string, error) {
-	if l, _ := lang.Parse(name); l != nil {
-		return l.Code(), nil
+	tag, err := lang.ParseTag(name)
+	return tag.String(), err
+}
+
+// sideOf returns the side that serves a language: the one of that very tag, or
+// else the one that agrees with it best, if no other does as well.
+func (s *Space) sideOf(name string) (*side, error) {
+	if s == nil || s.sides == nil {
+		return nil, errNoSpace
 	}
-	prefix, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(name), "_", "-"), "-")
-	base, err := language.ParseBase(prefix)
-	if err != nil || base == (language.Base{}) {
-		return "", fmt.Errorf("unknown language %q: want an ISO 639 code, such as en, pl or zh", name)
+	var best []string
+	if tag, err := lang.ParseTag(name); err == nil {
+		most := 1
+		for _, l := range s.sides {
+			switch agreement := l.agreement(tag); {
+			case l.code == name:
+				return l, nil
+			case agreement > most:
+				best, most = []string{l.code}, agreement
+			case agreement == most:
+				best = append(best, l.code)
+			}
+		}
 	}
-	return base.String(), nil
+	switch len(best) {
+	case 0:
+		return nil, fmt.Errorf("unknown language %q: the space has %s", name, strings.Join(s.Languages(), ", "))
+	case 1:
+		return s.sides[slices.Index(s.Languages(), best[0])], nil
+	}
+	return nil, fmt.Errorf("language %q is ambiguous: the space has %s", name, strings.Join(best, " and "))
+}
+
+// agreement returns 0 if the side cannot serve a language, and otherwise more
+// the more of their subtags agree.
+func (l *side) agreement(tag language.Tag) (points int) {
+	own, _ := lang.ParseTag(l.code)
+	ownBase, _, ownRegion := own.Raw()
+	base, _, region := tag.Raw()
+	ownScript, script := scriptOf(own), scriptOf(tag)
+	switch {
+	case own == tag:
+		return 32
+	case base == ownBase:
+		points = 16
+	case isNorwegian(base.String(), ownBase.String()), isNorwegian(ownBase.String(), base.String()):
+		points = 1
+	default:
+		return 0
+	}
+	switch {
+	case script == "":
+	case script == ownScript:
+		points += 8
+	case ownScript != "" || !l.mayBeIn(script):
+		return 0
+	}
+	if region == ownRegion && region != (language.Region{}) {
+		points += 4
+	} else if ownRegion == (language.Region{}) {
+		points += 2
+	}
+	return points
+}
+
+// isNorwegian reports whether one code is Norwegian's, and the other that of one
+// of its written standards.
+func isNorwegian(whole, part string) bool { return whole == "no" && (part == "nb" || part == "nn") }
+
+// scriptOf returns the script that a tag names or that its region implies, as
+// zh-TW does Hant, or "".
+func scriptOf(tag language.Tag) string {
+	base, script, region := tag.Raw()
+	if script != (language.Script{}) {
+		return script.String()
+	}
+	if region != (language.Region{}) && base.String() == "zh" {
+		script, _ = tag.Script()
+		return script.String()
+	}
+	return ""
+}
+
+// rivalScripts are those in which one language may be written in place of another.
+var rivalScripts = map[string]*unicode.RangeTable{
+	"Latn": unicode.Latin, "Cyrl": unicode.Cyrillic, "Arab": unicode.Arabic, "Deva": unicode.Devanagari,
+	"Guru": unicode.Gurmukhi, "Mong": unicode.Mongolian, "Tfng": unicode.Tifinagh,
+}
+
+// mayBeIn tells from its terms whether a side whose tag names no script can be in
+// the given one.
+func (l *side) mayBeIn(script string) bool {
+	table, ok := rivalScripts[script]
+	if !ok {
+		return true
+	}
+	const sample = 200
+	terms := l.model.Vocabulary()
+	inScript, step := 0, terms.Len()/sample+1
+	for j := 0; j < terms.Len(); j += step {
+		if strings.ContainsFunc(terms.Term(j), func(r rune) bool { return unicode.Is(table, r) }) {
+			inScript += step
+		}
+	}
+	return 2*inScript >= terms.Len()
 }
 
 // alignedTexts checks a set of aligned texts. It returns the codes of their

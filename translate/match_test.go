@@ -18,6 +18,7 @@ func TestScanEqualsNaive(t *testing.T) {
 	space := fit(t, synthetic(1, 30, "en", "ru"), Options{})
 	a := transform(t, space, "en", synthetic(2, blockRows+5, "en")["en"])
 	b := transform(t, space, "ru", synthetic(3, blockColumns+5, "ru")["ru"])
+	a.wording, b.wording = nil, nil // Only cosines count.
 	check := func(from, to *Vectors, i int, got []vsm.Match) {
 		var want []vsm.Match
 		for j := range to.rows.Rows {
@@ -34,7 +35,7 @@ func TestScanEqualsNaive(t *testing.T) {
 	for _, i := range []int{0, 700, blockRows - 1, blockRows, blockRows + 4} {
 		check(a, b, i, matches[i])
 	}
-	left, right := &collection{rows: a.rows}, &collection{rows: b.rows}
+	left, right := &collection{distinct: a, rows: a.rows}, &collection{distinct: b, rows: b.rows}
 	testkit.OK(t, findNeighbors(t.Context(), left, right, nil))
 	for _, j := range []int{0, 700, blockColumns - 1, blockColumns, blockColumns + 4} {
 		var got []vsm.Match
@@ -48,7 +49,7 @@ func TestScanEqualsNaive(t *testing.T) {
 func TestUnknownAndEmptyDocumentsMatchNothing(t *testing.T) {
 	space, test := fit(t, synthetic(1, 300, "en", "ru"), Options{}), synthetic(2, 1, "en", "ru")
 	en := transform(t, space, "en", []string{"", test["en"][0], "zzzz"})
-	ru := transform(t, space, "ru", []string{"zzzz", "", test["ru"][0]})
+	ru := transform(t, space, "ru", []string{"яяяя", "", test["ru"][0]})
 	if m := search(t, en, ru, math.MaxInt); len(m[0]) != 0 || len(m[2]) != 0 || len(m[1]) != 1 || m[1][0].Index != 2 {
 		t.Errorf("the matches are %v, want only 1 with 2", m)
 	}
@@ -96,8 +97,8 @@ func TestAlignLeavesOutStrangers(t *testing.T) {
 
 func TestAlignPairsCopiesInOrder(t *testing.T) {
 	space, test := fit(t, synthetic(1, 300, "en", "ru"), Options{}), synthetic(2, 2, "en", "ru")
-	en := transform(t, space, "en", pick(test["en"], []int{0, 0, 1, 0}))
-	ru := transform(t, space, "ru", pick(test["ru"], []int{1, 0, 1, 0}))
+	en := transform(t, space, "en", pickTexts(test["en"], []int{0, 0, 1, 0}))
+	ru := transform(t, space, "ru", pickTexts(test["ru"], []int{1, 0, 1, 0}))
 	var got [][2]int
 	for _, p := range align(t, en, ru, AlignOptions{}) {
 		got = append(got, [2]int{p.Source, p.Target})

@@ -3,14 +3,13 @@ package translate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/lexicon"
 	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
@@ -23,8 +22,9 @@ type Space struct {
 	method     Method
 	dimensions int
 	workers    int
-	codes      []string // sorted
-	sides      []*side  // in the order of codes
+	sides      []*side // in order of their codes
+	// lexicons has one from each side to each: see lexicons.go.
+	lexicons []parallel.Lazy[lexicon.Lexicon]
 
 	once   sync.Once
 	digest string
@@ -32,10 +32,16 @@ type Space struct {
 
 // side is the part of a space that belongs to one language.
 type side struct {
+	code    string
+	number  int // its place in the space
 	model   *vsm.Model
 	basis   *basis
 	inverse *linalg.Packed[float32] // (RRᵀ + I)⁻¹, or nil for the Paper method
 	samples linalg.Fixed            // see prepare
+
+	// These go with lexicons.
+	tokens    lexicon.Texts
+	usesStops bool
 }
 
 var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpace")
@@ -44,9 +50,14 @@ var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpac
 // language is a translation of text i of the others. Some hundreds of
 // paragraphs on the subjects to be matched are enough, and more are better.
 //
-// A key is a language's ISO 639 code, with or without a region, or the English
-// name of one that [vsm.Options] knows. It is an error if a key is neither,
-// if the sets are empty or of unequal length, or if a language has no terms.
+// A key is a BCP 47 tag, such as "de", "pt-BR" or "zh-Hant", or the English name
+// of a language that [vsm.Options] knows. Keys that differ in script or region
+// are different languages. It is an error if a key is no language, if the sets
+// are empty or of unequal length, or if a language has no terms.
+//
+// The default method also learns which words translate which, from up to a
+// million words of each language. With more than three languages, that waits for
+// the first use of each pair.
 //
 // With d dimensions (see [Options]), each language takes d³ operations and 12d²
 // bytes, of which the space keeps 4d². All else is linear in the texts.
@@ -61,7 +72,7 @@ func Fit(ctx context.Context, reference map[string][]string, opts Options) (spac
 	}
 	ctx, budget := memory.Open(parallel.Limit(ctx, opts.Workers))
 	defer budget.Close()
-	s := &Space{method: opts.Method, dimensions: opts.dimensions(len(texts[0])), workers: opts.Workers, codes: codes}
+	s := &Space{method: opts.Method, dimensions: opts.dimensions(len(texts[0])), workers: opts.Workers}
 	progress := parallel.NewProgress(opts.Progress, len(codes))
 	for i, code := range codes {
 		l, err := s.fitSide(ctx, code, texts[i])
@@ -69,6 +80,11 @@ func Fit(ctx context.Context, reference map[string][]string, opts Options) (spac
 			return nil, fault.At(err, "language %s", code)
 		}
 		s.sides = append(s.sides, l)
+		if s.method == Ridge && len(s.sides) == len(codes) {
+			if err := s.learnLexicons(ctx, texts); err != nil {
+				return nil, err
+			}
+		}
 		progress.Add(1)
 	}
 	return s, nil
@@ -88,7 +104,7 @@ func (s *Space) fitSide(ctx context.Context, code string, texts []string) (*side
 	if err != nil {
 		return nil, err
 	}
-	l := &side{model: model, basis: b}
+	l := &side{code: code, number: len(s.sides), model: model, basis: b}
 	return l, l.prepare(ctx, s.method)
 }
 
@@ -99,14 +115,15 @@ func fitTerms(ctx context.Context, method Method, code string, texts []string) (
 		return vsm.Fit(ctx, texts, vsm.Paper(stemmed.Code()))
 	}
 	return vsm.Fit(ctx, texts, vsm.Options{
-		CharGrams: vsm.Range{Min: 4, Max: 4},
-		Weighting: vsm.Weighting{TF: vsm.TFLog, IDF: vsm.IDFNone, Norm: vsm.NormNone},
+		CharGrams:   vsm.Range{Min: 4, Max: 4},
+		ScriptGrams: true,
+		Weighting:   vsm.Weighting{TF: vsm.TFLog, IDF: vsm.IDFNone, Norm: vsm.NormNone},
 	})
 }
 
 // prepare computes what Transform and Align need.
 func (l *side) prepare(ctx context.Context, method Method) (err error) {
-	if method == Ridge {
+	if method == Ridge && l.inverse == nil {
 		if l.inverse, err = l.basis.invert(ctx); err != nil {
 			return err
 		}
@@ -116,21 +133,15 @@ func (l *side) prepare(ctx context.Context, method Method) (err error) {
 	// the reference set only removes its own dimension and rescales the rest.
 	const samples = 128
 	rows := l.basis.rows
-	chosen := make([]int, min(samples, rows.Rows))
-	for i := range chosen {
-		chosen[i] = i * rows.Rows / len(chosen)
-	}
+	chosen := evenly(rows.Rows, min(samples, rows.Rows))
 	l.samples, err = l.place(ctx, rows.Select(chosen), chosen)
 	return err
 }
 
 // invert returns (RRᵀ + I)⁻¹.
 func (b *basis) invert(ctx context.Context) (*linalg.Packed[float32], error) {
-	d := b.rows.Rows
-	if err := memory.Charge(ctx, 4*float64(d)*float64(d), "an inverse in %d dimensions", d); err != nil {
-		return nil, err
-	}
-	ctx, budget := memory.Open(ctx) // Only the packed copy stays.
+	d, lasting := b.rows.Rows, ctx
+	ctx, budget := memory.Open(ctx)
 	defer budget.Close()
 	if err := memory.Charge(ctx, 2*4*float64(d)*float64(d), "a factorisation in %d dimensions", d); err != nil {
 		return nil, err
@@ -143,7 +154,7 @@ func (b *basis) invert(ctx context.Context) (*linalg.Packed[float32], error) {
 	if err := factor.Inverse(ctx, inverse); err != nil {
 		return nil, err
 	}
-	return linalg.Pack(ctx, inverse)
+	return linalg.Pack(lasting, inverse)
 }
 
 // place returns the unit vector of each row of terms. Unless omit is nil, the
@@ -176,36 +187,46 @@ func (s *Space) Languages() []string {
 	if s == nil {
 		return nil
 	}
-	return slices.Clone(s.codes)
+	var codes []string
+	for _, l := range s.sides {
+		codes = append(codes, l.code)
+	}
+	return codes
 }
 
 // Transform returns the vector of each text, which is in the given language.
 // A vector does not depend on the other texts. That of a text with no known
-// term is zero, and matches nothing.
+// term is zero, and only its names and numbers can match.
 //
-// With d dimensions, each text takes 2d bytes and about 2d² operations.
+// The language may be more or less precise than the space's, as "en-GB" or "zh"
+// is for "en" and "zh-Hans". It is an error if it is in another script, or if
+// two of the space's fit it equally well.
+//
+// With d dimensions, each text takes about 2d² operations, and 2d bytes
+// beside about twice its own size.
 func (s *Space) Transform(ctx context.Context, texts []string, language string) (vectors *Vectors, err error) {
 	defer fault.Prefix("translate", &err)
-	if s == nil || s.sides == nil {
-		return nil, errNoSpace
-	}
-	code, _ := languageCode(language)
-	i, ok := slices.BinarySearch(s.codes, code)
-	if !ok {
-		return nil, fmt.Errorf("unknown language %q: the space has %s", language, strings.Join(s.codes, ", "))
+	l, err := s.sideOf(language)
+	if err != nil {
+		return nil, err
 	}
 	ctx, budget := memory.Open(parallel.Limit(ctx, s.workers))
 	defer budget.Close()
 	if err := chargeVectors(ctx, len(texts), s.dimensions); err != nil {
 		return nil, err
 	}
-	docs, err := s.sides[i].model.Transform(ctx, texts)
+	docs, err := l.model.Transform(ctx, texts)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := s.sides[i].place(ctx, *csr.Of(docs), nil)
-	if err != nil {
+	v := &Vectors{space: s, side: l}
+	if v.rows, err = l.place(ctx, *csr.Of(docs), nil); err != nil {
 		return nil, err
 	}
-	return &Vectors{s, s.sides[i], rows}, nil
+	if s.hasLexicons() {
+		if v.wording, err = describe(ctx, texts); err != nil {
+			return nil, err
+		}
+	}
+	return v, nil
 }

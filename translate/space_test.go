@@ -101,7 +101,7 @@ func TestLanguagesWithoutStemmers(t *testing.T) {
 	reference, test := synthetic(1, 300, "en", "hi", "zh"), synthetic(2, 20, "en", "hi", "zh")
 	for method, allowed := range map[Method]float64{Ridge: 0, Paper: 25} { // Chance would miss 95%.
 		space := fit(t, map[string][]string{"English": reference["en"], "hin": reference["hi"], "zh_CN": reference["zh"]}, Options{Method: method})
-		if got := space.Languages(); !slices.Equal(got, []string{"en", "hi", "zh"}) {
+		if got := space.Languages(); !slices.Equal(got, []string{"en", "hi", "zh-CN"}) {
 			t.Fatalf("the languages are %v", got)
 		}
 		for name, code := range map[string]string{"HI": "hi", "zh-Hans": "zh"} {
@@ -144,7 +144,7 @@ func TestFitRefusesBadInput(t *testing.T) {
 		`unknown language "klingon"`:                                  {"en": two, "klingon": two},
 		`unknown language "xx"`:                                       {"xx": two},
 		`unknown language ""`:                                         {"": two},
-		`"en-GB" and "english" are the same language`:                 {"english": two, "en-GB": two},
+		`"EN" and "english" are the same language`:                    {"english": two, "EN": two},
 		"translate: language fr: document 1: invalid UTF-8 at byte 2": {"en": two, "fr": {"un", "de\xffux"}},
 		"translate: language fr: ":                                    {"en": two, "fr": {"", "?!"}},
 	} {

@@ -7,14 +7,18 @@ import (
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/lexicon"
+	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/store"
 	"github.com/lexspace/lexspace/vsm"
 )
 
-// Save writes the space in the library's file format. The file holds the terms
-// of the reference set and their weights, in about 5 bytes for each term of
-// each dimension, and not its texts.
+// Save writes the space in the library's file format. For each language the file
+// holds 2d² bytes in d dimensions, and about 5 for each term of each dimension.
+// It does not hold the reference texts, but that of a space of four languages or
+// more has the first four letters of each of their words, in order.
 func (s *Space) Save(w io.Writer) (err error) {
 	defer fault.Prefix("translate", &err)
 	if s == nil || s.sides == nil {
@@ -23,67 +27,95 @@ func (s *Space) Save(w io.Writer) (err error) {
 	return store.Save(w, store.TranslateSpace, func(w *store.Writer) {
 		w.Int(int(s.method))
 		w.Int(s.dimensions)
-		store.WriteSlice(w, s.codes, w.String)
+		store.WriteSlice(w, s.Languages(), w.String)
 		for _, l := range s.sides {
 			w.Nested(l.model.Save)
 			store.WriteSlice(w, l.basis.weights, w.Float)
 			l.basis.rows.Write(w, func(v float64) { w.Float32(float32(v)) })
+			if s.method == Ridge {
+				linalg.WriteSymmetric(w, l.inverse)
+			}
+		}
+		w.Bool(s.hasLexicons())
+		if s.hasLexicons() {
+			s.writeLexicons(w)
 		}
 	})
 }
 
+func (s *Space) writeLexicons(w *store.Writer) {
+	for _, l := range s.sides {
+		w.Bool(l.usesStops)
+		if s.keepsTokens() {
+			l.tokens.Write(w)
+		}
+	}
+	for a, b := range s.learntPairs() {
+		s.lexiconSlot(a, b).Peek().Write(w)
+	}
+}
+
 // LoadSpace reads a space that [Space.Save] wrote. A file that is cut short,
-// altered or of a newer version is an error. The file does not hold the d×d
-// matrix of each language, so loading repeats the d³ operations of [Fit].
+// altered or of a newer version is an error. Time is linear in the file, except
+// that one of format version 1 repeats the d³ operations of [Fit] until it is
+// saved again. Such a space has no lexicon, and keeps the results that it had.
 func LoadSpace(r io.Reader) (space *Space, err error) {
 	defer fault.Prefix("translate", &err)
-	var s Space
-	err = store.Load(r, store.TranslateSpace, func(r *store.Reader) {
-		s.method, s.dimensions, s.codes = Method(r.Int()), r.Int(), store.ReadSlice(r, r.String)
-		r.Check(methodNames.Check("", s.method) == nil, "its method is %d", s.method)
-		r.Check(s.dimensions >= 1 && s.dimensions <= maxDimensions, "it has %d dimensions", s.dimensions)
-		r.Check(len(s.codes) > 0, "it has no languages")
-		for i, name := range s.codes {
-			code, _ := languageCode(name)
-			inOrder := i == 0 || s.codes[i-1] < code
-			if !r.Check(code == name && code != "" && inOrder, "language %.40q is unknown or out of order", name) {
-				return
-			}
-			s.sides = append(s.sides, readSide(r, s.dimensions))
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
 	ctx, budget := memory.Open(context.Background())
 	defer budget.Close()
-	for i, l := range s.sides {
+	s := new(Space)
+	if err := store.Load(r, store.TranslateSpace, func(r *store.Reader) { s.read(ctx, r) }); err != nil {
+		return nil, err
+	}
+	for _, l := range s.sides {
 		err := l.basis.prepare(ctx)
 		if err == nil {
 			err = l.prepare(ctx, s.method)
 		}
 		if err != nil {
-			return nil, fault.At(err, "language %s", s.codes[i])
+			return nil, fault.At(err, "language %s", l.code)
 		}
 	}
-	return &s, nil
+	return s, nil
 }
 
-// readSide returns a side that is not yet prepared.
-func readSide(r *store.Reader, dimensions int) *side {
-	b := new(basis)
-	l := &side{basis: b}
-	const maxWeight = 10 // that of a term found once in e¹⁰⁰ documents
+// read decodes a space, whose sides are not yet prepared.
+func (s *Space) read(ctx context.Context, r *store.Reader) {
+	s.method, s.dimensions = Method(r.Int()), r.Int()
+	codes := store.ReadSlice(r, r.String)
+	r.Check(methodNames.Check("", s.method) == nil, "its method is %d", s.method)
+	r.Check(s.dimensions >= 1 && s.dimensions <= maxDimensions, "it has %d dimensions", s.dimensions)
+	r.Check(len(codes) > 0, "it has no languages")
+	for i, code := range codes {
+		_, err := languageCode(code)
+		if !r.Check(err == nil && (i == 0 || codes[i-1] < code), "language %.40q is unknown or out of order", code) {
+			return
+		}
+		l := &side{code: code, number: i}
+		l.read(r, s.dimensions)
+		if r.OK() && r.Version() >= 2 && s.method == Ridge {
+			const most = 1.01 // No eigenvalue is above 1, and so no element.
+			l.inverse = linalg.ReadSymmetric(ctx, r, s.dimensions, most)
+		}
+		s.sides = append(s.sides, l)
+	}
+	if r.Version() >= 2 && r.Bool() {
+		s.readLexicons(r)
+	}
+}
+
+func (l *side) read(r *store.Reader, dimensions int) {
+	const leastWeight, maxWeight = 1.0 / (1 << 20), 10 // for a term in all of 10¹² documents, and in one of e¹⁰⁰
 	r.Nested(func(r io.Reader) (err error) {
 		l.model, err = vsm.LoadModel(r)
 		return err
 	})
-	b.weights = store.ReadSlice(r, r.Float)
+	b := &basis{weights: store.ReadSlice(r, r.Float)}
 	if !r.OK() || !r.Check(len(b.weights) == l.model.Vocabulary().Len(), "its weights do not match its terms") {
-		return l
+		return
 	}
 	for _, w := range b.weights {
-		if w < 1.0/(1<<20) || w > maxWeight {
+		if w < leastWeight || w > maxWeight {
 			r.Check(false, "a term has the weight %g", w)
 		}
 	}
@@ -94,5 +126,19 @@ func readSide(r *store.Reader, dimensions int) *side {
 		scale := unitScale(idx, val, b.weights)
 		r.Check(scale == 0 || math.Abs(scale-1) < 1e-3, "reference row %d is not of length 1", i)
 	}
-	return l
+	l.basis = b
+}
+
+func (s *Space) readLexicons(r *store.Reader) {
+	s.lexicons = make([]parallel.Lazy[lexicon.Lexicon], len(s.sides)*len(s.sides))
+	for _, l := range s.sides {
+		l.usesStops = r.Bool()
+		if s.keepsTokens() {
+			l.tokens = lexicon.ReadTexts(r)
+			r.Check(l.tokens.Len() == s.sides[0].tokens.Len(), "its reference texts are not aligned")
+		}
+	}
+	for a, b := range s.learntPairs() {
+		s.lexiconSlot(a, b).Set(lexicon.Read(r))
+	}
 }

@@ -2,6 +2,8 @@ package translate
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"os"
 	"reflect"
 	"slices"
@@ -122,9 +124,17 @@ func TestVectorsOfVersion1OpenInAnyCopyOfTheirSpace(t *testing.T) {
 			t.Errorf("text %d matches %v", i, m)
 		}
 	}
+	// Both are saved in the newest version, and still belong together.
 	var again bytes.Buffer
-	if testkit.OK(t, loaded.Save(&again)); !bytes.Equal(again.Bytes(), file) {
-		t.Error("the vectors changed")
+	testkit.OK(t, errors.Join(space.Save(&again), loaded.Save(&again)))
+	resaved, err := LoadSpace(&again)
+	testkit.OK(t, err)
+	for _, r := range []io.Reader{&again, bytes.NewReader(file)} {
+		v, err := LoadVectors(r, resaved)
+		testkit.OK(t, err)
+		if !reflect.DeepEqual(search(t, transform(t, resaved, "pl", tiny["pl"]), v, 4), search(t, transform(t, space, "pl", tiny["pl"]), loaded, 4)) {
+			t.Error("the results changed")
+		}
 	}
 	testkit.Fails(t, second(LoadVectors(bytes.NewReader(file), fit(t, tiny, Options{Dimensions: 2}))), "vectors of another space")
 	testkit.Fails(t, second(LoadVectors(bytes.NewReader(file), nil)), "the space is nil")

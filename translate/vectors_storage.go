@@ -9,12 +9,14 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/lexicon"
 	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/store"
 )
 
 // Save writes the vectors in the library's file format, in 2 bytes for each
-// dimension of each. The file names their space but does not hold it.
+// dimension of each. The file also has each document's numbers and the first four
+// letters of its words, in order. It names their space but does not hold it.
 func (v *Vectors) Save(w io.Writer) (err error) {
 	defer fault.Prefix("translate", &err)
 	if err := checkComparable(v, v); err != nil {
@@ -22,7 +24,7 @@ func (v *Vectors) Save(w io.Writer) (err error) {
 	}
 	return store.Save(w, store.TranslateVectors, func(w *store.Writer) {
 		w.String(v.space.fingerprint())
-		w.String(v.space.codes[slices.Index(v.space.sides, v.side)])
+		w.String(v.side.code)
 		w.Int(v.rows.Rows)
 		row := make([]byte, 2*v.rows.Cols)
 		for i := range v.rows.Rows {
@@ -30,6 +32,9 @@ func (v *Vectors) Save(w io.Writer) (err error) {
 				binary.LittleEndian.PutUint16(row[2*j:], uint16(x))
 			}
 			w.String(string(row))
+		}
+		if v.wording != nil {
+			v.wording.write(w)
 		}
 	})
 }
@@ -44,19 +49,23 @@ func LoadVectors(r io.Reader, space *Space) (vectors *Vectors, err error) {
 	}
 	var language int
 	var rows []string
+	var words *wording
 	err = store.Load(r, store.TranslateVectors, func(r *store.Reader) {
 		if r.String() != space.fingerprint() {
 			r.Fail(errors.New("the file holds vectors of another space"))
 		}
-		language, rows = slices.Index(space.codes, r.String()), store.ReadSlice(r, r.String)
+		language, rows = slices.Index(space.Languages(), r.String()), store.ReadSlice(r, r.String)
 		misfit := func(row string) bool { return len(row) != 2*space.dimensions }
 		r.Check(language >= 0 && !slices.ContainsFunc(rows, misfit), "its vectors do not fit their space")
 		r.Fail(r.Charge(2*float64(len(rows))*float64(space.dimensions), "the vectors"))
+		if space.hasLexicons() {
+			words = readWording(r, len(rows))
+		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	v := &Vectors{space, space.sides[language], linalg.NewFixed(len(rows), space.dimensions)}
+	v := &Vectors{space, space.sides[language], linalg.NewFixed(len(rows), space.dimensions), words}
 	for i, saved := range rows {
 		var squares int64
 		row := v.rows.Row(i)
@@ -72,13 +81,46 @@ func LoadVectors(r io.Reader, space *Space) (vectors *Vectors, err error) {
 	return v, nil
 }
 
+func (w *wording) write(out *store.Writer) {
+	w.tokens.Write(out)
+	for _, text := range w.surfaces {
+		store.WriteSlice(out, text.sounds, func(s sound) { out.Int(int(s)) })
+		store.WriteSlice(out, text.numbers, func(n number) { out.Float(float64(n)) })
+		out.Int(text.innerStops)
+		out.Bool(text.stopped)
+	}
+}
+
+func readWording(r *store.Reader, texts int) *wording {
+	w := &wording{tokens: lexicon.ReadTexts(r)}
+	r.Check(w.tokens.Len() == texts, "its words do not match its vectors")
+	readSound := func() sound {
+		s := r.Int()
+		r.Check(s < soundCodes, "a sound is out of range")
+		return sound(s)
+	}
+	readNumber := func() number {
+		n := r.Float()
+		r.Check(n >= 0 && n <= 1000*numberUnit, "a number is out of range")
+		return number(n)
+	}
+	for len(w.surfaces) < texts && r.OK() {
+		text := surface{store.ReadSlice(r, readSound), store.ReadSlice(r, readNumber), r.Int(), r.Bool()}
+		w.surfaces = append(w.surfaces, text)
+	}
+	return w
+}
+
 // fingerprint tells spaces apart by their content. Files of vectors hold it, so
 // it is part of the format.
 func (s *Space) fingerprint() string {
 	s.once.Do(func() {
 		hash, data := sha256.New(), []byte(s.method.String())
-		for i, l := range s.sides {
-			data = append(append(data, s.codes[i]...), 0)
+		if s.hasLexicons() {
+			data = append(data, '+')
+		}
+		for _, l := range s.sides {
+			data = append(append(data, l.code...), 0)
 			for j := range l.model.Vocabulary().Len() {
 				data = append(append(data, l.model.Vocabulary().Term(j)...), 0)
 			}

@@ -108,10 +108,10 @@ type Scorer struct {
 }
 
 type sourceToken struct {
-	word   uint32
-	count  float64
-	rarity float64
-	sum    float64 // Σf t(e|f) over the current target
+	word  uint32
+	count float64
+	figures
+	sum float64 // Σf t(e|f) over the current target
 }
 
 // linksTo gathers the source's links to a word f.
@@ -145,7 +145,7 @@ func (s *Scorer) SetSource(sources Texts, i int) {
 		token := &s.tokens[k]
 		word := sources.Words.Word(token.word)
 		e := l.figuresOf(word, &l.source, &l.target)
-		token.rarity = e.rarity
+		token.figures = e
 		s.size.tokens += token.count
 		s.size.mass += token.count * e.mass
 		s.addLink(k, t.find(word), selfCount, token.count*e.perLink)

@@ -176,9 +176,9 @@ func stack(parts []csr.Matrix, size int) csr.Matrix {
 // round holds what the rows of one round share.
 type round struct {
 	*trainer
-	least          float64
-	normX, normY   []float64  // N
-	b              csr.Matrix // by piece
+	least        float64
+	normX, normY []float64  // N
+	b            csr.Matrix // by piece
 }
 
 // row is a worker's scratch.

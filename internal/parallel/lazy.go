@@ -36,3 +36,9 @@ func (l *Lazy[T]) Get(ctx context.Context, build func() (*T, error)) (*T, error)
 	l.value.Store(v)
 	return v, nil
 }
+
+// Peek returns the value, or nil if there is none yet.
+func (l *Lazy[T]) Peek() *T { return l.value.Load() }
+
+// Set gives the value, so that nobody builds it.
+func (l *Lazy[T]) Set(value *T) { l.value.Store(value) }

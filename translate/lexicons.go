@@ -1,0 +1,128 @@
+package translate
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/lexicon"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+// A space needs a lexicon for each pair of languages. With few languages, Fit
+// learns them all. With more, whose pairs are too many and mostly never used, each
+// side keeps the tokens of its reference texts, and the first call that needs a
+// lexicon learns it.
+
+const (
+	fewLanguages = 3
+	// mostTokens bounds the texts of one language that a lexicon is learnt from:
+	// some 40,000 sentences, beyond which it gains little.
+	mostTokens = 1 << 20
+)
+
+// hasLexicons reports whether the space weighs more than cosines. Those of the
+// [Paper] method and those stored in format version 1 do not.
+func (s *Space) hasLexicons() bool { return s.lexicons != nil }
+
+func (s *Space) keepsTokens() bool { return len(s.sides) > fewLanguages }
+
+// learntPairs yields the pairs of sides whose lexicons Fit learns and a file holds.
+func (s *Space) learntPairs() iter.Seq2[*side, *side] {
+	return func(yield func(a, b *side) bool) {
+		for k := 0; k < len(s.sides) && !s.keepsTokens(); k++ {
+			for _, b := range s.sides[k+1:] {
+				if !yield(s.sides[k], b) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// learnLexicons gives lexicons to a space that has its sides.
+func (s *Space) learnLexicons(ctx context.Context, texts [][]string) error {
+	s.lexicons = make([]parallel.Lazy[lexicon.Lexicon], len(s.sides)*len(s.sides))
+	rows := lexiconRows(texts)
+	for k, l := range s.sides {
+		chosen := pickTexts(texts[k], rows)
+		tokens, err := lexicon.Cut(ctx, chosen)
+		if err != nil {
+			return err
+		}
+		l.tokens, l.usesStops = tokens, usesStops(chosen)
+	}
+	for a, b := range s.learntPairs() {
+		if _, err := s.lexiconOf(ctx, a, b); err != nil {
+			return err
+		}
+	}
+	if !s.keepsTokens() {
+		for _, l := range s.sides {
+			l.tokens = lexicon.Texts{}
+		}
+	}
+	return nil
+}
+
+// lexiconRows returns evenly spaced rows, with about mostTokens in a language.
+func lexiconRows(texts [][]string) []int {
+	const tokenBytes = 6 // in most scripts, more or less
+	size := 0.0
+	for _, text := range slices.Concat(texts...) {
+		size += float64(len(text)) / float64(len(texts))
+	}
+	n := len(texts[0])
+	return evenly(n, int(min(float64(n), 1+float64(n)*mostTokens*tokenBytes/(size+1))))
+}
+
+// evenly returns some of the numbers below n, evenly spaced.
+func evenly(n, some int) []int {
+	chosen := make([]int, some)
+	for k := range chosen {
+		chosen[k] = int(int64(k) * int64(n) / int64(some))
+	}
+	return chosen
+}
+
+func pickTexts(texts []string, rows []int) []string {
+	chosen := make([]string, len(rows))
+	for k, i := range rows {
+		chosen[k] = texts[i]
+	}
+	return chosen
+}
+
+func (s *Space) lexiconSlot(from, to *side) *parallel.Lazy[lexicon.Lexicon] {
+	return &s.lexicons[from.number*len(s.sides)+to.number]
+}
+
+// lexiconOf returns the lexicon from one side to another, or nil if the space
+// has none.
+func (s *Space) lexiconOf(ctx context.Context, from, to *side) (*lexicon.Lexicon, error) {
+	if !s.hasLexicons() {
+		return nil, nil
+	}
+	return s.lexiconSlot(from, to).Get(ctx, func() (*lexicon.Lexicon, error) {
+		switch {
+		case from == to:
+			return emptyLexicon(ctx)
+		case from.number < to.number:
+			return lexicon.Train(ctx, from.tokens, to.tokens)
+		}
+		forward, err := s.lexiconOf(ctx, to, from)
+		if err != nil {
+			return nil, err
+		}
+		return forward.Reverse(), nil
+	})
+}
+
+// emptyLexicon knows only that a token may stay as it is.
+func emptyLexicon(ctx context.Context) (*lexicon.Lexicon, error) {
+	none, err := lexicon.Cut(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	return lexicon.Train(ctx, none, none)
+}
