@@ -4,7 +4,6 @@ package char
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,7 +13,7 @@ import (
 
 // IsStop reports whether r can end a sentence.
 func IsStop(r rune) bool {
-	return r == '.' || r == '!' || r == '?' || r >= utf8.RuneSelf && (r == '…' || r == '‼' || r == '‽' || IsFirmStop(r))
+	return r == '.' || r == '!' || r == '?' || r == '…' || r == '‼' || r == '‽' || IsFirmStop(r)
 }
 
 // IsFirmStop reports whether r is a stop that abbreviates nothing and needs no
@@ -40,19 +39,18 @@ func IsCloser(r rune) bool {
 	return r >= utf8.RuneSelf && (IsWideCloser(r) || unicode.Is(unicode.No, r)) // No: a raised note number
 }
 
+// IsWideCloser reports whether r closes a quotation or aside in East Asian text.
 func IsWideCloser(r rune) bool {
-	switch r {
-	case '」', '』', '）', '】', '》', '〉', '”', '’':
-		return true
-	}
-	return false
+	return r >= utf8.RuneSelf && strings.ContainsRune("」』）】》〉”’", r)
 }
 
+// IsSpace reports whether r is white space, visible or not.
 func IsSpace(r rune) bool {
 	const byteOrderMark, zeroWidthSpace = 0xfeff, 0x200b
 	return unicode.IsSpace(r) || r == byteOrderMark || r == zeroWidthSpace
 }
 
+// IsDigit reports whether r is an ASCII digit.
 func IsDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 // IsAttached reports whether r is part of the character before it: a combining
@@ -78,9 +76,6 @@ func FirstRune(s string) rune {
 
 // SecondRune returns the character after the first of s and its accents.
 func SecondRune(s string) rune {
-	if len(s) > 1 && s[0]|s[1] < utf8.RuneSelf {
-		return rune(s[1])
-	}
 	s = s[:min(len(s), 2*MaxColumnBytes)]
 	_, size := utf8.DecodeRuneInString(s)
 	return FirstRune(s[Skip(s, size, IsAttached):])
@@ -111,30 +106,29 @@ func Skip(s string, i int, in func(rune) bool) int {
 	return i
 }
 
+// SkipSpace is Skip for white space, of which there is mostly none or one byte.
 func SkipSpace(s string, i int) int {
 	for i < len(s) && s[i] == ' ' {
 		i++
 	}
-	if i < len(s) && IsGraphicASCII(s[i]) {
+	if i < len(s) && isGraphicASCII(s[i]) {
 		return i
 	}
 	return Skip(s, i, IsSpace)
 }
 
+// TrimSpaceRight returns s without the white space that ends it.
 func TrimSpaceRight(s string) string {
-	if s != "" && IsGraphicASCII(s[len(s)-1]) {
+	if s != "" && isGraphicASCII(s[len(s)-1]) {
 		return s
 	}
 	return strings.TrimRightFunc(s, IsSpace)
 }
 
-func IsGraphicASCII(b byte) bool { return ' ' < b && b < utf8.RuneSelf }
+func isGraphicASCII(b byte) bool { return ' ' < b && b < utf8.RuneSelf }
 
 // FindWord returns the offset of the first word of s from i on, or len(s).
 func FindWord(s string, i int) int {
-	if i < len(s) && s[i] < utf8.RuneSelf && token.StartsWord(rune(s[i])) {
-		return i
-	}
 	return Skip(s, i, func(r rune) bool { return !token.StartsWord(r) })
 }
 
@@ -147,16 +141,9 @@ const MaxColumnBytes = 8
 func Columns(s string, limit int) int {
 	n := 0
 	for i := 0; i < len(s) && n < limit; {
-		if len(s)-i >= 8 {
-			const eachByte = 0x0101010101010101
-			// Count the bytes up to the first that is below space or not ASCII.
-			x := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
-			plain := bits.TrailingZeros64((x|(x-eachByte*' '))&(eachByte*0x80)) / 8
-			if plain == 8 {
-				i, n = i+8, n+8
-				continue
-			}
-			i, n = i+plain, n+plain
+		if len(s)-i >= 8 && arePrintableASCII(s[i:i+8]) {
+			i, n = i+8, n+8
+			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
 		i += size
@@ -169,6 +156,13 @@ func Columns(s string, limit int) int {
 		}
 	}
 	return min(n, limit)
+}
+
+// arePrintableASCII tests eight bytes at once, which halves the time for wrapped text.
+func arePrintableASCII(s string) bool {
+	const eachByte = 0x0101010101010101
+	x := binary.LittleEndian.Uint64([]byte(s))
+	return (x|(x-eachByte*' '))&(eachByte*0x80) == 0
 }
 
 // Fits reports whether s is at most limit columns wide.
@@ -202,6 +196,7 @@ func IsNumber(word string) bool {
 	return strings.Trim(word, "0123456789.") == "" && (len(last) <= 2 || len(word) == 3)
 }
 
+// IsRoman reports whether a word is a small Roman numeral.
 func IsRoman(word string) bool {
 	return word != "" && word[0] <= 'X' && len(word) <= len("XXXVIII") && strings.Trim(word, "IVX") == ""
 }

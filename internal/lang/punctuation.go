@@ -12,38 +12,25 @@ import (
 // The files in punctuation/ list words under the names of these roles.
 type Role uint16
 
-// The roles.
+// The roles. The first four are those of abbreviations.
 const (
-	// A leading abbreviation never ends a sentence: "Dr.", "e.g.".
-	Leading Role = 1 << iota
-	// An ambiguous abbreviation ends one only before an opener: "Inc.".
-	Ambiguous
-	// A trailing abbreviation ends one before any capital: "etc.".
-	Trailing
-	// A counting word is an abbreviation only before a number: "no. 5".
-	Counting
-	// An opener starts a sentence more often than it goes on with one. So does
-	// any stop word that has a capital.
-	Opener
-	// A name is a stop word that with a capital is no opener: "J. May".
-	Name
-	// A label and its number head a line: "Chapter 2. The sea".
-	Label
-	// A dated word follows an ordinal: "3. Mai".
-	Dated
-	// A speech verb follows a quotation and its speaker: "“Why?” Li asked".
-	Speech
-	// An author word comes before a name in a byline: "By".
-	Author
-	// A credit word starts a line about the text: "Published", "Photo".
-	Credit
-	// capitalized marks an abbreviation that is an ordinary word in lower
-	// case. It is written with a capital in the file: "Ms", but "20 ms".
-	Capitalized
+	Leading     Role = 1 << iota // never ends a sentence: "Dr.", "e.g."
+	Ambiguous                    // ends one only before an opener: "Inc."
+	Trailing                     // ends one before any capital: "etc."
+	Counting                     // is an abbreviation only before a number: "no. 5"
+	Opener                       // mostly starts a sentence, as does any stop word with a capital
+	Name                         // is a stop word that with a capital is no opener: "J. May"
+	Label                        // heads a line, with its number: "Chapter 2. The sea"
+	Dated                        // follows an ordinal: "3. Mai"
+	Speech                       // follows a quotation and its speaker: "“Why?” Li asked"
+	Author                       // comes before a name in a byline: "By"
+	Credit                       // starts a line about the text: "Published", "Photo"
+	Capitalized                  // is listed with a capital, and is a plain word without: "Ms", "20 ms"
 )
 
-var roleHeadings = [...]string{
-	"[leading]", "[ambiguous]", "[trailing]", "[counting]", "[opener]", "[name]", "[label]", "[dated]", "[speech]", "[author]", "[credit]",
+var roleHeadings = []string{
+	"[leading]", "[ambiguous]", "[trailing]", "[counting]", "[opener]", "[name]", "[label]", "[dated]", "[speech]",
+	"[author]", "[credit]",
 }
 
 // Punctuation is how a language is punctuated.
@@ -87,7 +74,7 @@ func (p *Punctuation) read(list string) {
 		}
 		for word := range strings.FieldsSeq(line) {
 			if word[0] == '[' {
-				current = roleNamed(word)
+				current = 1 << slices.Index(roleHeadings, word) // A test reads every file.
 				continue
 			}
 			lower := strings.ToLower(word)
@@ -101,15 +88,6 @@ func (p *Punctuation) read(list string) {
 			}
 		}
 	}
-}
-
-func roleNamed(heading string) Role {
-	for i, known := range roleHeadings {
-		if known == heading {
-			return 1 << i
-		}
-	}
-	return 0
 }
 
 // RolesOf looks up a word in lower case and NFC.

@@ -8,7 +8,7 @@ import (
 )
 
 // blocks reads the text a block of lines at a time.
-func (p *reader) blocks() {
+func (p *parser) blocks() {
 	for l := p.frontMatter(); l.start < len(p.text) && !p.cancelled; {
 		if l.blank() {
 			l = p.lineAt(l.next)
@@ -20,7 +20,7 @@ func (p *reader) blocks() {
 
 // frontMatter reads the YAML or TOML at the top of a Markdown file, if there is
 // any, and returns the line after it.
-func (p *reader) frontMatter() line {
+func (p *parser) frontMatter() line {
 	first := p.lineAt(0)
 	if first.text != "---" && first.text != "+++" || !isSetting(p.lineAt(first.next).text) {
 		return first
@@ -35,7 +35,7 @@ func (p *reader) frontMatter() line {
 }
 
 // block reads the block that starts with line l, and returns the line after it.
-func (p *reader) block(l line) line {
+func (p *parser) block(l line) line {
 	next := p.lineAt(l.next)
 	switch {
 	case fenceOf(l.text) != "":
@@ -58,20 +58,21 @@ func (p *reader) block(l line) line {
 		return next
 	case isCode(l.text):
 		return p.while(l, Code, func(m line) bool { return !m.blank() })
-	case isUnderline(next.text) && p.itemMarks(l.text) == 0 && !strings.HasSuffix(l.text, ".") && char.Fits(l.text, maxTitle):
+	case isUnderline(next.text) && p.itemMarks(l.text) == 0 && !strings.HasSuffix(l.text, ".") &&
+		char.Fits(l.text, maxTitle):
 		p.heading(l.start, l.end())
 		return p.lineAt(next.next)
 	}
 	return p.paragraph(l, next)
 }
 
-func (p *reader) heading(start, end int) {
+func (p *parser) heading(start, end int) {
 	p.inList = false
 	p.emit(start, end, Heading)
 }
 
 // while makes one span of line l and the lines after it that belong.
-func (p *reader) while(l line, kind Kind, belongs func(line) bool) line {
+func (p *parser) while(l line, kind Kind, belongs func(line) bool) line {
 	for last := l; ; {
 		next := p.lineAt(last.next)
 		if next.start == len(p.text) || !belongs(next) {
@@ -84,7 +85,7 @@ func (p *reader) while(l line, kind Kind, belongs func(line) bool) line {
 
 // through makes one span of the lines from l to the one that closes it, or to
 // the end of the text.
-func (p *reader) through(l line, kind Kind, closes func(line) bool) line {
+func (p *parser) through(l line, kind Kind, closes func(line) bool) line {
 	closed := closes(l)
 	return p.while(l, kind, func(m line) bool {
 		belongs := !closed
@@ -93,7 +94,7 @@ func (p *reader) through(l line, kind Kind, closes func(line) bool) line {
 	})
 }
 
-func (p *reader) fenced(l line) line {
+func (p *parser) fenced(l line) line {
 	fence := fenceOf(l.text)
 	return p.through(l, Code, func(m line) bool {
 		return m.start > l.start && strings.HasPrefix(m.text, fence) && strings.Trim(m.text, fence[:1]) == ""
@@ -102,14 +103,14 @@ func (p *reader) fenced(l line) line {
 
 // startsIndentedCode reports whether the lines from l on are indented beyond
 // the text above and do not read as prose, which is often indented too.
-func (p *reader) startsIndentedCode(l line) bool {
+func (p *parser) startsIndentedCode(l line) bool {
 	if l.indent < p.margin+tabWidth || len(p.out) == p.first || p.itemMarks(l.text) > 0 {
 		return false
 	}
 	if p.lineAt(l.next).blank() && char.IsCapital(char.FirstRune(l.text)) && !hasCodeSigns(l.text) {
 		return false // a centred heading
 	}
-	const lookahead = 6
+	const lookahead = 6 // lines in which prose would have a stop
 	for range lookahead {
 		switch {
 		case l.blank():
@@ -118,7 +119,7 @@ func (p *reader) startsIndentedCode(l line) bool {
 			return false // Only the first line was indented.
 		case hasCodeSigns(l.text):
 			return true
-		case char.EndsInStop(l.text) && !strings.HasSuffix(l.text, " .") && !strings.HasSuffix(l.text, "/..."), strings.Contains(l.text, ". "):
+		case hasProseStops(l.text):
 			return false
 		}
 		l = p.lineAt(l.next)
@@ -128,7 +129,7 @@ func (p *reader) startsIndentedCode(l line) bool {
 
 // paragraph reads running text or an item of a list from line first, which
 // next follows, and returns the line after it.
-func (p *reader) paragraph(first, next line) line {
+func (p *parser) paragraph(first, next line) line {
 	kind, marks := Prose, p.itemMarks(first.text)
 	if marks > 0 {
 		kind, p.inList = Item, true
@@ -166,7 +167,7 @@ func (p *reader) paragraph(first, next line) line {
 
 // interrupts reports whether line b starts a new block though no blank line
 // parts it from a.
-func (p *reader) interrupts(a, b line, kind Kind, stopped bool) bool {
+func (p *parser) interrupts(a, b line, kind Kind, stopped bool) bool {
 	if p.itemMarks(b.text) > 0 {
 		// Wrapping can bring a dash or a number to the start of a line.
 		return kind == Item || stopped || strings.HasSuffix(a.text, ":") || !p.wrap.wrapped || !p.filled(a, b)

@@ -19,21 +19,13 @@ type Kind int
 // Only Prose and Item are running text, cut at their stops. A span of any
 // other kind is a whole line or block.
 const (
-	// Prose is a sentence of a paragraph.
-	Prose Kind = iota
-	// Item is a sentence of a list, without the bullet or number.
-	Item
-	// Heading is a title, plain or in Markdown, without its marks.
-	Heading
-	// Byline names an author, a source or a date of publication.
-	Byline
-	// Code is a fenced or indented block of code.
-	Code
-	// Table is all the rows of a table.
-	Table
-	// Markup is front matter, a rule, an image, a lone link or tag, or any
-	// other line with nothing to read.
-	Markup
+	Prose   Kind = iota // a sentence of a paragraph
+	Item                // a sentence of a list, without the bullet or number
+	Heading             // a title, plain or in Markdown, without its marks
+	Byline              // an author, a source or a date of publication
+	Code                // a fenced or indented block of code
+	Table               // all the rows of a table
+	Markup              // front matter, a rule, an image, or another line with nothing to read
 )
 
 var kindNames = enum.Names[Kind]{"prose", "item", "heading", "byline", "code", "table", "markup"}
@@ -41,8 +33,7 @@ var kindNames = enum.Names[Kind]{"prose", "item", "heading", "byline", "code", "
 // String returns the name of the kind in lower case.
 func (k Kind) String() string { return kindNames.String(k) }
 
-// Span is the span text[Start:End]. It is not empty, and neither starts
-// nor ends with white space.
+// Span is text[Start:End], which is not empty and has no white space around it.
 type Span struct {
 	Start, End int
 	Kind       Kind
@@ -57,35 +48,29 @@ type Span struct {
 // not affect the result. Time is linear in s, which may be invalid UTF-8, and
 // only dst is allocated. The result is incomplete once ctx is done.
 func Append(ctx context.Context, dst []Span, s string, l *lang.Language) []Span {
-	p := readers.Get().(*reader)
-	p.document = document{ctx: ctx, text: s, newline: '\n', out: dst, first: len(dst)}
+	words := lexicons.Get().(*sentence.Lexicon)
+	words.Reset(l)
+	p := parser{ctx: ctx, words: words, text: s, newline: '\n', out: dst, first: len(dst)}
 	if strings.IndexByte(s, '\n') < 0 {
 		p.newline = '\r'
 	}
-	p.Reset(l)
-
 	p.blocks()
 	p.markTitles()
 	p.cutDateline()
-
-	dst, p.document = p.out, document{}
-	p.Reset(l)
-	readers.Put(p)
-	return dst
+	words.Reset(l)
+	lexicons.Put(words)
+	return p.out
 }
 
-// reader works in three steps: it groups lines into blocks (blocks.go), cuts
-// running text at its stops (package sentence), and then tells headings and bylines
-// from prose by their neighbours (titles.go).
-type reader struct {
-	document
-	sentence.Splitter
-}
+var lexicons = sync.Pool{New: func() any { return new(sentence.Lexicon) }}
 
-// document is the state of a reader that belongs to one text.
-type document struct {
+// parser reads one text in three steps. It groups lines into blocks (blocks.go),
+// has running text cut at its stops (package sentence), and then tells headings
+// and bylines from prose by their neighbours (titles.go).
+type parser struct {
 	ctx       context.Context
 	cancelled bool
+	words     *sentence.Lexicon
 
 	text    string
 	newline byte
@@ -98,38 +83,37 @@ type document struct {
 	inList bool     // so that indentation continues an item
 }
 
-var readers = sync.Pool{New: func() any { return new(reader) }}
-
 // split adds the sentences of the running text from start to end.
-func (p *reader) split(start, end int, kind Kind) {
+func (p *parser) split(start, end int, kind Kind) {
 	if char.FindWord(p.text[:end], start) == end {
 		p.emit(start, end, Markup)
 		return
 	}
 	paragraph := sentence.Paragraph{Text: p.text[:end], Start: start, Newline: p.newline, Wrapped: p.wrap.wrapped}
-	p.Split(paragraph, func(start, end int) bool {
+	sentence.Split(paragraph, p.words, func(start, end int) bool {
 		p.emit(start, end, kind)
 		return !p.cancelled
 	})
 }
 
-func (p *reader) breaksLine(start, end int) bool {
+func (p *parser) breaksLine(start, end int) bool {
 	return strings.IndexByte(p.text[start:end], p.newline) >= 0
 }
 
 // emit adds a span, less the white space around it, unless nothing is left.
-func (p *reader) emit(start, end int, kind Kind) {
+func (p *parser) emit(start, end int, kind Kind) {
 	start = char.SkipSpace(p.text[:end], start)
-	if end = start + len(char.TrimSpaceRight(p.text[start:end])); start < end {
+	end = start + len(char.TrimSpaceRight(p.text[start:end]))
+	if start < end {
 		p.out = append(p.out, Span{start, end, kind})
-		p.look(len(p.out))
+		p.poll(len(p.out))
 	}
 }
 
-// look notes, at every so many steps of a loop, whether the context is done.
-func (p *reader) look(step int) {
-	const stepsPerLook = 1024
-	if step%stepsPerLook == stepsPerLook-1 && p.ctx.Err() != nil {
+// poll notes, at every so many steps of a loop, whether the context is done.
+func (p *parser) poll(step int) {
+	const stepsPerPoll = 1024
+	if step%stepsPerPoll == stepsPerPoll-1 && p.ctx.Err() != nil {
 		p.cancelled = true
 	}
 }

@@ -23,7 +23,7 @@ func (l line) blank() bool { return l.text == "" }
 const tabWidth = 4
 
 // lineAt returns the line that starts at offset i.
-func (p *reader) lineAt(i int) line {
+func (p *parser) lineAt(i int) line {
 	s := p.text
 	l := line{next: len(s)}
 	if n := strings.IndexByte(s[i:], p.newline); n >= 0 {
@@ -62,7 +62,7 @@ const minWidth, maxWidth = 40, 200
 
 // survey works out the wrapping of the lines from first to the next blank one,
 // or of the first few of those. Cased is set if their paragraph is known to be.
-func (p *reader) survey(first line, cased bool) {
+func (p *parser) survey(first line, cased bool) {
 	var b lineBreaks
 	w := wrapping{cased: cased}
 	for l := first; ; b.count++ {
@@ -70,7 +70,8 @@ func (p *reader) survey(first line, cased bool) {
 		w.width, w.end = max(w.width, width), l.end()
 		w.cased = w.cased || strings.ContainsFunc(l.text, char.IsCapital)
 		b.punctuated = b.punctuated || stopped || strings.Contains(l.text, ". ")
-		if l = p.lineAt(l.next); l.blank() || b.count == len(b.reach) {
+		l = p.lineAt(l.next)
+		if l.blank() || b.count == len(b.reach) {
 			break
 		}
 		b.reach[b.count] = width + wordWidth(l.text)
@@ -82,7 +83,7 @@ func (p *reader) survey(first line, cased bool) {
 		}
 	}
 	switch {
-	case w.cased && b.midway > 0 && 4*b.midway >= b.count:
+	case w.cased && b.midway > 0 && 4*b.midway >= b.count: // A quarter of the breaks are in mid-sentence.
 		w.wrapped, w.width = true, b.midwayWidth
 	case b.fitWidth(w, !w.cased || char.IsAllCapitals(first.text)):
 		w.wrapped = true
@@ -90,16 +91,18 @@ func (p *reader) survey(first line, cased bool) {
 		// Too few lines to tell, in a text that is wrapped elsewhere.
 		w.wrapped, w.width = true, p.width
 	}
-	if p.wrap = w; w.wrapped {
+	p.wrap = w
+	if w.wrapped {
 		p.width = w.width
 	}
 }
 
 // wrapsAsBefore reports whether the last survey explains the break between
 // lines a and b, so that no other is needed.
-func (p *reader) wrapsAsBefore(a, b line) bool {
+func (p *parser) wrapsAsBefore(a, b line) bool {
 	w := p.wrap
-	return w.wrapped && w.cased && w.width >= minWidth && w.holds(char.Columns(a.text, 2*maxWidth)) && (char.StartsLower(b.text) || p.filled(a, b))
+	return w.wrapped && w.cased && w.width >= minWidth && w.holds(char.Columns(a.text, 2*maxWidth)) &&
+		(char.StartsLower(b.text) || p.filled(a, b))
 }
 
 // lineBreaks is the evidence that a survey gathers.
@@ -123,7 +126,7 @@ func (b *lineBreaks) fitWidth(w wrapping, oneCase bool) bool {
 	switch {
 	case b.open == 0 || w.width > maxWidth:
 		return false
-	case b.punctuated:
+	case b.punctuated: // Two thirds of the lines are full.
 		return 3*full >= 2*b.count && (w.width >= minWidth || b.open >= 2 && 2*w.width >= minWidth)
 	}
 	return oneCase && full == b.count && b.count >= 2 && w.width >= minWidth
@@ -133,7 +136,7 @@ func (b *lineBreaks) fitWidth(w wrapping, oneCase bool) bool {
 // ragged edge of proportional type.
 func (w wrapping) fills(width int) bool { return 8*width > 7*w.width }
 
-// holds reports whether a line of that width could have been wrapped like these.
+// holds reports whether a line is at most a quarter wider than these.
 func (w wrapping) holds(width int) bool { return 4*width <= 5*w.width }
 
 // wordWidth returns the room that the first word of s needs on the line above.
@@ -146,21 +149,22 @@ func wordWidth(s string) int {
 }
 
 // filled reports whether the first word of b would not have fitted on a.
-func (p *reader) filled(a, b line) bool {
+func (p *parser) filled(a, b line) bool {
 	return p.wrap.fills(char.Columns(a.text, maxWidth+1) + wordWidth(b.text))
 }
 
 // runsOn reports whether line b may go on with the sentence that line a leaves
 // without a stop. Fresh is set if a starts a sentence, and so could be a
 // heading.
-func (p *reader) runsOn(a, b line, fresh bool) bool {
+func (p *parser) runsOn(a, b line, fresh bool) bool {
 	if min(a.indent, b.indent) > 2*tabWidth && a.indent != b.indent {
 		return false // Centred lines stand alone.
 	}
 	if p.wrap.cased && char.StartsLower(b.text) {
 		return true
 	}
-	filled, opens := p.filled(a, b), p.Opens(b.text[char.FindWord(b.text, 0):], false) && !strings.HasPrefix(b.text, "I ")
+	filled := p.filled(a, b)
+	opens := p.words.Opens(b.text[char.FindWord(b.text, 0):]) && !strings.HasPrefix(b.text, "I ")
 	switch char.LastRune(a.text) {
 	case ',', ';', '(', '-', '–', '—', '&', '，', '、', '،':
 		return filled || !opens
@@ -168,7 +172,8 @@ func (p *reader) runsOn(a, b line, fresh bool) bool {
 		return filled && p.wrap.wrapped
 	}
 	last := a.text[strings.LastIndexByte(a.text, ' ')+1:]
-	if word, rest := p.Fold(last); filled && rest == "" && unicode.IsLower(char.FirstRune(last)) && p.IsFunctionWord(word) {
+	word, rest := p.words.Fold(last)
+	if filled && rest == "" && unicode.IsLower(char.FirstRune(last)) && p.words.IsFunctionWord(word) {
 		return p.wrap.wrapped || !opens && p.wrap.cased
 	}
 	if opens {

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,14 +13,8 @@ import (
 
 // The functions here recognise a line by its own text, which is trimmed.
 
-// run returns how many times s repeats its first byte at its start.
-func run(s string) int {
-	n := 0
-	for n < len(s) && s[n] == s[0] {
-		n++
-	}
-	return n
-}
+// run returns how many times s repeats the ASCII mark that starts it.
+func run(s string) int { return len(s) - len(strings.TrimLeft(s, s[:1])) }
 
 // fenceOf returns the backticks or tildes with which s opens a block of code.
 func fenceOf(s string) string {
@@ -48,24 +43,23 @@ func headingMarks(s string) int {
 
 // itemMarks returns the length of the bullet or number that opens an item of a
 // list, with any tick box, or 0.
-func (p *reader) itemMarks(s string) int {
+func (p *parser) itemMarks(s string) int {
 	r, n := utf8.DecodeRuneInString(s)
 	switch r {
 	case '•', '◦', '▪', '‣', '●', '■', '・':
 		return n
 	case '-', '*', '+', '–', '·':
 	default:
-		if n = numberMarks(s); n == 0 || s[n-1] == '.' && (p.Is(s[n:], lang.Dated) || char.IsInitial(s[char.SkipSpace(s, n):]) && !char.IsDigit(r)) {
+		n = numberMarks(s)
+		if n == 0 || s[n-1] == '.' && p.words.Is(s[n:], lang.Dated) { // "3. Mai"
 			return 0
 		}
 	}
 	if n == len(s) || !char.IsSpace(char.FirstRune(s[n:])) {
 		return 0
 	}
-	for _, box := range [...]string{" [ ] ", " [x] ", " [X] "} {
-		if strings.HasPrefix(s[n:], box) {
-			return n + len(box)
-		}
+	if hasAnyPrefix(s[n:], " [ ] ", " [x] ", " [X] ") {
+		return n + len(" [x] ")
 	}
 	return n
 }
@@ -74,25 +68,19 @@ func (p *reader) itemMarks(s string) int {
 // "(iv)", or 0.
 func numberMarks(s string) int {
 	const maxDigits = 3
-	if len(s) > 1 && s[0] > '9' && s[1] != ')' && s[1] != 'i' && s[1] != 'v' && s[1] != 'x' {
-		return 0
-	}
-	number := strings.TrimPrefix(s[:min(len(s), len("(viii)"))], "(")
-	bracketed := s[0] == '('
+	number, bracketed := strings.CutPrefix(s[:min(len(s), len("(viii)"))], "(")
 	n := char.Skip(number, 0, char.IsDigit)
-	closers := ".)"
-	if n == 0 && number != "" && 'a' <= number[0] && number[0] <= 'z' {
-		n, closers = max(1, len(number)-len(strings.TrimLeft(number, "ivx"))), ")"
-	} else if n > maxDigits {
+	dotted := !bracketed && 0 < n && strings.HasPrefix(number[n:], ".")
+	switch {
+	case n == 0 && number != "" && 'a' <= number[0] && number[0] <= 'z':
+		n = max(1, len(number)-len(strings.TrimLeft(number, "ivx")))
+	case n == 0 || n > maxDigits:
 		return 0
 	}
-	if n == 0 || n == len(number) || strings.IndexByte(closers, number[n]) < 0 || bracketed && number[n] != ')' {
+	if !dotted && !strings.HasPrefix(number[n:], ")") {
 		return 0
 	}
-	if bracketed {
-		n++
-	}
-	return n + 1
+	return strings.IndexByte(s, number[n]) + 1
 }
 
 // isRule reports whether s is a line drawn across the page or a table.
@@ -130,13 +118,10 @@ func isMarkup(s string) bool {
 	return char.FindWord(s, 0) == len(s) && isRule(s)
 }
 
-func isAddress(s string) bool {
-	for _, prefix := range [...]string{"http://", "https://", "www.", "/", "./", "#"} {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
+func isAddress(s string) bool { return hasAnyPrefix(s, "http://", "https://", "www.", "/", "./", "#") }
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
 
 func onlyTags(s string) bool {
@@ -158,8 +143,15 @@ func isSetting(s string) bool {
 
 // isCode reports whether s opens code even without a fence or indentation.
 func isCode(s string) bool {
-	return (strings.HasSuffix(s, " {") || s == "{" || strings.HasPrefix(s, "#!/") || strings.HasPrefix(s, "#include ") ||
-		strings.HasPrefix(s, "$ ") && unicode.IsLower(char.FirstRune(s[2:]))) && char.Fits(s, maxWidth)
+	command := strings.HasPrefix(s, "$ ") && unicode.IsLower(char.FirstRune(s[2:]))
+	directive := strings.HasPrefix(s, "#!/") || strings.HasPrefix(s, "#include ")
+	return (command || directive || strings.HasSuffix(s, " {") || s == "{") && char.Fits(s, maxWidth)
+}
+
+// hasProseStops reports whether s has stops that are not those of a path.
+func hasProseStops(s string) bool {
+	path := strings.HasSuffix(s, " .") || strings.HasSuffix(s, "/...")
+	return strings.Contains(s, ". ") || char.EndsInStop(s) && !path
 }
 
 // hasCodeSigns reports whether s has what prose seldom does.

@@ -12,26 +12,24 @@ import (
 )
 
 const (
-	// maxTitle is the width of the longest plain heading or byline.
-	maxTitle = 110
-	// maxStack is how many headings may follow each other. More are a list.
-	maxStack = 3
-	// maxRunIn is the most words in a bold heading that opens a paragraph.
-	maxRunIn = 4
-	// maxTop is how many sentences may come before a text's first paragraph.
-	maxTop = 6
+	maxTitle = 110 // columns in a plain heading or byline
+	maxStack = 3   // headings that may follow each other; more are a list
+	maxRunIn = 4   // words in a bold heading that opens a paragraph
+	maxTop   = 6   // sentences that may come before a text's first paragraph
 )
 
 // markTitles finds the headings and bylines that no markup shows. They are
 // short lines without a stop, in a text that otherwise has stops.
-func (p *reader) markTitles() {
+func (p *parser) markTitles() {
 	all := p.out[p.first:]
 	if len(all) < 2 {
 		return
 	}
 	for i := 0; i < len(all) && !p.cancelled; i++ {
-		p.look(i)
-		if s := all[i]; i+1 < len(all) && all[i+1].Start == s.End+1 && p.text[s.End-1:s.End+1] == ". " && !isCopyright(p.textOf(s)) {
+		p.poll(i)
+		s := all[i]
+		inLine := i+1 < len(all) && all[i+1].Start == s.End+1 && p.text[s.End-1:s.End+1] == ". "
+		if inLine && !isCopyright(p.textOf(s)) {
 			continue // Most sentences end in the middle of a line.
 		}
 		first, titles := i, 0
@@ -60,48 +58,48 @@ func (p *reader) markTitles() {
 	}
 }
 
-func (p *reader) textOf(s Span) string { return p.text[s.Start:s.End] }
+func (p *parser) textOf(s Span) string { return p.text[s.Start:s.End] }
 
-func (p *reader) isPunctuated(s Span) bool {
+func (p *parser) isPunctuated(s Span) bool {
 	return char.EndsInStop(p.textOf(s)) || p.text[s.End-1] == ':'
 }
 
 // isShortLine reports whether s is short and has a line to itself.
-func (p *reader) isShortLine(s Span) bool {
-	return p.startsLine(s) && p.endsShortLine(s)
-}
+func (p *parser) isShortLine(s Span) bool { return p.startsLine(s) && p.endsShortLine(s) }
 
-func (p *reader) startsLine(s Span) bool {
+func (p *parser) startsLine(s Span) bool {
 	before := len(char.TrimSpaceRight(p.text[:s.Start]))
 	return before == 0 || p.breaksLine(before, s.Start)
 }
 
-func (p *reader) endsShortLine(s Span) bool {
+func (p *parser) endsShortLine(s Span) bool {
 	after := char.SkipSpace(p.text, s.End)
-	return (after == len(p.text) || p.breaksLine(s.End, after)) && char.Fits(p.textOf(s), maxTitle) && !p.breaksLine(s.Start, s.End)
+	endsLine := after == len(p.text) || p.breaksLine(s.End, after)
+	return endsLine && char.Fits(p.textOf(s), maxTitle) && !p.breaksLine(s.Start, s.End)
 }
 
 // isTitle reports whether s has the shape of a heading.
-func (p *reader) isTitle(s Span) bool {
+func (p *parser) isTitle(s Span) bool {
 	text := p.textOf(s)
 	switch last := text[len(text)-1]; {
 	case s.Kind != Prose || last == ',' || last == ';':
 		return false
-	case last == '*' && strings.HasPrefix(text, "**") && strings.Count(text, "**") == 2 && strings.Count(text, " ") < maxRunIn:
+	case last == '*' && strings.HasPrefix(text, "**") && strings.Count(text, "**") == 2 &&
+		strings.Count(text, " ") < maxRunIn:
 		return p.startsLine(s) // "**Errors.** Bad data gives an error."
 	case last == ':':
 		return strings.Count(text, " ") < 2 && p.isShortLine(s) // "Usage:"
 	case last == '.' && len(text) <= sentence.MaxListed:
-		word, rest := p.Fold(text)
+		word, rest := p.words.Fold(text)
 		number := strings.Trim(rest, " .")
-		return p.Punctuation.RolesOf(word)&lang.Label != 0 && char.IsNumber(number) && p.isShortLine(s) // "Chapter IV."
+		return p.words.RolesOf(word)&lang.Label != 0 && char.IsNumber(number) && p.isShortLine(s) // "Chapter IV."
 	}
 	return !char.EndsInStop(text) && !char.StartsLower(text) && p.isShortLine(s)
 }
 
 // isNumberedTitle reports whether all[i] is a heading such as "2. Methods",
 // which was taken for a list of one item.
-func (p *reader) isNumberedTitle(all []Span, i int) bool {
+func (p *parser) isNumberedTitle(all []Span, i int) bool {
 	s := all[i]
 	if s.Kind != Item || i > 0 && all[i-1].Kind == Item || i+1 == len(all) || all[i+1].Kind != Prose {
 		return false
@@ -113,7 +111,7 @@ func (p *reader) isNumberedTitle(all []Span, i int) bool {
 
 // isByline reports whether s is a line such as "By Ana Li", "Source: Reuters"
 // or "Updated 3 May 2020". Only at the top of a text may it end in a stop.
-func (p *reader) isByline(s Span, top bool) bool {
+func (p *parser) isByline(s Span, top bool) bool {
 	text := p.textOf(s)
 	if s.Kind == Prose && isCopyright(text) {
 		return p.startsLine(s) && char.Fits(text, maxTitle)
@@ -121,17 +119,19 @@ func (p *reader) isByline(s Span, top bool) bool {
 	if s.Kind != Prose || !top && text[len(text)-1] == '.' || !p.isShortLine(s) {
 		return false
 	}
-	word, rest := p.Fold(text)
-	switch roles := p.Punctuation.RolesOf(word); {
-	case roles&lang.Credit != 0 && p.Is(rest, lang.Author):
-		_, rest = p.Fold(rest) // "Written by"
+	word, rest := p.words.Fold(text)
+	switch roles := p.words.RolesOf(word); {
+	case roles&lang.Credit != 0 && p.words.Is(rest, lang.Author):
+		_, rest = p.words.Fold(rest) // "Written by"
 	case roles&lang.Credit != 0:
-		return strings.HasPrefix(strings.TrimLeft(rest, " \u00a0*_"), ":") || strings.ContainsFunc(rest, char.IsDigit) && !char.EndsInStop(rest)
+		dated := strings.ContainsFunc(rest, char.IsDigit) && !char.EndsInStop(rest)
+		return dated || strings.HasPrefix(strings.TrimLeft(rest, " \u00a0*_"), ":")
 	case roles&lang.Author == 0:
 		return false
 	}
 	names, _, described := strings.Cut(rest, ",")
-	if char.EndsInStop(rest) && (described || char.IsAllCapitals(rest) || strings.Count(names, " ") < 2 || strings.Count(names, " ") > 3) {
+	count := strings.Count(names, " ")
+	if char.EndsInStop(rest) && (described || char.IsAllCapitals(rest) || count != 2 && count != 3) {
 		return false // "By Monday, it was over."
 	}
 	return isNames(names)
@@ -150,10 +150,11 @@ func isNames(s string) bool {
 	for word := range strings.FieldsSeq(s) {
 		word = word[char.FindWord(word, 0):]
 		small := unicode.IsLower(char.FirstRune(word))
-		if small && (names == 0 || !char.Fits(word, maxParticle)) || names == 0 && char.IsDigit(char.FirstRune(word)) {
+		if small && !char.Fits(word, maxParticle) || names == 0 && (small || char.IsDigit(char.FirstRune(word))) {
 			return false
 		}
-		if endsInName = !small; char.IsCapital(char.FirstRune(word)) {
+		endsInName = !small
+		if char.IsCapital(char.FirstRune(word)) {
 			names++
 		}
 	}
@@ -162,8 +163,9 @@ func isNames(s string) bool {
 
 // cutDateline makes a byline of the "LONDON (Reuters) -" or "(CNN)" that opens
 // a news report.
-func (p *reader) cutDateline() {
-	i := slices.IndexFunc(p.out[p.first:min(len(p.out), p.first+maxTop)], func(s Span) bool { return s.Kind == Prose })
+func (p *parser) cutDateline() {
+	top := p.out[p.first:min(len(p.out), p.first+maxTop)]
+	i := slices.IndexFunc(top, func(s Span) bool { return s.Kind == Prose })
 	if i < 0 {
 		return
 	}
@@ -181,7 +183,8 @@ func (p *reader) cutDateline() {
 	marks := char.Skip(rest, 0, func(r rune) bool { return char.IsSpace(r) || r == '-' || r == '–' || r == '—' })
 	dashed, body := char.TrimSpaceRight(rest[:marks]) != "", rest[marks:]
 	next := char.FirstRune(body[char.FindWord(body, 0):])
-	opens := char.IsCapital(next) && (token.StartsWord(char.FirstRune(body)) || char.IsCloser(char.FirstRune(body))) || char.IsDigit(next) && dashed
+	wordOrQuote := token.StartsWord(char.FirstRune(body)) || char.IsCloser(char.FirstRune(body))
+	opens := char.IsCapital(next) && wordOrQuote || char.IsDigit(next) && dashed
 	if !opens || place != "" && marks > 0 && !dashed {
 		return
 	}

@@ -2,6 +2,7 @@ package sentence
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/lexspace/lexspace/internal/char"
 	"github.com/lexspace/lexspace/internal/token"
@@ -11,84 +12,66 @@ import (
 // code, are kept in one sentence.
 const maxQuotation, maxAside = 80, 160
 
-// skipEnclosed looks at the character r at s[i]. If that opens a short
-// quotation or aside, it returns the offset of the closing mark, and as resume
-// that of any stops just before it. Otherwise both are the offset after r.
-func skipEnclosed(s string, i int, r rune, size int) (resume, closer int) {
-	from := i + size
-	closing, limit := closerOf(r)
-	if closing == "" || limit == maxQuotation && !opensQuotation(s, i, from) {
+// The marks that open an enclosure, and in the same order those that close it.
+const openingMarks, closingMarks = "([（`\"“„«»「『", ")]）`\"”“»«」』"
+
+func isBracket(r rune) bool { return r == '(' || r == '[' || r == '（' }
+
+// skipEnclosed looks at the character at s[i]. If that opens a short quotation
+// or aside, it returns the offset of the closing mark, and as resume that of
+// any stops just before it. Otherwise both are the offset after the character.
+func skipEnclosed(s string, i int) (resume, closer int) {
+	r, size := utf8.DecodeRuneInString(s[i:])
+	from, pair, limit := i+size, strings.IndexRune(openingMarks, r), maxQuotation
+	if isBracket(r) || r == '`' {
+		limit = maxAside
+	}
+	if pair < 0 || limit == maxQuotation && !opensQuotation(s, i, from) {
 		return from, from
 	}
+	opening, closing := s[i:from], closingMarks[pair:pair+size]
 	inside := s[from:min(len(s), from+limit*char.MaxColumnBytes)]
-	// Stopping at the next mark of the same kind reads no byte twice.
-	if opening := s[i:from]; opening != closing {
+	if opening != closing { // Stopping at the next mark of the same kind reads no byte twice.
 		inside, _, _ = strings.Cut(inside, opening)
 	}
 	inside, _, closed := strings.Cut(inside, closing)
-	switch {
-	case !closed || !char.Fits(inside, limit):
+	if !closed || !char.Fits(inside, limit) {
 		return from, from
-	case r == '`':
-		return from + len(inside) + 1, from
 	}
-	body := strings.TrimRightFunc(char.TrimSpaceRight(inside), func(r rune) bool { return char.IsStop(r) || char.IsCloser(r) })
-	if !strings.ContainsFunc(inside[len(body):], char.IsStop) {
+	body := strings.TrimRightFunc(char.TrimSpaceRight(inside), isStopOrCloser)
+	if r == '`' || !strings.ContainsFunc(inside[len(body):], char.IsStop) {
 		return from + len(inside) + len(closing), from
 	}
 	return from + len(body), from + len(inside)
 }
 
-// closerOf returns the mark that closes r, if any, and the width up to which
-// the two keep a sentence whole.
-func closerOf(r rune) (string, int) {
-	switch r {
-	case '(':
-		return ")", maxAside
-	case '[':
-		return "]", maxAside
-	case '（':
-		return "）", maxAside
-	case '`':
-		return "`", maxAside
-	case '"':
-		return `"`, maxQuotation
-	case '“':
-		return "”", maxQuotation
-	case '„':
-		return "“", maxQuotation
-	case '«':
-		return "»", maxQuotation
-	case '»':
-		return "«", maxQuotation
-	case '「':
-		return "」", maxQuotation
-	case '『':
-		return "』", maxQuotation
-	}
-	return "", 0
-}
+func isStopOrCloser(r rune) bool { return char.IsStop(r) || char.IsCloser(r) }
 
 // skipClosers returns the end of the closing marks at s[i:], with notes such
 // as "[2]" and the spaced guillemet of French.
 func skipClosers(s string, i int) int {
-	for i < len(s) {
-		if s[i] == ' ' && i+1 < len(s) && char.IsGraphicASCII(s[i+1]) {
-			break
-		}
-		from := i
-		i = char.Skip(s, i, char.IsCloser)
+	for from := -1; from < i; {
+		from, i = i, char.Skip(s, i, char.IsCloser)
 		if strings.HasPrefix(s[i:], "[") {
-			if end := char.Skip(s, i+1, func(r rune) bool { return char.IsDigit(r) || r == '^' }); strings.HasPrefix(s[end:], "]") {
+			end := char.Skip(s, i+1, func(r rune) bool { return char.IsDigit(r) || r == '^' })
+			if strings.HasPrefix(s[end:], "]") {
 				i = end + 1
 			}
 		}
-		if rest, ok := strings.CutPrefix(s[char.SkipSpace(s, i):], "»"); ok && !token.StartsWord(char.FirstRune(rest)) {
+		rest, spaced := strings.CutPrefix(s[char.SkipSpace(s, i):], "»")
+		if spaced && !token.StartsWord(char.FirstRune(rest)) {
 			i = len(s) - len(rest)
 		}
-		if i == from {
-			break
-		}
+	}
+	return i
+}
+
+// skipWideClosers is skipClosers after a firm stop. With no space to tell, a
+// narrow mark opens the next sentence.
+func skipWideClosers(s string, i int) int {
+	i = char.Skip(s, i, func(r rune) bool { return char.IsWideCloser(r) || char.IsStop(r) })
+	if end := char.Skip(s, i, char.IsCloser); end == len(s) || char.IsSpace(char.FirstRune(s[end:])) {
+		return end
 	}
 	return i
 }
@@ -97,24 +80,33 @@ func skipClosers(s string, i int) int {
 // marks open in one language and close in another, so the spaces decide.
 func opensQuotation(s string, i, from int) bool {
 	before, after := char.LastRune(s[:i]), char.FirstRune(s[from:])
-	switch s[i:from] {
-	case "「", "『", "„":
+	switch mark := s[i:from]; {
+	case mark == "「", mark == "『", mark == "„", mark == "“" && char.IsWide(after):
 		return true
-	case "«":
+	case mark == "«":
 		after = char.FirstRune(s[char.SkipSpace(s, from):])
-	case "“":
-		if char.IsWide(after) {
-			return true
-		}
 	}
-	return (i == 0 || char.IsSpace(before) || strings.ContainsRune("([-—", before) || char.IsStop(before) && char.IsCapital(after)) &&
-		!char.IsSpace(after) && !strings.ContainsRune(",;:.!?)", after)
+	apart := i == 0 || char.IsSpace(before) || strings.ContainsRune("([-—", before) ||
+		char.IsStop(before) && char.IsCapital(after)
+	return apart && !char.IsSpace(after) && !strings.ContainsRune(",;:.!?)", after)
 }
 
-// closesQuotation reports whether the straight quotation mark at s[i], whose
-// spaces do not tell, follows one that opened a quotation. A mark with spaces
-// on both sides opens one in the sentence that starts at offset sentence.
-func closesQuotation(s string, i, sentence int) bool {
+// placeQuote gives a straight quotation mark to the sentence that it belongs
+// to, where it has a space on both sides or on neither.
+func (j *junction) placeQuote() {
+	switch s := j.Text; {
+	case s[j.closers] == '"' && char.IsCapital(char.FirstRune(s[j.next:])) && !j.closesQuotation(j.closers):
+		j.end, j.next = j.closers, j.closers
+	case s[j.closers] == ' ' && s[j.next] == '"' && !opensQuotation(s, j.next, j.next+1) && j.closesQuotation(j.next):
+		j.end = j.next + 1
+		j.next = char.SkipSpace(s, j.end)
+	}
+}
+
+// closesQuotation reports whether the straight quotation mark at offset i
+// follows one that opened a quotation, as any does after a space in this sentence.
+func (j *junction) closesQuotation(i int) bool {
+	s := j.Text
 	last := strings.LastIndexByte(s[:i], '"')
-	return last >= 0 && (opensQuotation(s, last, last+1) || last >= sentence && char.IsSpace(char.LastRune(s[:last])))
+	return last >= 0 && (opensQuotation(s, last, last+1) || last >= j.start && char.IsSpace(char.LastRune(s[:last])))
 }

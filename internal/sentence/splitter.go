@@ -1,35 +1,65 @@
 // Package sentence cuts a paragraph of running text into sentences. Package
 // layout finds the paragraphs.
+//
+// The splitter goes from stop to stop, passing over short quotations and asides
+// (quotes.go). At each it measures a junction (junction.go), and the first rule
+// that applies says whether the sentence ends there (rules.go, fullstop.go).
+// Rules see only the words next to the stop (lexicon.go), so time is linear.
+// In their examples, ¦ is a cut and ‸ a place that is not cut.
 package sentence
 
 import (
-	"github.com/lexspace/lexspace/internal/lang"
-	"github.com/lexspace/lexspace/internal/token"
+	"unicode/utf8"
+
+	"github.com/lexspace/lexspace/internal/char"
 )
 
-// Splitter holds a language's tables and some buffers. It is not safe for
-// concurrent use. Call Reset first.
-type Splitter struct {
-	Punctuation *lang.Punctuation
-
-	paragraph Paragraph
-	words     token.Scanner
-	key       []byte
-}
-
-// Paragraph is Text[Start:]. What comes before it is context.
+// Paragraph is Text[Start:], which holds a word. What comes before is context.
 type Paragraph struct {
-	Text  string
-	Start int
-	// Newline is the byte that ends a line.
-	Newline byte
-	// Wrapped is set if its lines were broken to fit a width.
-	Wrapped bool
+	Text    string
+	Start   int
+	Newline byte // the byte that ends a line
+	Wrapped bool // its lines were broken to fit a width
 }
 
-// Reset sets the language, and lets go of the last text.
-func (p *Splitter) Reset(l *lang.Language) {
-	p.Punctuation, p.paragraph = l.Punctuation(), Paragraph{}
-	p.words.Rules = p.Punctuation.Language.Rules()
-	p.words.Reset("")
+// Split passes the offsets of each sentence to yield, until that returns false.
+func Split(p Paragraph, words *Lexicon, yield func(start, end int) bool) {
+	s := p.Text
+	j := junction{Paragraph: p, words: words, start: p.Start, firstWord: char.FindWord(s, p.Start)}
+	asideEnd := 0
+	for i := findMark(s, p.Start); i < len(s); i = findMark(s, i) {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		switch {
+		case isBracket(r) && i < j.firstWord:
+			i += size // Whole sentences in brackets are cut like any others.
+		case isBracket(r):
+			i, asideEnd = skipEnclosed(s, i)
+		case !char.IsStop(r) || i < j.firstWord:
+			i, _ = skipEnclosed(s, i)
+		default:
+			j.moveTo(i)
+			if j.nextWord < len(s) && j.endsSentence(i < asideEnd) {
+				if !yield(j.start, j.end) {
+					return
+				}
+				j.start, j.firstWord = j.next, j.nextWord
+			}
+			i = j.end
+		}
+	}
+	yield(j.start, len(s))
+}
+
+// startsMark holds the first bytes of the stops, quotation marks and brackets.
+var startsMark = [256]bool{
+	'.': true, '!': true, '?': true, '(': true, '[': true, '"': true, '`': true,
+	0xc2: true, 0xd6: true, 0xd8: true, 0xdb: true, 0xe0: true, 0xe1: true, 0xe2: true, 0xe3: true, 0xef: true,
+}
+
+// findMark returns the next offset at which a mark may start, or len(s).
+func findMark(s string, i int) int {
+	for i < len(s) && !startsMark[s[i]] {
+		i++
+	}
+	return i
 }

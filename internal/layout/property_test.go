@@ -3,7 +3,6 @@ package layout_test
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -78,10 +77,8 @@ func TestSentencesDoNotDependOnTheSavedForm(t *testing.T) {
 }
 
 func FuzzAppendSentences(f *testing.F) {
-	for _, code := range slices.Sorted(maps.Keys(proseCases)) {
-		for _, marked := range proseCases[code] {
-			f.Add(strings.ReplaceAll(marked, "¦", ""))
-		}
+	for _, marked := range lineCases {
+		f.Add(strings.ReplaceAll(marked, "¦", ""))
 	}
 	for _, c := range layoutCases {
 		f.Add(c.input)
@@ -112,7 +109,7 @@ func TestSentencesOfLongRepetitions(t *testing.T) {
 }
 
 func TestAppendSentencesDoesNotAllocate(t *testing.T) {
-	s := strings.Join(proseCases["fr"], "\n") + layoutCases[len(layoutCases)-4].input
+	s := "« Il pleut. » Voir l'art. 5, c.-à-d. la fin. É. Zola rit.\n" + layoutCases[len(layoutCases)-4].input
 	spans := layout.Append(context.Background(), nil, s, byCode("fr"))
 	// The race detector empties pools now and then, so take the best of several.
 	least := 1.0

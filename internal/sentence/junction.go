@@ -1,0 +1,66 @@
+package sentence
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/lexspace/lexspace/internal/char"
+	"github.com/lexspace/lexspace/internal/token"
+)
+
+// junction is a place where a sentence may end. Its numbers are offsets in Text.
+type junction struct {
+	Paragraph
+	words *Lexicon
+
+	start, firstWord int // of the sentence
+	stop, closers    int // a run of stops, and the closing marks after it
+	end              int // of those marks
+	next, nextWord   int // of the sentence that would follow
+}
+
+// moveTo moves the junction to the stop at offset i.
+func (j *junction) moveTo(i int) {
+	s := j.Text
+	j.stop, j.closers = i, char.Skip(s, i, char.IsStop)
+	if char.IsFirmStop(char.FirstRune(s[i:])) {
+		j.end = skipWideClosers(s, j.closers)
+	} else {
+		j.end = skipClosers(s, j.closers)
+	}
+	j.next = char.SkipSpace(s, j.end)
+	if j.next == j.closers+1 && j.next < len(s) {
+		j.placeQuote()
+	}
+	if strings.HasPrefix(s[j.next:], ">") && j.breaksLine() { // A block quotation goes on.
+		j.next = char.Skip(s, j.next, func(r rune) bool { return r == '>' || char.IsSpace(r) })
+	}
+	if j.nextWord < j.next { // Many stops may share a next word, which is sought only once.
+		j.nextWord = char.FindWord(s, j.next)
+	}
+}
+
+func (j *junction) before() string   { return j.Text[:j.stop] }
+func (j *junction) stops() string    { return j.Text[j.stop:j.closers] }
+func (j *junction) after() string    { return j.Text[j.nextWord:] }
+func (j *junction) hasClosers() bool { return j.end > j.closers }
+func (j *junction) hasSpace() bool   { return j.next > j.end }
+func (j *junction) breaksLine() bool { return strings.IndexByte(j.Text[j.end:j.next], j.Newline) >= 0 }
+
+// wordBefore returns the word that touches the stop, with its inner full stops
+// and apostrophes. Of a very long word it returns only the end.
+func (j *junction) wordBefore() string {
+	const maxLetters = 16 // more than any abbreviation has
+	s, i := j.before(), j.stop
+	first := max(j.firstWord, i-2*maxLetters*char.MaxColumnBytes)
+	for letters := 0; i > first && letters < maxLetters; {
+		r, size := utf8.DecodeLastRuneInString(s[:i])
+		if token.StartsWord(r) || (r == '.' || r == '\'' || r == '’') && i < j.stop {
+			letters++
+		} else if !char.IsAttached(r) {
+			break
+		}
+		i -= size
+	}
+	return s[char.FindWord(s, i):]
+}
