@@ -13,7 +13,7 @@ import (
 
 // IsStop reports whether r can end a sentence.
 func IsStop(r rune) bool {
-	return r == '.' || r == '!' || r == '?' || r == '…' || r == '‼' || r == '‽' || IsFirmStop(r)
+	return r == '.' || r == '!' || r == '?' || r >= utf8.RuneSelf && (IsFirmStop(r) || strings.ContainsRune("…‼‽", r))
 }
 
 // IsFirmStop reports whether r is a stop that abbreviates nothing and needs no
@@ -52,6 +52,9 @@ func IsSpace(r rune) bool {
 
 // IsDigit reports whether r is an ASCII digit.
 func IsDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+// IsASCIILetter reports whether b is a letter from A to Z, in either case.
+func IsASCIILetter(b byte) bool { return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' }
 
 // IsAttached reports whether r is part of the character before it: a combining
 // mark, or the vowel or final of a decomposed Korean syllable.
@@ -129,6 +132,9 @@ func isGraphicASCII(b byte) bool { return ' ' < b && b < utf8.RuneSelf }
 
 // FindWord returns the offset of the first word of s from i on, or len(s).
 func FindWord(s string, i int) int {
+	if i < len(s) && IsASCIILetter(s[i]) {
+		return i
+	}
 	return Skip(s, i, func(r rune) bool { return !token.StartsWord(r) })
 }
 
@@ -158,7 +164,7 @@ func Columns(s string, limit int) int {
 	return min(n, limit)
 }
 
-// arePrintableASCII tests eight bytes at once, which halves the time for wrapped text.
+// arePrintableASCII tests eight bytes at once, for the sake of wrapped text.
 func arePrintableASCII(s string) bool {
 	const eachByte = 0x0101010101010101
 	x := binary.LittleEndian.Uint64([]byte(s))

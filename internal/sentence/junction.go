@@ -45,7 +45,10 @@ func (j *junction) stops() string    { return j.Text[j.stop:j.closers] }
 func (j *junction) after() string    { return j.Text[j.nextWord:] }
 func (j *junction) hasClosers() bool { return j.end > j.closers }
 func (j *junction) hasSpace() bool   { return j.next > j.end }
-func (j *junction) breaksLine() bool { return strings.IndexByte(j.Text[j.end:j.next], j.Newline) >= 0 }
+func (j *junction) breaksLine() bool {
+	space := j.Text[j.end:j.next]
+	return space != " " && strings.IndexByte(space, j.Newline) >= 0
+}
 
 // wordBefore returns the word that touches the stop, with its inner full stops
 // and apostrophes. Of a very long word it returns only the end.
@@ -53,7 +56,10 @@ func (j *junction) wordBefore() string {
 	const maxLetters = 16 // more than any abbreviation has
 	s, i := j.before(), j.stop
 	first := max(j.firstWord, i-2*maxLetters*char.MaxColumnBytes)
-	for letters := 0; i > first && letters < maxLetters; {
+	for i > max(first, j.stop-maxLetters) && char.IsASCIILetter(s[i-1]) { // Most words need no decoding.
+		i--
+	}
+	for letters := j.stop - i; i > first && letters < maxLetters; {
 		r, size := utf8.DecodeLastRuneInString(s[:i])
 		if token.StartsWord(r) || (r == '.' || r == '\'' || r == '’') && i < j.stop {
 			letters++

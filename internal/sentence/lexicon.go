@@ -75,13 +75,7 @@ func standsAlone(word, rest string) bool {
 // abbreviation returns the roles of a word as an abbreviation, whether it is
 // listed or has the shape of one.
 func (x *Lexicon) abbreviation(word string, inLowerCase bool) lang.Role {
-	x.key = x.key[:0]
-	i := max(strings.LastIndexByte(word, '\''), strings.LastIndex(word, "’"))
-	word = word[char.FindWord(word, max(i, 0)):]
-	if word == "" || char.IsDigit(rune(word[len(word)-1])) || i >= 0 && char.Fits(word, 1) { // "l'art.", not "Li's."
-		return 0
-	}
-	short := x.foldParts(word)
+	word, short := x.foldDotted(word)
 	roles, first := x.RolesOf(x.key), char.FirstRune(word)
 	if roles&lang.Capitalized != 0 && !inLowerCase && !char.IsCapital(first) {
 		roles = 0
@@ -103,9 +97,23 @@ func (x *Lexicon) abbreviation(word string, inLowerCase bool) lang.Role {
 	return roles
 }
 
-// foldParts puts a word such as "Ph.D" into x.key in the form of the lists, and
-// reports whether each of its parts is at most two letters.
-func (x *Lexicon) foldParts(word string) (short bool) {
+// foldDotted puts a word such as "Ph.D" into x.key in the form of the lists, or
+// nothing if it can be no abbreviation. It returns the word without any elision,
+// and whether each of its parts is at most two letters.
+func (x *Lexicon) foldDotted(word string) (bare string, short bool) {
+	x.key = x.key[:0]
+	for i := 0; i < len(word) && char.IsASCIILetter(word[i]); i++ { // Most words need no scanner.
+		x.key = append(x.key, word[i]|('a'-'A'))
+	}
+	if word != "" && len(x.key) == len(word) {
+		return word, len(word) <= 2
+	}
+	x.key = x.key[:0]
+	i := max(strings.LastIndexByte(word, '\''), strings.LastIndex(word, "’"))
+	word = word[char.FindWord(word, max(i, 0)):]
+	if word == "" || char.IsDigit(rune(word[len(word)-1])) || i >= 0 && char.Fits(word, 1) { // "l'art.", not "Li's."
+		return word, false
+	}
 	short = true
 	for part := range strings.SplitSeq(word, ".") {
 		folded, _ := x.Fold(part)
@@ -113,5 +121,5 @@ func (x *Lexicon) foldParts(word string) (short bool) {
 		short = short && char.Fits(part, 2) && !char.IsDigit(char.FirstRune(part))
 	}
 	x.key = x.key[:len(x.key)-1]
-	return short
+	return word, short
 }

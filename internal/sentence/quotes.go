@@ -50,6 +50,9 @@ func isStopOrCloser(r rune) bool { return char.IsStop(r) || char.IsCloser(r) }
 // skipClosers returns the end of the closing marks at s[i:], with notes such
 // as "[2]" and the spaced guillemet of French.
 func skipClosers(s string, i int) int {
+	if len(s) > i+1 && s[i] == ' ' && char.IsASCIILetter(s[i+1]) {
+		return i // Most stops have none.
+	}
 	for from := -1; from < i; {
 		from, i = i, char.Skip(s, i, char.IsCloser)
 		if strings.HasPrefix(s[i:], "[") {

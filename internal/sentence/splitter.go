@@ -56,8 +56,15 @@ var startsMark = [256]bool{
 	0xc2: true, 0xd6: true, 0xd8: true, 0xdb: true, 0xe0: true, 0xe1: true, 0xe2: true, 0xe3: true, 0xef: true,
 }
 
-// findMark returns the next offset at which a mark may start, or len(s).
+// findMark returns the next offset at which a mark may start, or len(s). Most of
+// the splitter's time is spent here, so it takes four bytes at a step.
 func findMark(s string, i int) int {
+	for ; i+4 <= len(s); i += 4 {
+		b := s[i : i+4]
+		if startsMark[b[0]] || startsMark[b[1]] || startsMark[b[2]] || startsMark[b[3]] {
+			break
+		}
+	}
 	for i < len(s) && !startsMark[s[i]] {
 		i++
 	}
