@@ -4,6 +4,7 @@ package char
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,6 +28,22 @@ func IsFirmStop(r rune) bool {
 		return true
 	}
 	return false
+}
+
+// IsBorrowedStop reports whether r ends a sentence after the text before it: Greek
+// asks with a semicolon, and Armenian is often typed with a colon for its stop.
+func IsBorrowedStop(before string, r rune) bool {
+	const greekQuestionMark = 0x37e
+	script := unicode.Greek
+	switch {
+	case r != ':' && r != ';' && r != greekQuestionMark, before == "" || before[len(before)-1] < utf8.RuneSelf:
+		return false
+	case r == ':':
+		script = unicode.Armenian
+	}
+	before = strings.TrimRightFunc(before, IsAttached)
+	last, size := utf8.DecodeLastRuneInString(before)
+	return unicode.Is(script, last) && unicode.Is(script, LastRune(before[:len(before)-size])) // One is a symbol.
 }
 
 // IsCloser reports whether r belongs to the sentence whose stop it touches.
@@ -130,6 +147,11 @@ func TrimSpaceRight(s string) string {
 
 func isGraphicASCII(b byte) bool { return ' ' < b && b < utf8.RuneSelf }
 
+// HasAnyPrefix reports whether s starts with one of the prefixes.
+func HasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
 // FindWord returns the offset of the first word of s from i on, or len(s).
 func FindWord(s string, i int) int {
 	if i < len(s) && IsASCIILetter(s[i]) {
@@ -172,7 +194,9 @@ func arePrintableASCII(s string) bool {
 }
 
 // Fits reports whether s is at most limit columns wide.
-func Fits(s string, limit int) bool { return len(s) <= limit || Columns(s, limit+1) <= limit }
+func Fits(s string, limit int) bool {
+	return len(s) <= limit || len(s) <= (limit+1)*MaxColumnBytes && Columns(s, limit+1) <= limit
+}
 
 // EndsInStop reports whether s ends in a stop, perhaps with closing marks and
 // a note such as "[2]" after it.
@@ -185,7 +209,7 @@ func EndsInStop(s string) bool {
 	for s != "" {
 		r, size := utf8.DecodeLastRuneInString(s)
 		if token.StartsWord(r) && r < utf8.RuneSelf || !IsCloser(r) && !IsSpace(r) {
-			return IsStop(r)
+			return IsStop(r) || IsBorrowedStop(s[:len(s)-size], r)
 		}
 		s = s[:len(s)-size]
 	}

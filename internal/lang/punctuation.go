@@ -25,12 +25,14 @@ const (
 	Speech                       // follows a quotation and its speaker: "“Why?” Li asked"
 	Author                       // comes before a name in a byline: "By"
 	Credit                       // starts a line about the text: "Published", "Photo"
+	Lettered                     // comes before a letter that is no initial: "vitamin C"
+	Time                         // has a capital, and goes on with a time: "5 p.m. Monday"
 	Capitalized                  // is listed with a capital, and is a plain word without: "Ms", "20 ms"
 )
 
 var roleHeadings = []string{
 	"[leading]", "[ambiguous]", "[trailing]", "[counting]", "[opener]", "[name]", "[label]", "[dated]", "[speech]",
-	"[author]", "[credit]",
+	"[author]", "[credit]", "[lettered]", "[time]",
 }
 
 // Punctuation is how a language is punctuated.
@@ -40,6 +42,8 @@ type Punctuation struct {
 	roles    []Role
 	// Ordinals is set where a full stop makes a number ordinal.
 	Ordinals bool
+	// NumeralsLead is set where a ruler's numeral comes before the name.
+	NumeralsLead bool
 	// CapitalNouns is set where a capital is no sign of a new sentence.
 	CapitalNouns bool
 }
@@ -47,16 +51,18 @@ type Punctuation struct {
 //go:embed punctuation/*.txt
 var punctuationFiles embed.FS
 
-// Punctuation returns the tables of the language, which for nil is English.
+// Punctuation returns the tables of the language, or those of English if it is
+// not known.
 func (l *Language) Punctuation() *Punctuation {
-	if l == nil {
+	if l == nil || l.code == Undetermined {
 		l = byCode("en")
 	}
 	l.punctuationOnce.Do(func() {
 		p := &l.punctuation
 		p.Language = l
-		p.Ordinals = slices.Contains([]string{"da", "de", "fi", "hu", "no", "tr"}, l.code)
-		p.CapitalNouns = l.code == "de"
+		p.Ordinals = l.isOneOf("bs cs da de et fi fo hr hu is lv no sk sl sr tr")
+		p.NumeralsLead = l.isOneOf("hu tr")
+		p.CapitalNouns = l.isOneOf("de lb")
 		p.words.Grow(512)
 		for _, file := range []string{"common", l.code} {
 			list, _ := punctuationFiles.ReadFile("punctuation/" + file + ".txt") // Not every language has its own.

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -58,7 +57,7 @@ func (p *parser) itemMarks(s string) int {
 	if n == len(s) || !char.IsSpace(char.FirstRune(s[n:])) {
 		return 0
 	}
-	if hasAnyPrefix(s[n:], " [ ] ", " [x] ", " [X] ") {
+	if char.HasAnyPrefix(s[n:], " [ ] ", " [x] ", " [X] ") {
 		return n + len(" [x] ")
 	}
 	return n
@@ -118,10 +117,8 @@ func isMarkup(s string) bool {
 	return char.FindWord(s, 0) == len(s) && isRule(s)
 }
 
-func isAddress(s string) bool { return hasAnyPrefix(s, "http://", "https://", "www.", "/", "./", "#") }
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+func isAddress(s string) bool {
+	return char.HasAnyPrefix(s, "http://", "https://", "www.", "/", "./", "#")
 }
 
 func onlyTags(s string) bool {

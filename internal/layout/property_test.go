@@ -52,7 +52,7 @@ var (
 		" ", " ", " ", " ", "\n", "\n", "\n\n", "\t", "    ", "\u00a0", ".", ". ", ". ", "? ", "!", "...", "…", "。", "।", ",", ":",
 		`"`, "'", "“", "”", "« ", " »", "「", "」", "(", ")", "[1]", "`", "```", "- ", "# ", "> ", "|", "---", "**", "<b>", "1", "3. ", "1999",
 		"The", "the", "river", "I", "É", "é", "à", "Été", "ÉTÉ", "déjà", "Dr", "etc", "U.S", "pág", "März", "IV", "By", "said", "Chapter", "Über",
-		"雨", "と", "ど", "비가", "й", "the flood of the élite café ran on and on", "ALL OF IT IN CAPITALS",
+		":)", ";", "πλοίο", "Biol", "p.m", "ฝนตกหนักตลอดทั้งวัน", "雨", "と", "ど", "비가", "й", "the flood of the élite café ran on and on", "ALL OF IT IN CAPITALS",
 	}), 0, 60), func(pieces []string) string { return strings.Join(pieces, "") })
 )
 
@@ -94,6 +94,7 @@ func FuzzAppendSentences(f *testing.F) {
 var repetitions = []string{
 	".", ". ", " ", "\n", "(", ")", "[", `"`, "`", "«", "。", "a", "\u0301", "> ", "<", "-", "\t", "|",
 	".)", ". (", "? ( ", ". »", `. " `, `."A`, ".[1", "a.", "A. ", "1. ", "no. ", "a\n", "A\n", "- a\n", "```\n", "<!--\n", "    a\n", "(a. ", "a (", "a «",
+	"😍", "😍 ", ":) ", ";", "ก ", "่", "αα; ", "Ab. ", "a.1", ": 1. ", "a 2. ", "a A. Bb ", `雨。"`, "《", `." (`,
 }
 
 func TestSentencesOfLongRepetitions(t *testing.T) {

@@ -10,15 +10,16 @@ import (
 // endsAtFullStop is endsSentence for one full stop with white space after it.
 func (j *junction) endsAtFullStop() bool {
 	word, next := j.wordBefore(), j.after()
-	roles, number := j.words.abbreviation(word, j.inLowerCase()), char.IsNumber(word)
+	roles, number := j.abbreviation(word), char.IsNumber(word)
 	switch {
 	case roles&lang.Leading != 0 && !j.hasClosers(): // Dr.‸ Li
 		return false
 	case j.endsLine() && (j.inLowerCase() || roles == 0 || !char.StartsLower(next)):
 		return true
-	case number && (j.numbersLine(word) || j.isDate(word)), j.countsNumber(roles):
+	case number && (j.numbersLine(word) || j.isDate(word) || j.numbersStep(word)), j.countsNumber(roles),
+		j.inCitedTitle(word), j.citesVolume(word):
 		return false
-	case number && j.words.CapitalNouns: // der 1.‸ FC Köln
+	case number && j.words.CapitalNouns, j.words.NumeralsLead && char.IsRoman(word): // der 1.‸ FC Köln; IV.‸ Murat
 		return j.openerFollows()
 	case number && j.words.Ordinals, roles&lang.Trailing != 0:
 		return j.capitalFollows()
@@ -56,7 +57,7 @@ func (j *junction) openerFollows() bool {
 	if j.inLowerCase() && char.StartsLower(j.after()) || j.inCapitals() {
 		return j.words.isListedOpener(j.after())
 	}
-	return j.words.Opens(j.after())
+	return j.words.Opens(j.after()) || !j.words.hasStopList() && j.isSmallElsewhere(j.after())
 }
 
 // We sell pears, etc.‸ and buy figs, etc. ¦Prices vary.
@@ -74,9 +75,12 @@ func (j *junction) startsWithoutCapital() bool {
 		j.next < j.nextWord && char.SecondRune(j.after()) == ' ' && j.words.Language.Code() == "nl"
 }
 
-// The soln.‸ was heated. We tried it. ¦gzip was faster.
+// The soln.‸ was heated. We tried it. ¦gzip was faster. The tests pass. ¦i will merge.
 func (j *junction) isCarelessEnd(word string, roles lang.Role) bool {
 	const maxAbbreviation = 4 // letters in most of those that are not listed
-	return !j.hasClosers() && j.next == j.nextWord && !j.words.CapitalNouns &&
-		(!char.Fits(word, maxAbbreviation) || roles == 0 && j.words.IsFunctionWord(j.words.key))
+	if j.hasClosers() || j.next < j.nextWord || j.words.CapitalNouns {
+		return false
+	}
+	return !char.Fits(word, maxAbbreviation) ||
+		roles == 0 && (j.words.IsFunctionWord(j.words.key) || j.words.isListedOpener(j.after()))
 }

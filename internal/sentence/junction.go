@@ -17,18 +17,24 @@ type junction struct {
 	stop, closers    int // a run of stops, and the closing marks after it
 	end              int // of those marks
 	next, nextWord   int // of the sentence that would follow
+	titleEnd         int // of the last cited title
+	counted, quotes  int // how far straight quotation marks were counted, and their number
 }
 
-// moveTo moves the junction to the stop at offset i.
-func (j *junction) moveTo(i int) {
-	s := j.Text
-	j.stop, j.closers = i, char.Skip(s, i, char.IsStop)
-	if char.IsFirmStop(char.FirstRune(s[i:])) {
-		j.end = skipWideClosers(s, j.closers)
+// moveTo moves the junction to the stops from one offset to another.
+func (j *junction) moveTo(stop, closers int) {
+	j.stop, j.closers = stop, closers
+	if char.IsFirmStop(char.FirstRune(j.stops())) {
+		j.endAt(j.skipWideClosers())
 	} else {
-		j.end = skipClosers(s, j.closers)
+		j.endAt(skipClosers(j.Text, closers))
 	}
-	j.next = char.SkipSpace(s, j.end)
+}
+
+// endAt sets where the sentence would end, and finds the start of the next.
+func (j *junction) endAt(end int) {
+	s := j.Text
+	j.end, j.next = end, char.SkipSpace(s, end)
 	if j.next == j.closers+1 && j.next < len(s) {
 		j.placeQuote()
 	}
@@ -50,10 +56,16 @@ func (j *junction) breaksLine() bool {
 	return space != " " && strings.IndexByte(space, j.Newline) >= 0
 }
 
+// wordBehind returns what stands before the word at the stop, back to a space.
+func (j *junction) wordBehind(word string) string {
+	head := j.Text[max(j.firstWord, j.stop-len(word)-MaxListed) : j.stop-len(word)]
+	head = char.TrimSpaceRight(head)
+	return head[char.FindWord(head, max(0, strings.LastIndexFunc(head, char.IsSpace))):]
+}
+
 // wordBefore returns the word that touches the stop, with its inner full stops
 // and apostrophes. Of a very long word it returns only the end.
 func (j *junction) wordBefore() string {
-	const maxLetters = 16 // more than any abbreviation has
 	s, i := j.before(), j.stop
 	first := max(j.firstWord, i-2*maxLetters*char.MaxColumnBytes)
 	for i > max(first, j.stop-maxLetters) && char.IsASCIILetter(s[i-1]) { // Most words need no decoding.

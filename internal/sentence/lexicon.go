@@ -2,7 +2,6 @@ package sentence
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/lexspace/lexspace/internal/char"
 	"github.com/lexspace/lexspace/internal/lang"
@@ -16,16 +15,23 @@ const MaxListed = 64
 // safe for concurrent use. Call Reset first.
 type Lexicon struct {
 	*lang.Punctuation
+	Own Abbreviations // the caller's
+
+	english bool // is the language, and not only the source of the tables
+	unknown bool // the language, for which English tables stand in
 	scanner token.Scanner
-	key     []byte // the last word given to abbreviation, folded
+	key     []byte // the last word given to foldDotted
 }
 
 // Reset sets the language, and lets go of the last text.
 func (x *Lexicon) Reset(l *lang.Language) {
-	x.Punctuation = l.Punctuation()
+	x.Punctuation, x.Own = l.Punctuation(), nil
+	x.english, x.unknown = l.Code() == "en", l == nil || l.Code() == lang.Undetermined
 	x.scanner.Rules = x.Language.Rules()
 	x.scanner.Reset("")
 }
+
+func (x *Lexicon) hasStopList() bool { return !x.unknown && x.Language.HasStemmer() }
 
 // Fold returns the first word of s in the form of the lists, and what follows
 // it. The next call overwrites the word.
@@ -70,56 +76,4 @@ func (x *Lexicon) isListedOpener(s string) bool {
 // standsAlone reports whether a word is neither part of a compound nor an initial.
 func standsAlone(word, rest string) bool {
 	return !strings.HasPrefix(rest, "-") && (!strings.HasPrefix(rest, ".") || !char.Fits(word, 1))
-}
-
-// abbreviation returns the roles of a word as an abbreviation, whether it is
-// listed or has the shape of one.
-func (x *Lexicon) abbreviation(word string, inLowerCase bool) lang.Role {
-	word, short := x.foldDotted(word)
-	roles, first := x.RolesOf(x.key), char.FirstRune(word)
-	if roles&lang.Capitalized != 0 && !inLowerCase && !char.IsCapital(first) {
-		roles = 0
-	}
-	if roles&lang.Leading != 0 && char.IsAllCapitals(word) {
-		roles = roles&^lang.Leading | lang.Ambiguous // "MS" and "DR" are acronyms too.
-	}
-	roles &= lang.Leading | lang.Ambiguous | lang.Trailing | lang.Counting
-	switch {
-	case roles&^lang.Counting != 0 || !short:
-	case strings.Contains(word, "."):
-		roles |= lang.Ambiguous // "U.S."
-	case !char.Fits(word, 1):
-	case unicode.IsLower(first):
-		roles |= lang.Trailing // a unit or a variable
-	case char.IsCapital(first), !x.IsFunctionWord(x.key):
-		roles |= lang.Ambiguous // an initial
-	}
-	return roles
-}
-
-// foldDotted puts a word such as "Ph.D" into x.key in the form of the lists, or
-// nothing if it can be no abbreviation. It returns the word without any elision,
-// and whether each of its parts is at most two letters.
-func (x *Lexicon) foldDotted(word string) (bare string, short bool) {
-	x.key = x.key[:0]
-	for i := 0; i < len(word) && char.IsASCIILetter(word[i]); i++ { // Most words need no scanner.
-		x.key = append(x.key, word[i]|('a'-'A'))
-	}
-	if word != "" && len(x.key) == len(word) {
-		return word, len(word) <= 2
-	}
-	x.key = x.key[:0]
-	i := max(strings.LastIndexByte(word, '\''), strings.LastIndex(word, "’"))
-	word = word[char.FindWord(word, max(i, 0)):]
-	if word == "" || char.IsDigit(rune(word[len(word)-1])) || i >= 0 && char.Fits(word, 1) { // "l'art.", not "Li's."
-		return word, false
-	}
-	short = true
-	for part := range strings.SplitSeq(word, ".") {
-		folded, _ := x.Fold(part)
-		x.key = append(append(x.key, folded...), '.')
-		short = short && char.Fits(part, 2) && !char.IsDigit(char.FirstRune(part))
-	}
-	x.key = x.key[:len(x.key)-1]
-	return word, short
 }

@@ -13,7 +13,7 @@ import (
 const maxQuotation, maxAside = 80, 160
 
 // The marks that open an enclosure, and in the same order those that close it.
-const openingMarks, closingMarks = "([（`\"“„«»「『", ")]）`\"”“»«」』"
+const openingMarks, closingMarks = "([（`\"“„«»「『《〈", ")]）`\"”“»«」』》〉"
 
 func isBracket(r rune) bool { return r == '(' || r == '[' || r == '（' }
 
@@ -23,7 +23,8 @@ func isBracket(r rune) bool { return r == '(' || r == '[' || r == '（' }
 func skipEnclosed(s string, i int) (resume, closer int) {
 	r, size := utf8.DecodeRuneInString(s[i:])
 	from, pair, limit := i+size, strings.IndexRune(openingMarks, r), maxQuotation
-	if isBracket(r) || r == '`' {
+	whole := r == '`' || r == '《' || r == '〈' // Code and titles end no sentence.
+	if isBracket(r) || whole {
 		limit = maxAside
 	}
 	if pair < 0 || limit == maxQuotation && !opensQuotation(s, i, from) {
@@ -39,7 +40,7 @@ func skipEnclosed(s string, i int) (resume, closer int) {
 		return from, from
 	}
 	body := strings.TrimRightFunc(char.TrimSpaceRight(inside), isStopOrCloser)
-	if r == '`' || !strings.ContainsFunc(inside[len(body):], char.IsStop) {
+	if whole || !strings.ContainsFunc(inside[len(body):], char.IsStop) {
 		return from + len(inside) + len(closing), from
 	}
 	return from + len(body), from + len(inside)
@@ -70,11 +71,16 @@ func skipClosers(s string, i int) int {
 }
 
 // skipWideClosers is skipClosers after a firm stop. With no space to tell, a
-// narrow mark opens the next sentence.
-func skipWideClosers(s string, i int) int {
-	i = char.Skip(s, i, func(r rune) bool { return char.IsWideCloser(r) || char.IsStop(r) })
+// narrow mark opens the next sentence, unless it is the second of a pair.
+func (j *junction) skipWideClosers() int {
+	s := j.Text
+	i := char.Skip(s, j.closers, func(r rune) bool { return char.IsWideCloser(r) || char.IsStop(r) })
 	if end := char.Skip(s, i, char.IsCloser); end == len(s) || char.IsSpace(char.FirstRune(s[end:])) {
 		return end
+	}
+	j.counted, j.quotes = i, j.quotes+strings.Count(s[j.counted:i], `"`)
+	if s[i] == '"' && j.quotes%2 == 1 {
+		return i + 1
 	}
 	return i
 }
@@ -89,7 +95,7 @@ func opensQuotation(s string, i, from int) bool {
 	case mark == "«":
 		after = char.FirstRune(s[char.SkipSpace(s, from):])
 	}
-	apart := i == 0 || char.IsSpace(before) || strings.ContainsRune("([-—", before) ||
+	apart := i == 0 || char.IsSpace(before) || strings.ContainsRune("([-—：，", before) ||
 		char.IsStop(before) && char.IsCapital(after)
 	return apart && !char.IsSpace(after) && !strings.ContainsRune(",;:.!?)", after)
 }
@@ -98,6 +104,7 @@ func opensQuotation(s string, i, from int) bool {
 // to, where it has a space on both sides or on neither.
 func (j *junction) placeQuote() {
 	switch s := j.Text; {
+	case char.IsFirmStop(char.FirstRune(j.stops())):
 	case s[j.closers] == '"' && char.IsCapital(char.FirstRune(s[j.next:])) && !j.closesQuotation(j.closers):
 		j.end, j.next = j.closers, j.closers
 	case s[j.closers] == ' ' && s[j.next] == '"' && !opensQuotation(s, j.next, j.next+1) && j.closesQuotation(j.next):

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/lexspace/lexspace/internal/char"
 	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/token"
@@ -13,14 +15,20 @@ import (
 // close an aside in the middle of it.
 func (j *junction) endsSentence(closesAside bool) bool {
 	switch {
-	case j.morePunctuationFollows():
+	case j.morePunctuationFollows(), j.sourceFollowsQuotation():
 		return false
+	case j.stops() == "":
+		return j.hasSpace() && j.spaceEndsThaiSentence()
+	case smileyLength(j.stops()) > 0:
+		return j.smileyEndsSentence()
 	case closesAside:
 		return j.asideEndsSentence()
 	case j.isFirm():
-		return !j.isWideDecimalPoint() && !j.particleFollowsQuotation()
+		return !j.isWideDecimalPoint() && !j.particleFollowsQuotation() && !j.attributionFollows()
 	case !j.hasSpace():
-		return j.lostItsSpace()
+		return j.lostItsSpace() || j.endsAfterNotes()
+	case j.particleFollowsQuotation():
+		return false
 	case j.stops() == "." && !strings.HasSuffix(j.before(), ". "):
 		return j.endsAtFullStop()
 	case j.endsLine():
@@ -39,7 +47,7 @@ func (j *junction) morePunctuationFollows() bool {
 	if char.IsStop(r) {
 		return !j.hasSpace() || !token.StartsWord(char.FirstRune(j.Text[j.next+1:])) // but not ".NET"
 	}
-	return r == ',' || r == ';' || r == ':' || r == '、' || r == '，'
+	return r == ',' || r == ';' || r == ':' || r == '&' || r == '、' || r == '，'
 }
 
 // He ate ten (!)‸ Danish pastries (he was hungry.) ¦The rest went stale.
@@ -61,10 +69,28 @@ func (j *junction) isWideDecimalPoint() bool {
 		unicode.IsDigit(char.FirstRune(j.Text[j.end:]))
 }
 
-// 「元気？」‸と言った。
+// 「元気？」‸と言った。그는 "비가 온다."‸고 말했다.
 func (j *junction) particleFollowsQuotation() bool {
-	rest, to := strings.CutPrefix(j.Text[j.end:], "と") // A decomposed ど starts so too.
-	return j.hasClosers() && (to && !char.IsAttached(char.FirstRune(rest)) || strings.HasPrefix(j.Text[j.end:], "って"))
+	s := j.Text[j.next:]
+	if !j.hasClosers() || !char.IsWide(char.FirstRune(s)) {
+		return false
+	}
+	if !j.hasSpace() && unicode.Is(unicode.Hangul, char.FirstRune(s)) {
+		return true // Korean parts its words with spaces, so this is an ending.
+	}
+	s = norm.NFC.String(s[:min(len(s), MaxListed)])
+	return char.HasAnyPrefix(s, "と", "って", "라고", "라며", "라는", "이라고", "하고 ", "하며 ", "고 ", "며 ")
+}
+
+// “船已经到了。”‸她说。
+func (j *junction) attributionFollows() bool {
+	const maxClause = 12 * len("她")
+	if !j.hasClosers() || j.start == j.firstWord { // The quotation does not open the sentence.
+		return false
+	}
+	s := j.Text[j.next:min(len(j.Text), j.next+maxClause)]
+	end := char.Skip(s, 0, token.StartsWord)
+	return strings.ContainsRune("说說道问問答喊", char.LastRune(s[:end])) && char.HasAnyPrefix(s[end:], "。", "，")
 }
 
 // It was the end.¦The next day we used errors.‸Is on example.‸Org.
@@ -74,7 +100,7 @@ func (j *junction) lostItsSpace() bool {
 		return false
 	}
 	word := j.wordBefore()
-	if j.words.abbreviation(word, false)&^lang.Counting != 0 || strings.Contains(word, ".") {
+	if j.abbreviation(word)&^lang.Counting != 0 || strings.Contains(word, ".") {
 		return false
 	}
 	_, rest := j.words.Fold(next)
@@ -122,8 +148,35 @@ func (j *junction) speakerFollows() bool {
 	return false
 }
 
-// he said no. ¦why? ¦nobody knows.
-func (j *junction) inLowerCase() bool { return unicode.IsLower(char.FirstRune(j.Text[j.firstWord:])) }
+// Great hotel :) ¦We will be back. I 😍‸ New York.
+func (j *junction) smileyEndsSentence() bool {
+	emoji := j.stops()[0] > unicode.MaxASCII
+	return j.hasSpace() && (j.words.Opens(j.after()) || !emoji && char.IsCapital(char.FirstRune(j.after())))
+}
+
+// smileyLength returns the bytes of the ":)", ";-D" or emoji that s starts with.
+func smileyLength(s string) int {
+	if !strings.HasPrefix(s, ":") && !strings.HasPrefix(s, ";") {
+		return char.Skip(s, 0, func(r rune) bool { return 0x1f300 <= r && r <= 0x1faff })
+	}
+	mouth := strings.TrimPrefix(s[1:], "-")
+	if mouth == "" || !strings.Contains(")(DP", mouth[:1]) {
+		return 0
+	}
+	if rest := strings.TrimLeft(mouth, mouth[:1]); rest == "" || char.IsSpace(char.FirstRune(rest)) {
+		return len(s) - len(rest)
+	}
+	return 0
+}
+
+// he said no. ¦why? ¦96 people died. ¦nobody knows.
+func (j *junction) inLowerCase() bool {
+	s := j.before()[j.firstWord:]
+	if char.IsDigit(char.FirstRune(s)) && !j.words.CapitalNouns && char.Fits(s, maxAside) {
+		return strings.ContainsFunc(s, unicode.IsLower) && !strings.ContainsFunc(s, char.IsCapital)
+	}
+	return unicode.IsLower(char.FirstRune(s))
+}
 
 // MR.‸ LI WENT TO THE U.K. ¦THE TRIP WAS LONG.
 func (j *junction) inCapitals() bool {
@@ -143,4 +196,8 @@ func startsInCapitals(s string) bool {
 	return true
 }
 
-func leadingWord(s string) string { return s[:char.Skip(s, 0, token.StartsWord)] }
+// leadingWord returns the letters that s starts with, or the first of very many.
+func leadingWord(s string) string {
+	s = s[:min(len(s), 2*MaxListed)]
+	return s[:char.Skip(s, 0, func(r rune) bool { return token.StartsWord(r) || char.IsAttached(r) })]
+}

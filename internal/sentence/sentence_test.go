@@ -13,11 +13,13 @@ import (
 	"github.com/lexspace/lexspace/internal/testkit"
 )
 
-func split(t *testing.T, s, language string) (sentences []string) {
+func split(t *testing.T, s, language string, own ...string) (sentences []string) {
 	l, err := lang.Parse(language)
 	testkit.OK(t, err)
 	var words sentence.Lexicon
 	words.Reset(l)
+	words.Own, err = sentence.NewAbbreviations(own)
+	testkit.OK(t, err)
 	sentence.Split(sentence.Paragraph{Text: s, Newline: '\n'}, &words, func(start, end int) bool {
 		sentences = append(sentences, s[start:end])
 		return true
@@ -42,6 +44,13 @@ var cases = map[string][]string{
 		"बारिश हुई।¦ हम घर पर रहे॥¦ क्या तुम आए?¦ हाँ।",
 		"یہ کتاب ہے۔¦ وہ قلم ہے۔",
 		"Έβρεξε χθες.¦ Σήμερα έχει ήλιο.",
+		"Πού είναι το πλοίο;¦ Έφυγε χθες.¦ Ο κ. Νίκος ήρθε.",
+		"Բարև:¦ Ես տանն եմ:",
+		"W 1990 r. Anna wyjechała do kościoła św. Jana.",
+		"วันนี้ฝนตกหนักตลอดทั้งวันในกรุงเทพมหานคร¦ ชาวเมืองจำนวนมากต้องอยู่บ้านตั้งแต่เวลา 8 นาฬิกา และรอให้น้ำลด",
+		"สวัสดีครับ¦ ผมเกิดเมื่อ พ.ศ. 2530",
+		`"船已经到了。"她说。¦"好。"¦他走了。¦他说："不行。"¦我看了《你好！明天》和《走吧！》这两本书。`,
+		`그는 "비가 온다."고 말했다.¦ "왜?" 라고 물었다.¦ "몰라."¦ 그는 갔다.`,
 	},
 	"en": {
 		// Abbreviations and initials
@@ -63,6 +72,21 @@ var cases = map[string][]string{
 		"The soln. was heated.",
 		"Sales fell.¦ iPhone sales rose.¦ `go vet` passes.",
 		"We tried it.¦ gzip was faster.",
+		"Lemons are rich in vitamin C.¦ Sailors ate them.¦ It reached 40°C.¦ Engineers left.",
+		"It boils at 300 K.¦ Samples melt.¦ In 1990 J. Park cut R&D.¦ Profits fell.",
+		"Many sailors live on deck C.¦ Sailors like it.",
+		"We shut at 5 p.m.¦ Customers know.¦ At 6 p.m. Li left.¦ We shut at 5 p.m. Monday, or at 4 p.m. ET.",
+		"We fix α; Li does not.",
+		// Citations, notes and steps
+		"See Hale v. Pacific Fed. Sav. & Loan Assn., 12 Cal. 3d 410.¦ It is in J. Biol. Chem. 12.",
+		"He left Rome.¦ Fig. 3 shows why.¦ I saw Tom.¦ Run.¦ Hide.¦ It came on 12 May.¦ 20 were sold.",
+		`He wrote "it is done." (Lee 55).¦ She wrote "it is not."¦ (Both were wrong.)`,
+		"It rose under pressure.12¦ It fell later.3,4¦ See Fig.3 Above and Python 3.12 Final.",
+		"Steps: 1. Open the lid 2. Pour the water 3. Wait.¦ The score was 4.¦ Rating: 1.¦ Bad.",
+		// Careless text
+		"96 people died.¦ fans paid tribute.",
+		"The tests pass.¦ i will merge it now.",
+		"Great hotel :)¦ We will be back.¦ Nice. ;-)¦ Thanks 😍¦ We all 😍 New York.",
 		// Numbers and addresses
 		"Pi is 3.14 and e is 2.718.¦ Version 1.2.3 costs $4.50.¦ It came in 2019.¦ 40 were sold.",
 		"He was 42.¦ She was 40.",
@@ -113,7 +137,11 @@ var cases = map[string][]string{
 	"pt": {"O sr. Silva e a Dra. Costa vivem na Av. Brasil desde o séc. XX.¦ V. Exa. sabe disso.¦ É verdade."},
 	"nl": {"Dhr. J. Van Dijk koopt o.a. Franse kaas, brood enz.¦ De rest staat op blz. 4.¦ 's Avonds eet hij."},
 	"da": {"Hr. Jensen kom den 3. maj med bl.a. Peter.¦ Han blev nr. 2.¦ Det var hans 5. løb, dvs. det sidste."},
-	"ru": {"А. С. Пушкин родился в 1799 г. в Москве.¦ Он писал стихи, прозу и т. д.¦ Его читают."},
+	"ru": {"А. С. Пушкин родился в 1799 г. в Москве.¦ Он писал стихи, прозу и т. д.¦ Его читают.", "Это было в 2010 г.¦ Цветы росли в г. Москве.¦ В 2011 г. Анна уехала."},
+	"el": {"Ο κ. Νίκος ήρθε.¦ Πού είναι το πλοίο;¦ Έφυγε χθες."},
+	"pl": {"W 1990 r. Anna wyjechała.¦ Wróciła do domu w 1995 r.¦ Padał śnieg, np. Tatry były białe."},
+	"cs": {"Šel na trh.¦ Koupil tzv. Pražskou šunku."},
+	"tr": {"Sultan IV. Murat geldi, bkz. Ek 2.¦ Yol 5 km.¦ Hava soğuk."},
 	"ar": {"هل تمطر؟¦ نعم.¦ وصل د. سمير اليوم."},
 }
 
@@ -131,6 +159,15 @@ func TestSplit(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestOwnAbbreviations(t *testing.T) {
+	const s = "Ask Bro. Li, DIPL.-KFM. Roth or loc. Émer. Park. They know."
+	if got := split(t, s, "en", "bro", "Dipl.-Kfm.", "Loc. émer."); len(got) != 2 || got[1] != "They know." {
+		t.Errorf("got %q", got)
+	}
+	_, err := sentence.NewAbbreviations([]string{"..."})
+	testkit.Fails(t, err, "no letter")
 }
 
 func FuzzSplit(f *testing.F) {
