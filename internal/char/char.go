@@ -174,16 +174,20 @@ func Columns(s string, limit int) int {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		i += size
-		switch {
-		case r == '\r', r == '\n', IsAttached(r):
-		case IsWide(r):
-			n += 2
-		default:
-			n++
-		}
+		i, n = i+size, n+Width(r)
 	}
 	return min(n, limit)
+}
+
+// Width returns the columns that r takes.
+func Width(r rune) int {
+	switch {
+	case r == '\r', r == '\n', IsAttached(r):
+		return 0
+	case IsWide(r):
+		return 2
+	}
+	return 1
 }
 
 // arePrintableASCII tests eight bytes at once, for the sake of wrapped text.

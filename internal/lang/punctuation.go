@@ -27,12 +27,14 @@ const (
 	Credit                       // starts a line about the text: "Published", "Photo"
 	Lettered                     // comes before a letter that is no initial: "vitamin C"
 	Time                         // has a capital, and goes on with a time: "5 p.m. Monday"
+	Subject                      // is a pronoun that starts a clause of speech: "we"
+	Connective                   // comes before such a pronoun: "so", "but"
 	Capitalized                  // is listed with a capital, and is a plain word without: "Ms", "20 ms"
 )
 
 var roleHeadings = []string{
 	"[leading]", "[ambiguous]", "[trailing]", "[counting]", "[opener]", "[name]", "[label]", "[dated]", "[speech]",
-	"[author]", "[credit]", "[lettered]", "[time]",
+	"[author]", "[credit]", "[lettered]", "[time]", "[subject]", "[connective]",
 }
 
 // Punctuation is how a language is punctuated.

@@ -9,7 +9,7 @@ import (
 
 // blocks reads the text a block of lines at a time.
 func (p *parser) blocks() {
-	for l := p.frontMatter(); l.start < len(p.text) && !p.cancelled; {
+	for l := p.frontMatter(); l.start < len(p.text) && p.step(0); {
 		if l.blank() {
 			l = p.lineAt(l.next)
 		} else {
@@ -137,7 +137,7 @@ func (p *parser) paragraph(first, next line) line {
 		p.inList = false
 	}
 	last, fresh := first, true
-	for !next.blank() {
+	for !next.blank() && p.step(0) {
 		if p.wrap.end <= last.end() && !p.wrapsAsBefore(last, next) {
 			p.survey(last, last.start > first.start && p.wrap.cased)
 		}

@@ -25,8 +25,7 @@ func (p *parser) markTitles() {
 	if len(all) < 2 {
 		return
 	}
-	for i := 0; i < len(all) && !p.cancelled; i++ {
-		p.poll(i)
+	for i := 0; i < len(all) && p.step(0); i++ {
 		s := all[i]
 		inLine := i+1 < len(all) && all[i+1].Start == s.End+1 && p.text[s.End-1:s.End+1] == ". "
 		if inLine && !isCopyright(p.textOf(s)) {

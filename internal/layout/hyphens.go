@@ -1,0 +1,111 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/lexspace/lexspace/internal/char"
+)
+
+// A hyphen at the end of a line may break a word or belong to it. The text's
+// other words decide: "har-bour" is mended, and "low-cost" keeps its hyphen.
+
+const softHyphen = "\u00ad"
+
+func inWord(r rune) bool { return unicode.IsLetter(r) || char.IsAttached(r) || r == '-' }
+
+// brokenWord returns the two parts of a word that a hyphen at the end of line a
+// leaves to be finished on line b, or nothing.
+func brokenWord(a, b line) (left, right string) {
+	head := strings.TrimRight(a.text, "-‐"+softHyphen)
+	if len(head) == len(a.text) || strings.HasSuffix(a.text, "--") || !char.StartsLower(b.text) {
+		return "", ""
+	}
+	left = head[len(strings.TrimRightFunc(head, inWord)):]
+	if !unicode.IsLetter(char.LastRune(left)) {
+		return "", ""
+	}
+	return left, b.text[:char.Skip(b.text, 0, inWord)]
+}
+
+var (
+	// compoundStarts are followed by a hyphen more often than they start a word.
+	compoundStarts = strings.Fields("well self non half ill so high low long short full cross third two three")
+	// conjunctions follow a hyphen that stands for a word: "pre- and post-war".
+	conjunctions = strings.Fields("and or und oder en och og")
+)
+
+// isCompound reports whether the parts of a broken word show by themselves that
+// the hyphen is part of it.
+func isCompound(left, right string) bool {
+	return strings.Contains(left+right, "-") || char.Fits(left, 1) || char.IsAllCapitals(left) ||
+		slices.Contains(compoundStarts, strings.ToLower(left)) || slices.Contains(conjunctions, right)
+}
+
+// spellings counts how often the text has, unbroken and in lower case, each
+// broken word, its compound, and its two parts.
+func (d *draft) spellings() map[string]int {
+	counts := map[string]int{}
+	var last line
+	for l := range d.written() {
+		if left, right := brokenWord(last, l); left != "" && d.step(4*(bytesPerEntry+len(left)+len(right))) {
+			left = strings.ToLower(left)
+			counts[left+right], counts[left+"-"+right] = 0, 0
+			counts[left], counts[right] = 0, counts[right]-1 // The break itself will be counted.
+		}
+		last = l
+	}
+	if len(counts) == 0 {
+		return counts
+	}
+	for word := range strings.FieldsFuncSeq(d.text, func(r rune) bool { return !inWord(r) }) {
+		word = strings.ToLower(word)
+		if n, wanted := counts[word]; wanted {
+			counts[word] = n + 1
+		}
+		if !d.step(0) {
+			break
+		}
+	}
+	return counts
+}
+
+// keepsHyphen reports whether a broken word is written with its hyphen.
+func keepsHyphen(left, right string, spellings map[string]int) bool {
+	const maxSyllable = 3 // "in" and "to" are words, and so is "into"
+	lower := strings.ToLower(left)
+	if joined, hyphenated := spellings[lower+right], spellings[lower+"-"+right]; joined != hyphenated {
+		return hyphenated > joined
+	}
+	areWords := spellings[lower] > 0 && spellings[right] > 0
+	return isCompound(left, right) || areWords && !char.Fits(left, maxSyllable) && !char.Fits(right, maxSyllable)
+}
+
+// joinLines copies line a, and what should part it from line b. The end of a
+// broken word moves up to a, so it returns what is left of b.
+func (d *draft) joinLines(a, b line, turned bool, spellings map[string]int) line {
+	left, right := brokenWord(a, b)
+	if left != "" && !slices.Contains(conjunctions, right) {
+		end := a.end()
+		if strings.HasSuffix(a.text, softHyphen) || !keepsHyphen(left, right, spellings) {
+			end = a.start + len(strings.TrimRight(a.text, "-‐"+softHyphen))
+		}
+		d.copy(a.start, end)
+		moved, rest, _ := strings.Cut(b.text, " ")
+		if rest == "" {
+			return b
+		}
+		d.copy(b.start, b.start+len(moved))
+		d.space("\n")
+		b.start, b.text = b.start+len(moved)+1, rest
+		return b
+	}
+	d.copy(a.start, a.end())
+	d.space("\n")
+	goesOn := interrupts(a, b) || turned && !char.EndsInStop(a.text) && !char.Fits(a.text, minWidth)
+	if a.next < b.from && !goesOn {
+		d.space("\n")
+	}
+	return b
+}

@@ -1,0 +1,228 @@
+package layout
+
+import (
+	"net/mail"
+	"slices"
+	"strings"
+
+	"github.com/lexspace/lexspace/internal/char"
+)
+
+// The names of fields, as mail programs show them in several languages.
+var (
+	fromFields    = strings.Fields("from von de da van från fra от")
+	subjectFields = strings.Fields("subject betreff objet asunto oggetto assunto onderwerp ämne emne тема")
+	sentFields    = strings.Fields("sent gesendet envoyé enviado inviato verzonden skickat sendt отправлено")
+	otherFields   = strings.Fields("to cc date an à para aan till til кому datum received message-id mime-version")
+)
+
+// fieldOf returns the name, in lower case, of the header field that a line starts.
+func fieldOf(l line) string {
+	name, _, found := strings.Cut(l.text[:min(len(l.text), maxLabel)], ":")
+	name = strings.TrimRight(name, " \u00a0")
+	if !found || l.quoted || l.indent > 0 || strings.ContainsAny(name, " \t") {
+		return ""
+	}
+	return strings.ToLower(name)
+}
+
+// header describes the fields that start at a line.
+type header struct {
+	end   line // the first after them
+	valid bool // they are those of a mail
+	sent  bool // they are as Outlook writes them above a quoted message
+}
+
+func (t lines) headerAt(l line) (h header) {
+	if strings.HasPrefix(l.text, "From ") && strings.Contains(l.text, ":") && fieldOf(t.lineAt(l.next)) != "" {
+		l = t.lineAt(l.next) // A mailbox starts each message so.
+	}
+	known, named := 0, false
+	for first := l.from; fieldOf(l) != "" || l.indent > 0 && !l.blank() && l.from > first; l = t.lineAt(l.next) {
+		name := fieldOf(l)
+		isFrom, isSent := slices.Contains(fromFields, name), slices.Contains(sentFields, name)
+		isSubject := slices.Contains(subjectFields, name)
+		if isFrom || isSent || isSubject || slices.Contains(otherFields, name) {
+			known++
+		}
+		named, h.sent = named || isSubject || isFrom && strings.Contains(l.text, "@"), h.sent || isSent
+	}
+	h.end, h.valid = l, known >= 2 && named
+	return h
+}
+
+// isMail reports whether the text starts with a header, or is a reply without one.
+func isMail(text string) bool {
+	const maxLines = 60
+	t, count := linesOf(text), 0
+	for l := range t.written() {
+		if count == 0 && t.headerAt(l).valid || isOriginalRule(l.text) {
+			return true
+		}
+		if t.isAttribution(l) && (strings.Contains(l.text, "@") || strings.Count(l.text, ":") > 1) {
+			return true
+		}
+		count++
+		if count == maxLines {
+			break
+		}
+	}
+	return false
+}
+
+// isAttribution reports whether l is as "On 3 May, Ann wrote:", above a quotation.
+func (t lines) isAttribution(l line) bool {
+	if l.quoted || !strings.HasSuffix(l.text, ":") || !char.Fits(l.text, maxWidth) {
+		return false
+	}
+	next := t.lineAt(l.next)
+	if next.blank() && !next.quoted {
+		next = t.lineAt(next.next)
+	}
+	return next.quoted && (strings.ContainsAny(l.text, "@0123456789") || strings.HasSuffix(l.text, "wrote:"))
+}
+
+var originalRule = pattern(`(?i)^-{3,} ?(?:original message|ursprüngliche nachricht|message d'origine|mensaje original) ?-{3,}$`)
+
+func isOriginalRule(s string) bool {
+	return strings.HasPrefix(s, "---") && originalRule().MatchString(s)
+}
+
+// readMail reads one message, or a thread of them whose senders are the speakers.
+func readMail(d *draft) {
+	first := d.lineAt(char.SkipSpace(d.text, 0))
+	if h := d.headerAt(first); h.valid {
+		if fieldOf(first) == "" {
+			first = d.lineAt(first.next)
+		}
+		message := d.partAt(first.from, len(d.text))
+		if body, ok := d.textPart(message, "text/plain", 0); ok {
+			d.decode(h.end.from, body)
+		} else if body, ok := d.textPart(message, "text/html", 0); ok {
+			d.decode(h.end.from, body)
+			d.header(d.lineAt(0), h.end.from)
+			d.html(min(h.end.from, len(d.text)), len(d.text))
+			return
+		}
+	}
+	senders, sender := 0, ""
+	for l := d.lineAt(0); l.from < len(d.text) && d.step(0); {
+		h := d.headerAt(l)
+		if isOriginalRule(l.text) || h.valid && h.sent && senders > 0 {
+			d.addBlock(Quotation, l.start, len(d.text))
+			break
+		}
+		if h.valid {
+			sender, l = d.header(l, h.end.from), h.end
+			senders++
+		}
+		l = d.message(l, sender)
+	}
+	for i := 0; i < len(d.blocks) && senders < 2; i++ {
+		d.blocks[i].speaker = ""
+	}
+}
+
+func (d *draft) addBlock(kind Kind, start, end int) {
+	d.open(kind, "")
+	d.copy(start, end)
+}
+
+// header adds the subject of the header from line l to offset end, and returns
+// the name of the sender.
+func (d *draft) header(l line, end int) (sender string) {
+	for l.from < min(end, len(d.text)) && d.step(0) {
+		name, start := fieldOf(l), l.start+strings.IndexByte(l.text, ':')+1
+		stop := l.end()
+		for l = d.lineAt(l.next); l.from < end && l.indent > 0; l = d.lineAt(l.next) {
+			stop = l.end()
+		}
+		start = char.SkipSpace(d.text[:stop], start)
+		value := oneLine(d.text[start:stop])
+		switch {
+		case slices.Contains(subjectFields, name):
+			if decoded, err := wordDecoder.DecodeHeader(value); err == nil {
+				value = strings.ToValidUTF8(decoded, "\ufffd")
+			}
+			d.open(Heading, "")
+			d.replace(value, start, stop)
+		case slices.Contains(fromFields, name):
+			sender, _, _ = strings.Cut(value, " <")
+			if address, err := (&mail.AddressParser{WordDecoder: wordDecoder}).Parse(value); err == nil && address.Name != "" {
+				sender = strings.ToValidUTF8(address.Name, "\ufffd")
+			}
+		}
+	}
+	return sender
+}
+
+// message adds the body that starts at line l, and returns the line after it.
+func (d *draft) message(l line, sender string) line {
+	current, signed, said := dropped, false, false
+	for first, fields := l.from, l.from; l.from < len(d.text) && d.step(0); l = d.lineAt(l.next) {
+		if l.from >= fields { // Each run of fields is tried once.
+			h := d.headerAt(l)
+			if l.from > first && (h.valid || isOriginalRule(l.text)) {
+				break
+			}
+			fields = h.end.from
+		}
+		signed = !isPostscript(l.text) && !l.quoted && (signed || d.startsSignature(l, said))
+		kind := unparsed
+		switch {
+		case l.quoted, d.isAttribution(l), strings.HasPrefix(l.text, "On ") && d.wrapsAttribution(l):
+			kind = Quotation
+		case l.blank():
+			kind = current
+		case signed, !said && isGreeting(l.text), char.HasAnyPrefix(l.text, "Begin forwarded", "---------- Forwarded"):
+			kind = Byline
+		default:
+			said = true
+		}
+		if kind != current {
+			current = kind
+			d.open(kind, sender)
+		}
+		if kind == unparsed {
+			d.copy(l.from, l.next)
+		} else {
+			d.copy(l.start, l.next)
+		}
+	}
+	return l
+}
+
+func (t lines) wrapsAttribution(l line) bool {
+	return !char.EndsInStop(l.text) && t.isAttribution(t.lineAt(l.next))
+}
+
+func isPostscript(s string) bool { return char.HasAnyPrefix(s, "PS", "P.S", "p.s") }
+
+// isGreeting reports whether s is as "Dear Ann," or "Hi all".
+func isGreeting(s string) bool {
+	const maxWords = 5
+	greets := char.HasAnyPrefix(s+" ", "Hi ", "Hello ", "Hey ", "Dear ", "Hallo ", "Hola ", "Bonjour ") && !strings.Contains(s, ", ")
+	return strings.Count(s, " ") < maxWords && char.Fits(s, maxTitle/2) && (strings.HasSuffix(s, ",") || greets)
+}
+
+var farewell = pattern(`(?i)^(?:\pL+ ){0,3}(?:regards|thanks|thank you|best|wishes|cheers|sincerely|yours|gr[uü](?:ß|ss)en?|` +
+	`cordialement|saludos|saluti|groet(?:en)?|hilsen|hälsningar)[.!]?$`)
+
+// startsSignature reports whether l is "-- ", a program's "Sent from my phone",
+// or a farewell above a name.
+func (t lines) startsSignature(l line, afterText bool) bool {
+	const maxFarewell = 32
+	if l.text == "--" || afterText && char.HasAnyPrefix(l.text, "Sent from my ", "Get Outlook for ") {
+		return true
+	}
+	if !afterText || l.blank() || !char.Fits(l.text, maxFarewell) {
+		return false
+	}
+	name := t.lineAt(l.next)
+	if name.blank() {
+		name = t.lineAt(name.next)
+	}
+	named := isNames(name.text) && char.Fits(name.text, maxFarewell) && !char.EndsInStop(name.text) && !name.quoted
+	leaves := strings.HasSuffix(l.text, ",") && !char.StartsLower(l.text) || farewell().MatchString(l.text)
+	return leaves && named && !strings.HasSuffix(name.text, ",")
+}

@@ -1,0 +1,147 @@
+package layout
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/lexspace/lexspace/internal/char"
+)
+
+// Text from a PDF is read in two passes. The first finds the lines that repeat
+// from page to page. The second copies the others, and closes the gaps that the
+// ends of pages, columns and lines have left in sentences and words.
+
+var pageNumber = pattern(`(?i)^(?:[-–—\[] ?)?(?:(?:page|seite|página|pagina|p\.|стр\.) )?\d{1,4}` +
+	`(?: ?(?:of|/|von|de|sur|di) ?\d{1,4})?(?: ?[-–—\]])?$`)
+
+func isPageNumber(s string) bool {
+	return len(s) < len("- página 1000 de 1000 -") && char.IsDigit(char.LastRune(strings.TrimRight(s, " -–—]"))) &&
+		pageNumber().MatchString(s)
+}
+
+// isPDF reports whether the start of the text has pages, or words broken at the
+// ends of its lines.
+func isPDF(text string) bool {
+	const maxBytes, linesPerHyphen = 24 << 10, 40
+	t := linesOf(text[:min(len(text), maxBytes)])
+	var count, hyphens, numbers int
+	var before, last line // the two lines above
+	for l := range t.written() {
+		count++
+		if isPageNumber(last.text) {
+			numbers++
+			apart := before.next < last.from || last.next < l.from // from the lines around it
+			if t.startsPage(last, l) || t.startsPage(before, last) || apart && interrupts(before, l) {
+				return true
+			}
+			if !isDigits(last.text) && numbers > 1 { // Chapters have bare numbers too.
+				return true
+			}
+		}
+		if t.startsPage(last, l) && (numbers > 0 || isQuantity(last.text) || isQuantity(l.text) || interrupts(last, l)) {
+			return true
+		}
+		if left, right := brokenWord(last, l); left != "" && !isCompound(left, right) {
+			hyphens++
+		}
+		before, last = last, l
+	}
+	return hyphens*linesPerHyphen >= count && hyphens > 0
+}
+
+func isQuantity(s string) bool { return char.IsDigit(char.LastRune(strings.TrimRight(s, "]"))) }
+
+// startsPage reports whether a form feed lies between two lines.
+func (t lines) startsPage(a, b line) bool {
+	return strings.IndexByte(t.text[a.end():b.start], '\f') >= 0
+}
+
+// interrupts reports whether a sentence plainly goes on from line a to line b.
+func interrupts(a, b line) bool {
+	last := char.LastRune(a.text)
+	return (unicode.IsLower(last) || last == ',' || last == '-') && strings.Contains(a.text, " ") && char.StartsLower(b.text)
+}
+
+// headKey returns what a running head has in common from page to page.
+func headKey(s string) string {
+	if !char.Fits(s, maxWidth) {
+		return ""
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return r
+		}
+		return -1
+	}, s)
+}
+
+// runningHeads returns the keys of the lines that repeat at the edges of pages,
+// or in the middle of sentences.
+func (d *draft) runningHeads() map[string]bool {
+	const edge = 2 // lines at the top of a page, and at its foot
+	counts := map[string]int{}
+	count := func(l line) {
+		if key := headKey(l.text); key != "" && !char.StartsLower(l.text) && d.step(bytesPerEntry+len(key)) {
+			counts[key]++
+		}
+	}
+	var above [edge]line // the last lines, the nearest first
+	fromTop := 0
+	for l := range d.written() {
+		if d.startsPage(above[0], l) || isPageNumber(l.text) {
+			for _, foot := range above[:min(edge, max(0, fromTop-edge))] {
+				count(foot)
+			}
+			fromTop = 0
+		}
+		if isPageNumber(l.text) {
+			above[0] = l
+			continue
+		}
+		if fromTop < edge {
+			count(l)
+		} else if fromTop > edge && above[1].next < above[0].from && interrupts(above[1], l) && !interrupts(above[0], l) {
+			count(above[0])
+		}
+		fromTop++
+		above = [edge]line{l, above[0]}
+		if !d.step(0) {
+			break
+		}
+	}
+	heads := map[string]bool{}
+	for key, n := range counts {
+		if n > 1 {
+			heads[key] = true
+		}
+	}
+	return heads
+}
+
+// readPDF copies the body of each page into one plain text.
+func readPDF(d *draft) {
+	heads, spellings := d.runningHeads(), d.spellings()
+	d.open(unparsed, "")
+	var last, previous line // the last line that was kept, and the last of any kind
+	turned := false         // a page ended between last and this line
+	for l := range d.written() {
+		top := d.startsPage(previous, l)
+		previous, turned = l, turned || top
+		isHead := len(heads) > 0 && last.text != "" && !char.StartsLower(l.text) && heads[headKey(l.text)] ||
+			top && isQuantity(l.text) && char.Fits(l.text, maxTitle)
+		if isHead || isPageNumber(l.text) || isContentsLine(l.text) {
+			turned = true
+			continue
+		}
+		if !d.step(0) {
+			return
+		}
+		last, turned = d.joinLines(last, l, turned, spellings), false
+	}
+	d.copy(last.start, last.end())
+}
+
+// isContentsLine reports whether s leads to a page number with a row of dots.
+func isContentsLine(s string) bool {
+	return strings.Contains(s, ". . . . .") || strings.Contains(s, ".......")
+}

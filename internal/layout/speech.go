@@ -1,0 +1,53 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lexspace/lexspace/internal/char"
+	"github.com/lexspace/lexspace/internal/sentence"
+)
+
+// isSpeech reports whether most of a text lies in sentences that are run-on.
+func isSpeech(text string, spans []Span) bool {
+	// A contract may have a sentence of 200 words, and even no comma in it.
+	const maxWritten = 1200
+	runOn := 0
+	for _, span := range spans {
+		s := text[span.Start:span.End]
+		if span.Kind == Prose && isRunOn(s) && (!char.EndsInStop(s) || !char.Fits(s, maxWritten)) {
+			runOn += len(s)
+		}
+	}
+	return 2*runOn > len(text)
+}
+
+// isRunOn reports whether s is longer than sentences are, and has hardly a comma.
+func isRunOn(s string) bool {
+	const minColumns, bytesPerComma = 3 * sentence.MaxUtterance / 2, 300
+	if char.Fits(s, minColumns) {
+		return false
+	}
+	commas := 0
+	for _, comma := range [...]string{", ", "; ", "，", "、", "،"} {
+		commas += strings.Count(s, comma)
+	}
+	return commas*bytesPerComma < len(s)
+}
+
+// cutSpeech cuts into utterances the running text that needs it.
+func (p *parser) cutSpeech(needsCutting func(string) bool) {
+	spans := slices.Clone(p.out)
+	p.out = p.out[:0]
+	for _, s := range spans {
+		if !s.Kind.isRunningText() || !needsCutting(p.textOf(s)) {
+			p.out = append(p.out, s)
+			continue
+		}
+		for s.Start < s.End && p.err == nil {
+			end := s.Start + p.words.Utterance(p.textOf(s))
+			p.emit(s.Start, end, s.Kind)
+			s.Start = end
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package sentence
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lexspace/lexspace/internal/char"
+	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/token"
+)
+
+// The widths of an utterance: about 9, 20 and 40 words of English.
+const (
+	minUtterance, usualUtterance = 50, 110
+	// MaxUtterance is the width beyond which speech is cut.
+	MaxUtterance = 220
+)
+
+// unspacedConnectives are "then", "so", "but" and the like in Chinese and Japanese.
+var unspacedConnectives = strings.Fields("然后 然後 所以 但是 那么 那麼 另外 首先 其实 其實 そして しかし それで ですから")
+
+// Utterance returns the length of the first piece of s, which is speech with no
+// punctuation. The piece has the length of a sentence, and ends where a new one
+// most likely starts.
+func (x *Lexicon) Utterance(s string) int {
+	if char.Fits(s, MaxUtterance) {
+		return len(s)
+	}
+	best, bestScore := len(s), 0
+	column, word, previous := 0, 0, utf8.RuneError
+	for i, r := range s {
+		if column > MaxUtterance-minUtterance && best < len(s) {
+			break
+		}
+		if char.IsAttached(r) {
+			continue
+		}
+		if token.StartsWord(r) && (char.IsSpace(previous) || token.IsUnspaced(r) && token.IsUnspaced(previous)) {
+			// A sign of a new sentence outweighs any distance from the usual length.
+			score := x.signsOfStart(s[word:i], s[i:])*MaxUtterance - max(column-usualUtterance, usualUtterance-column)
+			if column >= minUtterance && (best == len(s) || score > bestScore) {
+				best, bestScore = i, score
+			}
+			word = i
+		}
+		column, previous = column+char.Width(r), r
+	}
+	return best
+}
+
+// signsOfStart counts the signs that a sentence starts with next, less those that
+// none ends with last, a word with the space after it.
+//
+//	the costs rose ¦so we cut them ¦and then we waited for‸ it
+func (x *Lexicon) signsOfStart(last, next string) (signs int) {
+	if token.IsUnspaced(char.FirstRune(next)) {
+		if char.HasAnyPrefix(next, unspacedConnectives...) {
+			signs += 2
+		}
+		if char.IsSpace(char.LastRune(last)) {
+			signs++
+		}
+		return signs
+	}
+	_, rest := x.Fold(next)
+	switch {
+	case x.Is(next, lang.Connective) && x.Is(rest, lang.Subject|lang.Connective):
+		signs = 3
+	case x.Is(next, lang.Subject):
+		signs = 2
+	case x.Is(next, lang.Opener|lang.Connective):
+		signs = 1
+	}
+	if unicode.IsPunct(char.LastRune(char.TrimSpaceRight(last))) {
+		return signs + 2
+	}
+	const maxParticle = 2 // letters, which in any language make a function word likely
+	word, _ := x.Fold(last)
+	if x.IsFunctionWord(word) || x.RolesOf(word)&(lang.Connective|lang.Speech) != 0 ||
+		!x.hasStopList() && utf8.RuneCount(word) <= maxParticle {
+		signs -= 2
+	}
+	return signs
+}
