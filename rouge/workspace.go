@@ -17,7 +17,7 @@ type workspace struct {
 	dictionary *analysis.Dictionary
 	slate      *analysis.Slate // nil if the options rule it out
 	onSlate    bool            // the texts at hand are numbered there
-	splitter   sentence.Splitter
+	lexicon    sentence.Lexicon
 
 	candidate  document
 	references []document

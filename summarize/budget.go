@@ -29,9 +29,9 @@ func (o *Options) budget(d *Document) budget {
 func (o *Options) cost(c Choice) int {
 	switch {
 	case o.Cost != nil:
-		return o.Cost(c.line() + "\n")
+		return o.Cost(c.String() + "\n")
 	case o.MaxCost > 0:
-		return len(c.line()) + 1
+		return len(c.String()) + 1
 	}
 	return 0
 }

@@ -127,8 +127,7 @@ func (s *selection) whole(item topk.Item) candidate {
 
 func (c candidate) cut(words int) candidate {
 	_, next := firstWords(c.Text, words)
-	c.Text = strings.TrimRightFunc(c.Text[:next], unicode.IsSpace)
-	c.End = c.Start + len(c.Text)
+	c.Sentence = c.Sentence.cut(len(strings.TrimRightFunc(c.Text[:next], unicode.IsSpace)))
 	c.Truncated, c.words = true, words
 	return c
 }
@@ -156,7 +155,7 @@ func (s *selection) take(c candidate) {
 		s.w.fail(fmt.Errorf("Options.Cost gave %d for sentence %d, want 0 or more", cost, c.Index))
 	}
 	// A summary must not keep its whole text in memory.
-	c.Text, c.Rank = strings.Clone(c.Text), len(s.summary.Sentences)
+	c.Text, c.Speaker, c.Rank = strings.Clone(c.Text), strings.Clone(c.Speaker), len(s.summary.Sentences)
 	s.summary.Sentences = append(s.summary.Sentences, c.Choice)
 	s.summary.Words += c.words
 	s.summary.Cost += cost

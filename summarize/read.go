@@ -24,8 +24,8 @@ var ErrTooLarge = memory.ErrTooLarge
 const (
 	// maxBytes keeps every count within an int32.
 	maxBytes = 1 << 30
-	// bytesPerSentence covers its span, its [Sentence] and its placement.
-	bytesPerSentence = 160
+	// bytesPerSentence covers its [Sentence] and its placement.
+	bytesPerSentence = 112
 )
 
 // checkInput refuses texts that are too long or not UTF-8. Unit is what an
@@ -68,20 +68,25 @@ func (w *workspace) splitTexts(d *Document, texts []string) error {
 	if err := checkInput(texts, "text"); err != nil {
 		return err
 	}
-	if d.language == nil && len(texts) > 0 {
-		d.language = lang.Detect(slices.MaxFunc(texts, func(a, b string) int { return cmp.Compare(len(a), len(b)) }))
+	reading := layout.Options{Language: d.language}
+	if d.language == nil && len(texts) > 1 {
+		longest := slices.MaxFunc(texts, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+		ctx, budget := memory.Open(w.ctx)
+		w.fail(w.layout.Read(ctx, longest, reading))
+		budget.Close()
+		reading.Language, d.language = w.layout.Language, w.layout.Language
 	}
 	d.sentences, d.placements, d.titles, d.sections, d.words = d.sentences[:0], d.placements[:0], nil, 0, 0
 	for source := range w.steps(len(texts)) {
-		s := texts[source]
-		w.spans = layout.Append(w.ctx, w.spans[:0], s, d.language)
-		if !w.charge(len(w.spans), bytesPerSentence) {
+		w.fail(w.layout.Read(w.ctx, texts[source], reading))
+		n := len(w.layout.Sentences)
+		if !w.charge(n, bytesPerSentence) {
 			break
 		}
-		if source == 0 {
-			d.sentences, d.placements = emptied(d.sentences, len(w.spans)), emptied(d.placements, len(w.spans))
+		if len(texts) == 1 {
+			d.language, d.sentences, d.placements = w.layout.Language, emptied(d.sentences, n), emptied(d.placements, n)
 		}
-		w.addText(d, s, source)
+		w.addText(d, texts[source], source)
 	}
 	if len(texts) > 1 && w.err() == nil {
 		d.interleave()
@@ -126,40 +131,42 @@ func (d *Document) add(s Sentence, next *placement) {
 // into or, if it has few, its paragraphs.
 func (w *workspace) addText(d *Document, s string, source int) {
 	const fewestHeadings = 3
-	if trimmed := strings.TrimSpace(s); len(w.spans) == 0 && trimmed != "" {
+	spans := w.layout.Sentences
+	if trimmed := strings.TrimSpace(s); w.layout.Format == layout.Plain && len(spans) == 0 && trimmed != "" {
 		start := strings.Index(s, trimmed)
-		w.spans = append(w.spans, layout.Span{Start: start, End: start + len(trimmed), Kind: layout.Markup})
+		span := layout.Span{Start: start, End: start + len(trimmed), Kind: layout.Markup}
+		spans = []layout.Sentence{{Span: span, Text: trimmed}}
 	}
 	headings, hasRunningText := 0, false
-	for i, span := range w.spans {
+	for i, span := range spans {
 		if isRunningText(span) {
 			hasRunningText = true
-			headings += oneIf[int](i > 0 && isHeading(w.spans[i-1]))
+			headings += oneIf[int](i > 0 && isHeading(spans[i-1]))
 		}
 	}
 	if hasRunningText {
-		opening := w.spans[:slices.IndexFunc(w.spans, isRunningText)]
+		opening := spans[:slices.IndexFunc(spans, isRunningText)]
 		if i := slices.IndexFunc(opening, isHeading); i >= 0 {
-			d.titles = append(d.titles, s[opening[i].Start:opening[i].End])
+			d.titles = append(d.titles, opening[i].Text)
 		}
 	}
 	var next placement
-	start, end, afterHeading := d.Len(), 0, false
-	for i := range w.steps(len(w.spans)) {
-		span := w.spans[i]
+	start, afterHeading, opensParagraph := d.Len(), false, false
+	for i := range w.steps(len(spans)) {
+		span := spans[i]
+		opensParagraph = opensParagraph || span.OpensParagraph
 		if hasRunningText && !isRunningText(span) {
 			afterHeading = afterHeading || isHeading(span)
 			continue
 		}
-		opensParagraph := headings < fewestHeadings && hasBlankLine(s[end:span.Start])
-		next.opensSection = next.place > 0 && (afterHeading || opensParagraph)
+		next.opensSection = next.place > 0 && (afterHeading || opensParagraph && headings < fewestHeadings)
 		if next.opensSection {
 			next.section, next.inSection = next.section+1, 0
 		}
-		sentence := sentenceAt(s, span)
+		sentence := sentenceOf(span)
 		sentence.Source = source
 		d.add(sentence, &next)
-		end, afterHeading = span.End, false
+		afterHeading, opensParagraph = false, false
 	}
 	for i := d.Len() - 1; i >= start && d.placements[i].section == next.section; i-- {
 		d.placements[i].inLastSection = true
@@ -169,16 +176,10 @@ func (w *workspace) addText(d *Document, s string, source int) {
 	}
 }
 
-func isHeading(span layout.Span) bool { return span.Kind == layout.Heading }
+func isHeading(span layout.Sentence) bool { return span.Kind == layout.Heading }
 
-func isRunningText(span layout.Span) bool {
+func isRunningText(span layout.Sentence) bool {
 	return span.Kind == layout.Prose || span.Kind == layout.Item
-}
-
-// hasBlankLine reports whether the gap between two sentences ends a paragraph.
-// One line end does not, since the text may be wrapped.
-func hasBlankLine(gap string) bool {
-	return len(gap) > 1 && (strings.Count(gap, "\n") > 1 || strings.Count(gap, "\r") > 1)
 }
 
 // interleave orders the sentences by their places in their own texts.

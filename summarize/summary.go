@@ -2,9 +2,6 @@ package summarize
 
 import (
 	"strings"
-	"unicode/utf8"
-
-	"github.com/lexspace/lexspace/internal/token"
 )
 
 // Summary is the sentences chosen from a text.
@@ -38,50 +35,27 @@ type Choice struct {
 
 // bytes returns about how much memory the sentences take.
 func (s Summary) bytes() float64 {
-	const bytesPerChoice, bytesPerWord = 96, 7
+	const bytesPerChoice, bytesPerWord = 112, 7
 	return float64(bytesPerChoice*cap(s.Sentences) + bytesPerWord*s.Words)
 }
 
-// String returns the summary for reading, a sentence a line. Wrapped lines are
-// joined, and a truncated sentence ends in "…".
+// String returns the summary for reading, a sentence a line. Each is as
+// [Sentence.String] gives it, and a truncated one ends in "…".
 func (s Summary) String() string {
 	var b strings.Builder
 	for i, c := range s.Sentences {
 		if i > 0 {
 			b.WriteByte('\n')
 		}
-		b.WriteString(c.line())
+		b.WriteString(c.String())
 	}
 	return b.String()
 }
 
-func (c Choice) line() string {
-	var b strings.Builder
-	unwrap(&b, c.Text)
+// String returns the sentence's line of [Summary.String].
+func (c Choice) String() string {
 	if c.Truncated {
-		b.WriteString("…")
+		return c.Sentence.String() + "…"
 	}
-	return b.String()
-}
-
-// unwrap writes a sentence on one line, without the marks that continue a
-// block quotation.
-func unwrap(b *strings.Builder, sentence string) {
-	previous := ""
-	for line := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if previous != "" {
-			line = strings.TrimLeft(line, "> \t")
-		}
-		line = strings.TrimSpace(line)
-		if line == "" {
-			continue
-		}
-		last, _ := utf8.DecodeLastRuneInString(previous)
-		first, _ := utf8.DecodeRuneInString(line)
-		if previous != "" && (!token.IsUnspaced(last) || !token.IsUnspaced(first)) {
-			b.WriteByte(' ')
-		}
-		b.WriteString(line)
-		previous = line
-	}
+	return c.Sentence.String()
 }

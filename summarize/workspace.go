@@ -25,7 +25,7 @@ type workspace struct {
 
 	dictionaries map[termSettings]*dictionary
 	batch        batch
-	spans        []layout.Span
+	layout       layout.Document
 	recurring    []recurringStats
 	pairs        intern.Pairs
 	document     Document // for a text that no caller gets to see
@@ -59,8 +59,9 @@ func (w *workspace) release() {
 	d := &w.document
 	clear(d.sentences)
 	d.titles = nil
-	if max(cap(d.tokens), cap(d.sentences), cap(w.spans), cap(w.pairs.Firsts)) > maxReused {
-		w.document, w.spans, w.pairs = Document{}, nil, intern.Pairs{}
+	w.layout.Reset()
+	if max(cap(d.tokens), cap(d.sentences), cap(w.layout.Sentences), cap(w.pairs.Firsts)) > maxReused {
+		w.document, w.layout, w.pairs = Document{}, layout.Document{}, intern.Pairs{}
 	}
 	w.floats.used, w.ints.used, w.items.used, w.grams.used, w.sentences.used, w.terms.used = 0, 0, 0, 0, 0, 0
 	w.budget.Close()

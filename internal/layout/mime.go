@@ -67,7 +67,11 @@ func (t lines) textPart(p part, want string, depth int) (part, bool) {
 func (d *draft) decode(headerEnd int, p part) {
 	encoding := strings.ToLower(p.header.Get("Content-Transfer-Encoding"))
 	_, parameters, _ := mime.ParseMediaType(p.header.Get("Content-Type"))
-	d.copy(0, headerEnd)
+	header := d.text[:headerEnd]
+	if encoding == "base64" && d.newline == '\r' { // Its lines must end as those of the body will.
+		header = strings.ReplaceAll(header, "\r", "\n")
+	}
+	d.replace(header, 0, headerEnd)
 	switch encoding {
 	case "base64":
 		d.decodeBase64(p.start, p.end)

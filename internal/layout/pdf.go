@@ -11,7 +11,7 @@ import (
 // from page to page. The second copies the others, and closes the gaps that the
 // ends of pages, columns and lines have left in sentences and words.
 
-var pageNumber = pattern(`(?i)^(?:[-–—\[] ?)?(?:(?:page|seite|página|pagina|p\.|стр\.) )?\d{1,4}` +
+var pageNumber = pattern(`(?i)^(?:[-–—] ?)?(?:(?:\[?page|seite|página|pagina|p\.|стр\.) )?\d{1,4}` +
 	`(?: ?(?:of|/|von|de|sur|di) ?\d{1,4})?(?: ?[-–—\]])?$`)
 
 func isPageNumber(s string) bool {

@@ -18,7 +18,7 @@ func Readable(s string, kind Kind) string {
 	}
 	parts := strings.Split(s, "`")
 	for i := 0; i < len(parts); i += 2 { // The others are code.
-		parts[i] = inlineMarks().ReplaceAllString(parts[i], "$1")
+		parts[i] = inlineMarks().ReplaceAllString(parts[i], "$1$2")
 	}
 	s = link().ReplaceAllString(image().ReplaceAllString(strings.Join(parts, "`"), ""), "$1")
 	return oneLine(s)
@@ -28,9 +28,11 @@ func Readable(s string, kind Kind) string {
 const linkTarget = `\((?:[^()\s]|\([^()\s]*\))*[/.#](?:[^()\s]|\([^()\s]*\))*(?: "[^"()]*")?\)`
 
 var (
-	image       = pattern(`!\[[^\[\]]*\]` + linkTarget)
-	link        = pattern(`\[([^\[\]]*)\](?:` + linkTarget + `|\[(?:[A-Za-z][\w .-]+)?\])`)
-	inlineMarks = pattern(`(?:^|\B)\*\*|\*\*\B|</?(?:a|b|i|em|strong|code|kbd|sub|sup|span|img|br|p)(?: [^<>]*=[^<>]*| ?/)?>`)
+	image = pattern(`!\[[^\[\]]*\]` + linkTarget)
+	link  = pattern(`\[([^\[\]]*)\](?:` + linkTarget + `|\[(?:[A-Za-z][\w .-]+)?\])`)
+	// inlineMarks matches bold text, text between a pair of tags, and an image tag.
+	inlineMarks = pattern(`\B\*\*([^*\s][^*]*)\*\*\B|<(?:a|b|i|em|strong|code|kbd|su[bp]|span)(?: [^<>]*)?>([^<>]*)</\w+>|` +
+		`<img [^<>]*>|^\*\*\b|\*\*$`)
 )
 
 // pattern compiles a regular expression when it is first needed.

@@ -8,24 +8,33 @@ import (
 	"github.com/lexspace/lexspace/internal/sentence"
 )
 
-// isSpeech reports whether most of a text lies in sentences that are run-on.
+// isSpeech reports whether a text has hardly a stop, and lies mostly in sentences
+// that are run-on.
 func isSpeech(text string, spans []Span) bool {
 	// A contract may have a sentence of 200 words, and even no comma in it.
 	const maxWritten = 1200
-	runOn := 0
+	if len(spans)*sentence.MaxUtterance > len(text) {
+		return false
+	}
+	runOn, stops := 0, 0
 	for _, span := range spans {
 		s := text[span.Start:span.End]
-		if span.Kind == Prose && isRunOn(s) && (!char.EndsInStop(s) || !char.Fits(s, maxWritten)) {
+		if span.Kind == Prose && isRunOn(s) {
 			runOn += len(s)
 		}
+		if char.EndsInStop(s) {
+			stops++
+		}
 	}
-	return 2*runOn > len(text)
+	return 2*runOn > len(text) && stops*maxWritten < len(text)
 }
 
 // isRunOn reports whether s is longer than sentences are, and has hardly a comma.
+// Thai, known by its commonest vowel, needs none, and an address
+// is long but no speech.
 func isRunOn(s string) bool {
 	const minColumns, bytesPerComma = 3 * sentence.MaxUtterance / 2, 300
-	if char.Fits(s, minColumns) {
+	if char.Fits(s, minColumns) || strings.Contains(s, "า") || strings.Contains(s, "://") {
 		return false
 	}
 	commas := 0

@@ -124,6 +124,7 @@ func isTranscript(text string) bool {
 	const maxPreamble, maxLines, minTurns, linesPerTurn = 12, 60, 4, 5
 	var speakers []string
 	var count, turns, timed, returns int
+	needed := minTurns
 	for l := range linesOf(text).written() {
 		if count == maxLines || count == maxPreamble && turns == 0 {
 			break
@@ -131,6 +132,9 @@ func isTranscript(text string) bool {
 		count++
 		label := labelOf(l.text)
 		if label.style == noLabel || isFieldName(label.speaker) {
+			if turns == 0 && !char.Fits(l.text, maxWidth) {
+				needed = 2 * minTurns // An article may quote a few questions and answers.
+			}
 			continue
 		}
 		turns++
@@ -147,7 +151,7 @@ func isTranscript(text string) bool {
 		return false
 	}
 	return turns == count && (count < minTurns+2 || returns > 0) || timed >= 2 && 2*timed >= count ||
-		turns >= minTurns && 3*returns >= turns && linesPerTurn*turns >= count
+		turns >= needed && 3*returns >= turns && linesPerTurn*turns >= count
 }
 
 // readTranscript makes a block of each turn.

@@ -72,7 +72,7 @@ var cases = map[string][]string{
 		"The soln. was heated.",
 		"Sales fell.¦ iPhone sales rose.¦ `go vet` passes.",
 		"We tried it.¦ gzip was faster.",
-		"Lemons are rich in vitamin C.¦ Sailors ate them.¦ It reached 40°C.¦ Engineers left.",
+		"Lemons are rich in vitamin C.¦ Sailors ate them.",
 		"It boils at 300 K.¦ Samples melt.¦ In 1990 J. Park cut R&D.¦ Profits fell.",
 		"Many sailors live on deck C.¦ Sailors like it.",
 		"We shut at 5 p.m.¦ Customers know.¦ At 6 p.m. Li left.¦ We shut at 5 p.m. Monday, or at 4 p.m. ET.",

@@ -10,9 +10,9 @@ import (
 	"github.com/lexspace/lexspace/internal/token"
 )
 
-// The widths of an utterance: about 9, 20 and 40 words of English.
+// The widths of an utterance: about 9, 17 and 40 words of English.
 const (
-	minUtterance, usualUtterance = 50, 110
+	minUtterance, usualUtterance = 50, 90
 	// MaxUtterance is the width beyond which speech is cut.
 	MaxUtterance = 220
 )
