@@ -120,38 +120,43 @@ type expander struct {
 	borrowed []float64 // Σ sₖ·tfₖ/nₖ by column; zero between documents
 	offered  []int     // the columns that have some; has room for all, and one more
 	best     topk.Heap
-	cells    []topk.Item
+	own      []float64 // the new counts of the terms that the document has
+	gained   []int     // the columns of those that it gains
 }
 
 func (e *expander) expand(i int, row *csr.Builder) {
 	own, counts := e.counts.Row(i)
 	length := floats.Sum(counts)
 	e.borrow(e.find(i, e.Neighbors), e.Mix*length)
-	e.cells = e.cells[:0]
+	// The document's own terms are out of the choice.
+	e.own = e.own[:0]
 	for k, j := range own {
-		e.cells = append(e.cells, topk.Item{Index: j, Score: (1-e.Mix)*counts[k] + e.borrowed[j]})
-		e.borrowed[j] = 0
+		e.own, e.borrowed[j] = append(e.own, (1-e.Mix)*counts[k]+e.borrowed[j]), 0
 	}
 	e.best.Reset(cmp.Or(e.Terms, min(len(own), defaultTerms)))
 	for _, j := range e.offered {
-		if score := e.borrowed[j] * e.idf[j]; score > 0 {
+		if score := e.borrowed[j] * e.idf[j]; score >= e.best.Floor() && score > 0 {
 			e.best.Push(j, score)
 		}
 	}
-	for _, item := range e.best.Sorted() {
-		e.cells = append(e.cells, topk.Item{Index: item.Index, Score: e.borrowed[item.Index]})
+	total, gained := floats.Sum(e.own), e.gained[:0]
+	for _, item := range e.best.Items() {
+		total, gained = total+e.borrowed[item.Index], append(gained, item.Index)
+	}
+	slices.Sort(gained)
+	e.gained = gained
+
+	for k := 0; k < len(own) || len(gained) > 0; {
+		if k == len(own) || len(gained) > 0 && gained[0] < own[k] {
+			row.Add(gained[0], e.borrowed[gained[0]]*length/total)
+			gained = gained[1:]
+		} else {
+			row.Add(own[k], e.own[k]*length/total)
+			k++
+		}
 	}
 	for _, j := range e.offered {
 		e.borrowed[j] = 0
-	}
-
-	slices.SortFunc(e.cells, func(a, b topk.Item) int { return a.Index - b.Index })
-	var total float64
-	for _, cell := range e.cells {
-		total += cell.Score
-	}
-	for _, cell := range e.cells {
-		row.Add(cell.Index, cell.Score*length/total)
 	}
 }
 

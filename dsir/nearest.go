@@ -131,7 +131,7 @@ func heaviest(postings []posting, best *topk.Heap) []posting {
 		best.Push(int(p.id), float64(p.weight))
 	}
 	postings = postings[:0]
-	for _, item := range best.Sorted() {
+	for _, item := range best.Items() {
 		postings = append(postings, posting{int32(item.Index), float32(item.Score)})
 	}
 	slices.SortFunc(postings, func(a, b posting) int { return int(a.id - b.id) })
@@ -184,7 +184,7 @@ func (f *finder) find(i, k int) []topk.Item {
 		}
 	}
 	f.nearest.Reset(k)
-	for _, candidate := range f.candidates.Sorted() {
+	for _, candidate := range f.candidates.Items() {
 		var cosine float32
 		for _, cell := range f.row(candidate.Index) {
 			cosine += cell.weight * f.dense[cell.id]

@@ -43,7 +43,7 @@ func (p *Profiles) Neighbors(ctx context.Context, word string, k int) (terms []v
 	err = parallel.Blocks(parallel.Limit(ctx, p.opts.Workers), len(cosines), blockSize, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			if norms := p.norms[unit] * p.norms[i]; i != unit && norms > 0 {
-				cosines[i] = min(1, (p.scales[i]*p.rowDot(i, profile)-shift)/norms)
+				cosines[i] = (p.scales[i]*p.rowDot(i, profile) - shift) / norms
 			}
 		}
 		return nil
@@ -51,7 +51,11 @@ func (p *Profiles) Neighbors(ctx context.Context, word string, k int) (terms []v
 	if err != nil {
 		return nil, err
 	}
-	return best(cosines, k, p.units.Vocabulary(), nil), nil
+	terms = best(cosines, k, p.units.Vocabulary(), nil)
+	for i := range terms {
+		terms[i].Weight = min(terms[i].Weight, 1) // Rounding can exceed it.
+	}
+	return terms, nil
 }
 
 // packedCount is a count in a quarter of the room that the matrix gives it. A pass

@@ -41,10 +41,8 @@ func ReadMatrixMarket(r io.Reader, vocabulary *Vocabulary) (matrix *Matrix, err 
 	if err := checkWidth(file.cols, vocabulary); err != nil {
 		return nil, err
 	}
-	for !file.ended {
-		if err := file.readBlocks(ctx); err != nil {
-			return nil, err
-		}
+	if err := file.readCells(ctx); err != nil {
+		return nil, err
 	}
 	if n := len(file.cells.values); int64(n) != file.values {
 		return nil, fmt.Errorf("the file declares %d values but has %d", file.values, n)
@@ -66,7 +64,6 @@ type marketReader struct {
 	line   int    // the lines read
 	rest   []byte // the start of the next
 	ended  bool
-	blocks [marketBlocks]marketBlock
 	cells  marketCells
 }
 
@@ -92,31 +89,55 @@ type marketBlock struct {
 	cells        marketCells
 }
 
-// readBlocks reads some blocks, and parses them in parallel. Each goes straight to
-// its place among the cells, unless an earlier one has lines without a value.
-func (f *marketReader) readBlocks(ctx context.Context) error {
-	first, n := f.line, 0
-	for ; n < len(f.blocks) && !f.ended; n++ {
-		if err := f.readBlock(&f.blocks[n]); err != nil {
+// readCells parses batches of blocks in parallel, each while the next is read. A
+// block goes straight to its place among the cells, and is moved only if an earlier
+// one has lines without a value.
+func (f *marketReader) readCells(ctx context.Context) error {
+	var batch, next []marketBlock
+	for len(batch) > 0 || !f.ended {
+		lines := 0
+		for _, b := range batch {
+			lines += b.lines
+		}
+		if err := f.grow(ctx, lines); err != nil {
 			return err
 		}
-	}
-	if err := f.grow(ctx, f.line-first); err != nil {
-		return err
-	}
-	err := parallel.For(ctx, n, func(k int) error {
-		b := &f.blocks[k]
-		start := len(f.cells.values) + b.first - first
-		b.cells = f.cells.slice(start, start+b.lines)
-		return f.parseBlock(b)
-	})
-	if err != nil {
-		return err
-	}
-	for _, b := range f.blocks[:n] {
-		f.cells = f.cells.append(b.cells)
+		err := parallel.For(ctx, 1+len(batch), func(step int) (err error) {
+			if step == 0 {
+				next, err = f.readBatch(next)
+				return err
+			}
+			b := &batch[step-1]
+			start := len(f.cells.values) + b.first - batch[0].first
+			b.cells = f.cells.slice(start, start+b.lines)
+			return f.parseBlock(b)
+		})
+		if err != nil {
+			return err
+		}
+		for _, b := range batch {
+			n := len(f.cells.values)
+			if longer := f.cells.slice(0, n+len(b.cells.values)); csr.SameStorage(longer.values[n:], b.cells.values) {
+				f.cells = longer
+			} else {
+				f.cells = f.cells.append(b.cells)
+			}
+		}
+		batch, next = next, batch
 	}
 	return nil
+}
+
+// readBatch reads the next blocks, into the storage of some that are done with.
+func (f *marketReader) readBatch(blocks []marketBlock) ([]marketBlock, error) {
+	blocks = slices.Grow(blocks[:0], marketBlocks)
+	for n := 0; n < marketBlocks && !f.ended; n++ {
+		blocks = blocks[:n+1]
+		if err := f.readBlock(&blocks[n]); err != nil {
+			return nil, err
+		}
+	}
+	return blocks, nil
 }
 
 func (f *marketReader) readBlock(b *marketBlock) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/decimal"
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -34,7 +35,9 @@ func (m *Matrix) WriteMatrixMarket(w io.Writer) (err error) {
 	if w == nil {
 		return errors.New("the writer is nil")
 	}
-	ctx, rows := m.limit(context.Background()), *m.rows()
+	ctx, budget := memory.Open(m.limit(context.Background()))
+	defer budget.Close()
+	rows := *m.rows()
 	const banner = "%%MatrixMarket matrix coordinate real general"
 	if err := writeWhole(w, fmt.Appendf(nil, "%s\n%s%v\n", banner, scoringComment, m.scoring)); err != nil {
 		return err
@@ -45,7 +48,27 @@ func (m *Matrix) WriteMatrixMarket(w io.Writer) (err error) {
 	if err := writeWhole(w, fmt.Appendf(nil, "%d %d %d\n", rows.Rows, rows.Cols, rows.Len())); err != nil {
 		return err
 	}
+	if buffer, ok := w.(interface{ Grow(int) }); ok { // Growing by doubling would take longer than the rest.
+		size := estimateLines(rows)
+		if err := memory.Charge(ctx, size, "the text of %d values", rows.Len()); err != nil {
+			return err
+		}
+		buffer.Grow(int(size))
+	}
 	return writeBlocks(ctx, w, rows, rows.Len(), appendCells)
+}
+
+// estimateLines returns a little more than the bytes that the values' lines take,
+// from a sample of them.
+func estimateLines(rows csr.Matrix) float64 {
+	const samples, margin = 256, 1.05
+	var line []byte
+	step, bytes := rows.Len()/samples+1, 0
+	for k := 0; k < rows.Len(); k += step {
+		line = appendCells(line[:0], rows, k, k+1)
+		bytes += len(line)
+	}
+	return margin * float64(step) * float64(bytes)
 }
 
 func writeWhole(w io.Writer, text []byte) error {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/lexspace/lexspace/dsir"
 	"github.com/lexspace/lexspace/internal/corpus"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/vsm"
@@ -60,7 +61,26 @@ func (j judged) joined() (docs []vsm.Document) {
 }
 
 // ndcg returns the mean nDCG@10 of the queries as they are typed.
-func (j judged) ndcg(t *testing.T, c *vsm.Collection, typed func(string) string) (mean float64) {
+func (j judged) ndcg(t *testing.T, c *vsm.Collection, typed func(string) string) float64 {
+	return j.ndcgOf(func(query string) []vsm.Hit { return search(t, c, vsm.Query{Text: typed(query)}, 10) })
+}
+
+// ndcgOfRows is ndcg for an index of the documents' rows.
+func (j judged) ndcgOfRows(t *testing.T, docs *vsm.Matrix, transform func([]string) (*vsm.Matrix, error)) float64 {
+	index := vsm.NewIndex(docs)
+	return j.ndcgOf(func(query string) (hits []vsm.Hit) {
+		row, err := transform([]string{query})
+		testkit.OK(t, err)
+		matches, err := index.Search(t.Context(), row, 10)
+		testkit.OK(t, err)
+		for _, match := range matches[0] {
+			hits = append(hits, vsm.Hit{ID: j.docs[match.Index].ID})
+		}
+		return hits
+	})
+}
+
+func (j judged) ndcgOf(topTen func(query string) []vsm.Hit) (mean float64) {
 	for id, gains := range j.gains {
 		var ideal []float64
 		for _, gain := range gains {
@@ -68,7 +88,7 @@ func (j judged) ndcg(t *testing.T, c *vsm.Collection, typed func(string) string)
 		}
 		slices.Sort(ideal)
 		var got, most float64
-		for rank, hit := range search(t, c, vsm.Query{Text: typed(j.queries[id])}, 10) {
+		for rank, hit := range topTen(j.queries[id]) {
 			got += gains[hit.ID] / math.Log2(float64(rank+2))
 		}
 		for rank, gain := range ideal[:min(10, len(ideal))] {
@@ -90,6 +110,59 @@ func TestEnglishRetrieval(t *testing.T) {
 	if t.Logf("mean: %.4f and %.4f", joined, titled); min(joined, titled) < 0.478 {
 		t.Error("want a mean nDCG@10 of 0.478")
 	}
+}
+
+func (j judged) texts() (texts []string) {
+	for _, doc := range j.joined() {
+		texts = append(texts, doc.Text)
+	}
+	return texts
+}
+
+// expansion returns the nDCG@10 of BM25 without and with expansion.
+func expansion(t *testing.T, name, language string) (plain, expanded float64) {
+	j := readJudged(t, name)
+	model, docs := fit(t, j.texts(), vsm.Options{Language: language, Weighting: vsm.BM25(1.2, 0.75)})
+	more, err := dsir.Expand(t.Context(), model, j.texts(), dsir.ExpandOptions{})
+	testkit.OK(t, err)
+	transform := func(texts []string) (*vsm.Matrix, error) { return model.Transform(t.Context(), texts) }
+	plain, expanded = j.ndcgOfRows(t, docs, transform), j.ndcgOfRows(t, more, transform)
+	postings := float64(more.CSR().NNZ()) / float64(docs.CSR().NNZ())
+	t.Logf("%s: %.4f, and %.4f with %.2f times the postings", name, plain, expanded, postings)
+	if postings > 2 {
+		t.Error("want at most twice the postings")
+	}
+	return plain, expanded
+}
+
+func TestExpandedRetrieval(t *testing.T) {
+	var mean float64
+	for _, name := range []string{"cisi", "cranfield", "npl", "scifact"} {
+		_, expanded := expansion(t, name, "en")
+		mean += expanded / 4
+	}
+	if mean < 0.5 {
+		t.Errorf("the mean nDCG@10 is %.4f, want 0.500", mean)
+	}
+	for _, language := range []string{"ar", "de", "el", "en", "vi", "zh"} {
+		if plain, expanded := expansion(t, "xquad-"+language, language); expanded < plain-0.01 {
+			t.Errorf("%s: expansion loses more than 0.01", language)
+		}
+	}
+}
+
+func TestRetrievalIsContinuousInAlpha(t *testing.T) {
+	j := readJudged(t, "npl")
+	model, _ := fit(t, j.texts(), vsm.Options{Language: "en", Weighting: vsm.BM25(1.2, 0.75)})
+	profiles, err := dsir.Fit(t.Context(), model, j.texts(), dsir.Options{ContextTerms: 200})
+	testkit.OK(t, err)
+	at := func(alpha float64) float64 {
+		transform := func(texts []string) (*vsm.Matrix, error) { return profiles.Transform(t.Context(), texts, alpha) }
+		docs, err := transform(j.texts())
+		testkit.OK(t, err)
+		return j.ndcgOfRows(t, docs, transform)
+	}
+	testkit.Near(t, "nDCG@10 at α = 0.999", at(0.999), at(1), 0.002)
 }
 
 func withoutAccents(s string) string {

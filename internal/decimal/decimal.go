@@ -1,5 +1,5 @@
 // Package decimal converts numbers of everyday size to and from text, with the
-// results of strconv in about a third of its time.
+// results of strconv in under half of its time.
 //
 // Since 10ᵖ = 5ᵖ·2ᵖ, and 5ᵖ fits 64 bits up to p = 27, one exact multiplication or
 // division of 128 bits converts such a number. Digits go eight at a time, as the
@@ -33,20 +33,34 @@ func Digits(text []byte, at int) (value uint64, n int) {
 	if at+8 > len(text) {
 		return 0, 0
 	}
-	x := binary.LittleEndian.Uint64(text[at:]) ^ '0'*eachByte
-	n = bits.TrailingZeros64((x+6*eachByte|x)&(0xf0*eachByte)) / 8 // up to the first byte above 9
-	x = x << (32 - 4*uint(n)) << (32 - 4*uint(n))
-	// Neighbours join into numbers of two digits, then four, then eight.
+	return leadingDigits(load(text, at))
+}
+
+// load returns eight bytes of text, in which a digit has become its value.
+func load(text []byte, at int) uint64 { return binary.LittleEndian.Uint64(text[at:]) ^ '0'*eachByte }
+
+// nonDigits has a bit set in the first byte of x that is above 9, and none before.
+func nonDigits(x uint64) uint64 { return (x + 6*eachByte | x) & (0xf0 * eachByte) }
+
+func leadingDigits(x uint64) (value uint64, n int) {
+	n = bits.TrailingZeros64(nonDigits(x)) / 8
+	half := uint(32-4*n) % 64 // Two shifts can push out all the bytes.
+	return join(x << half << half), n
+}
+
+// join returns the number that eight digits make. Neighbours join into numbers of
+// two digits, then four, then eight.
+func join(x uint64) uint64 {
 	x = x * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
 	x = x * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return x * (10000<<32 + 1) >> 32, n
+	return x * (10000<<32 + 1) >> 32
 }
 
 // Parse reads the number that begins at text[at], such as -1.25 or 3.1E-2, and
 // returns where it ends. If the result is not ok, the number is unusual or close
 // to the end of text, and is left to strconv.
 func Parse(text []byte, at int) (value float64, end int, ok bool) {
-	const longest = 48 // no more is read
+	const longest = 64 // no more is read
 	if at+longest > len(text) {
 		return 0, 0, false
 	}
@@ -55,23 +69,33 @@ func Parse(text []byte, at int) (value float64, end int, ok bool) {
 		sign = -1
 		at++
 	}
-	mantissa, n := Digits(text, at)
+	// The usual lengths have branches of their own, so that the processor can read
+	// on before it has counted the digits.
+	mantissa, n := uint64(text[at]-'0'), 1
+	if mantissa > 9 || text[at+1] != '.' {
+		mantissa, n = Digits(text, at)
+	}
 	if n == 0 || n == 8 {
 		return 0, 0, false
 	}
 	at += n
 	places := 0
 	if text[at] == '.' {
+		const maxBeforeEight, maxPlaces = math.MaxInt64 / 100_000_000, 24
 		at++
-		for n = 8; n == 8; at, places = at+n, places+n {
-			var digits uint64
-			digits, n = Digits(text, at)
-			overflow, shifted := bits.Mul64(mantissa, powersOf5[n]<<n)
-			if overflow != 0 || shifted > math.MaxInt64 || places+n >= len(powersOf5) {
+		x := load(text, at)
+		for ; nonDigits(x) == 0; x = load(text, at) {
+			if mantissa > maxBeforeEight || places == maxPlaces {
 				return 0, 0, false
 			}
-			mantissa = shifted + digits
+			mantissa, at, places = mantissa*1e8+join(x), at+8, places+8
 		}
+		digits, n := leadingDigits(x)
+		overflow, shifted := bits.Mul64(mantissa, powersOf5[n]<<n)
+		if overflow != 0 || shifted > math.MaxInt64 || places+n >= len(powersOf5) {
+			return 0, 0, false
+		}
+		mantissa, at, places = shifted+digits, at+n, places+n
 	}
 	if text[at] == 'e' || text[at] == 'E' {
 		negative := text[at+1] == '-'
@@ -94,7 +118,7 @@ func Parse(text []byte, at int) (value float64, end int, ok bool) {
 
 // divide returns the float64 nearest to mantissa/10ᵖ.
 func divide(mantissa uint64, p int) float64 {
-	up, down := bits.LeadingZeros64(mantissa), bits.LeadingZeros64(powersOf5[p])
+	up, down := bits.LeadingZeros64(mantissa|1), bits.LeadingZeros64(powersOf5[p]|1)
 	// The quotient has 62 or 63 bits, and its last says whether any were lost.
 	quotient, remainder := bits.Div64(mantissa<<up>>2, mantissa<<up<<62, powersOf5[p]<<down)
 	quotient |= min(remainder, 1)

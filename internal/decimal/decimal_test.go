@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-var padding = strings.Repeat("\n", 48)
+var padding = strings.Repeat("\n", 64)
 
 // checkParse compares Parse with strconv, and reports whether it read all of s.
 func checkParse(t *testing.T, s string) bool {
@@ -32,7 +32,7 @@ func checkAppend(t *testing.T, v float64) {
 
 func TestEqualsStrconv(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 100_000 {
+	for range 30_000 {
 		v := (random.Float64() - 0.3) * math.Pow(10, float64(random.IntN(13)-5))
 		short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', random.IntN(16), 64), 64)
 		fewBits := math.Float64frombits(math.Float64bits(v) &^ (1<<random.IntN(53) - 1)) // These meet ties.

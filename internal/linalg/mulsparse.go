@@ -18,7 +18,7 @@ const (
 	layerBytes    = 512 << 10
 	maxLayerBytes = 16 << 20
 	minRun        = 12 // entries of a row in a layer that repay reloading its sums
-	minReuse      = 4  // uses of a row of b that repay copying it
+	minReuse      = 12 // uses of a row of b that repay copying it
 )
 
 // MulSparse overwrites dst with a·b. If b is finite, the result is that of
