@@ -24,7 +24,7 @@ type ExpandOptions struct {
 	// 20.
 	Neighbors int
 	// Mix is λ, the share of a document's counts that is borrowed, below 1. Zero
-	// means 0.4.
+	// means 0.5.
 	Mix float64
 	// Terms is the most terms that a document gains. Zero means as many as it
 	// has, up to 50, so that the matrix at most doubles.
@@ -37,7 +37,7 @@ type ExpandOptions struct {
 const (
 	defaultNeighbors, maxNeighbors = 20, 100
 	defaultTerms                   = 50
-	defaultMix                     = 0.4
+	defaultMix                     = 0.5
 )
 
 func (o ExpandOptions) check() error {

@@ -39,7 +39,7 @@ func TestExpandEqualsNaiveFormula(t *testing.T) {
 	for _, opts := range []dsir.ExpandOptions{{}, {Neighbors: 10, Mix: 0.7, Terms: 7}} {
 		got, err := dsir.Expand(ctx, model, texts, opts)
 		testkit.OK(t, err)
-		mix := cmp.Or(opts.Mix, 0.4)
+		mix := cmp.Or(opts.Mix, 0.5)
 		for i := range texts {
 			others := maps.Collect(slices.All(mat.Row(nil, i, cosines)))
 			delete(others, i)
