@@ -150,8 +150,20 @@ func Make[T any](ctx context.Context, n int, what string) ([]T, error) {
 // every other core to replace it. Writing the zeros first spares that.
 func Zeros[T any](n int) []T {
 	table := make([]T, n)
-	clear(table)
+	Touch(table)
 	return table
+}
+
+// Touch writes a zero to each page of a slice that is all zeros. Call it before
+// a long copy to fresh memory: on AMD's processors under a hypervisor, a page fault
+// within copy or clear takes ten times as long as one in a plain store.
+func Touch[T any](fresh []T) {
+	const pageBytes = 4096
+	var zero T
+	step := max(1, pageBytes/max(1, int(reflect.TypeFor[T]().Size())))
+	for i := 0; i < len(fresh); i += step {
+		fresh[i] = zero
+	}
 }
 
 func size(bytes float64) string {
