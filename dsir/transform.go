@@ -211,7 +211,8 @@ func (p *Profiles) center(sums []float64, units csr.Matrix, i int) []float64 {
 // writeRow merges the own terms of document i with its profile.
 func (p *Profiles) writeRow(mixed, plain csr.Matrix, i int, alpha float64, profile []float64) {
 	columns, values := mixed.Row(i)
-	clear(values) // Fresh pages are cheaper to write first than to read: see memory.Zeros.
+	memory.Touch(values)
+	clear(values)
 	contexts, end := p.columns[:len(profile)], 0
 	writeContexts := func(n int) {
 		copy(columns[end:], contexts[:n])

@@ -141,7 +141,10 @@ func (f *marketReader) readBatch(blocks []marketBlock) ([]marketBlock, error) {
 }
 
 func (f *marketReader) readBlock(b *marketBlock) error {
-	b.text = append(slices.Grow(b.text[:0], marketBlockBytes), f.rest...)
+	if b.text == nil {
+		b.text = memory.Zeros[byte](marketBlockBytes)
+	}
+	b.text = append(b.text[:0], f.rest...)
 	for len(b.text) < marketBlockBytes && !f.ended {
 		n, err := f.source.Read(b.text[len(b.text):marketBlockBytes])
 		b.text, f.ended = b.text[:len(b.text)+n], errors.Is(err, io.EOF)

@@ -102,7 +102,9 @@ func writeBlocks(ctx context.Context, w io.Writer, rows csr.Matrix, n int, forma
 // appendCells appends a line for each value.
 func appendCells(text []byte, rows csr.Matrix, lo, hi int) []byte {
 	const usualLine = 36
-	text = slices.Grow(text, usualLine*(hi-lo))
+	if text == nil {
+		text = make([]byte, 0, usualLine*(hi-lo))
+	}
 	var prefix []byte
 	for row, _ := slices.BinarySearch(rows.Ptr, lo+1); lo < hi; row++ { // The file counts rows from 1.
 		prefix = append(decimal.AppendIndex(prefix[:0], row), ' ')

@@ -137,7 +137,7 @@ func assemble(ctx context.Context, parts []part, height, width int64) (whole csr
 func (p part) copyRow(whole csr.Matrix, at, i int) int {
 	columns, weights := p.Row(i)
 	for k, j := range columns {
-		whole.Idx[at+k] = p.left + j
+		whole.Idx[at+k], whole.Val[at+k] = p.left+j, weights[k]
 	}
 	if p.Query != nil {
 		copy(whole.Query[at:], p.Query[p.Ptr[i]:p.Ptr[i+1]])
@@ -146,7 +146,7 @@ func (p part) copyRow(whole csr.Matrix, at, i int) int {
 			whole.Query[at+k] = float32(max(-math.MaxFloat32, min(w, math.MaxFloat32)))
 		}
 	}
-	return copy(whole.Val[at:], weights)
+	return len(weights)
 }
 
 // joinVocabularies returns the names of the matrices' columns, made distinct.

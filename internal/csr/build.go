@@ -3,7 +3,6 @@ package csr
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
@@ -18,6 +17,14 @@ type Builder struct {
 // Add appends a cell to the row, whose columns must come in order.
 func (b *Builder) Add(column int, value float64) {
 	b.idx, b.val = append(b.idx, column), append(b.val, value)
+}
+
+// copyTo copies the cells to fresh memory.
+func (b *Builder) copyTo(idx []int, val []float64) {
+	memory.Touch(idx[:len(b.idx)])
+	memory.Touch(val[:len(b.val)])
+	copy(idx, b.idx)
+	copy(val, b.val)
 }
 
 // BuildRows is how many rows [Build] gives one goroutine at a time, in order and
@@ -47,7 +54,9 @@ func Build[S any](ctx context.Context, rows, cols int, scratch func() S,
 			}
 			s.Ptr[i+1] = len(w.idx) - start
 		}
-		blocks[lo/BuildRows] = Builder{slices.Clone(w.idx), slices.Clone(w.val)}
+		block := Builder{make([]int, len(w.idx)), make([]float64, len(w.val))}
+		w.copyTo(block.idx, block.val)
+		blocks[lo/BuildRows] = block
 		return memory.Charge(staging, 2*CellBytes*float64(len(w.idx)), "a sparse matrix of %d×%d", rows, cols)
 	})
 	if err != nil {
@@ -59,8 +68,8 @@ func Build[S any](ctx context.Context, rows, cols int, scratch func() S,
 		return Matrix{}, err
 	}
 	return s, parallel.For(ctx, len(blocks), func(b int) error {
-		copy(s.Idx[s.Ptr[b*BuildRows]:], blocks[b].idx)
-		copy(s.Val[s.Ptr[b*BuildRows]:], blocks[b].val)
+		start := s.Ptr[b*BuildRows]
+		blocks[b].copyTo(s.Idx[start:], s.Val[start:])
 		return nil
 	})
 }

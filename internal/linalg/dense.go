@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -99,6 +100,7 @@ func Mirror[T Float](ctx context.Context, m Matrix[T]) error {
 
 func (m Matrix[T]) clear() {
 	for i := range m.Rows {
+		memory.Touch(m.Row(i))
 		clear(m.Row(i))
 	}
 }

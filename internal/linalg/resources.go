@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/lexspace/lexspace/internal/csr"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -44,7 +45,7 @@ func (b *buffer[T]) release() { buffers[sizeOf[T]()/8].Put(b) }
 // matrix returns the buffer as a matrix of arbitrary values.
 func (b *buffer[T]) matrix(rows, cols int) Matrix[T] {
 	if len(b.data) < rows*cols {
-		b.data = make([]T, rows*cols)
+		b.data = memory.Zeros[T](rows * cols)
 	}
 	return Matrix[T]{rows, cols, cols, b.data[:rows*cols]}
 }

@@ -154,8 +154,8 @@ func Zeros[T any](n int) []T {
 	return table
 }
 
-// Touch writes a zero to each page of a slice that is all zeros. Call it before
-// a long copy to fresh memory: on AMD's processors under a hypervisor, a page fault
+// Touch writes a zero to each page of a slice. Call it before a long copy or
+// clear of fresh memory: on AMD's processors under a hypervisor, a page fault
 // within copy or clear takes ten times as long as one in a plain store.
 func Touch[T any](fresh []T) {
 	const pageBytes = 4096
