@@ -1,11 +1,26 @@
 // Package dsir represents a document by the company that its words keep, so
-// that two texts can be alike without sharing a word.
+// that two texts can be alike without sharing a word. It has three ways.
 //
-//	model, _, err := vsm.Fit(ctx, texts, vsm.Options{Language: "en"})
+// For search, [Expand] lends each document the terms of its neighbours. The rows
+// stay sparse, and rank better than BM25 alone:
+//
+//	model, _, err := vsm.Fit(ctx, texts, vsm.Options{Language: "en", Weighting: vsm.BM25(1.2, 0.75)})
+//	expanded, err := dsir.Expand(ctx, model, texts, dsir.ExpandOptions{})
+//	index := vsm.NewIndex(expanded)
+//
+// For short dense vectors, as for clustering, [FitLSA] finds topics:
+//
+//	topics, err := dsir.FitLSA(ctx, docs, dsir.LSAOptions{Dimensions: 100})
+//	vectors, err := topics.Transform(ctx, docs)
+//
+// And [Fit] counts which terms occur together:
+//
 //	profiles, err := dsir.Fit(ctx, model, texts, dsir.Options{})
 //	hybrid, err := profiles.Transform(ctx, texts, 0.6)
 //
-// It is the distributional model of R. Besançon and M. Rajman, "Evaluation of
+// # Profiles
+//
+// They are the distributional model of R. Besançon and M. Rajman, "Evaluation of
 // a Vector Space Similarity Measure in a Multilingual Framework" (2002). Each
 // unit uᵢ, which is any term of the texts, has a profile cᵢ of how often it
 // occurs with each context term tⱼ. Their equation 2 gives a document the vector
@@ -28,7 +43,7 @@
 //
 // # Memory
 //
-// Profiles take 16 bytes for each pair of a unit and a context term that occur
+// Profiles take 20 bytes for each pair of a unit and a context term that occur
 // together, and about as much again once they have transformed a text. A
 // document's vector is dense over the context terms, at 16 bytes each: 32 kB
 // with the default 2,000, or 3.2 GB for 100,000 documents.

@@ -244,26 +244,28 @@ func TestBadInput(t *testing.T) {
 	}
 }
 
-// storedOptions and storedModel made the file in testdata from texts.
+// storedOptions and storedModel made the profiles in testdata from texts.
 var (
 	storedModel   = vsm.Options{Language: "en", MinDF: 2}
 	storedOptions = dsir.Options{Context: dsir.Window, Window: 2, ContextTerms: 3}
 )
 
-func stored(t testing.TB) io.Reader {
-	data, err := os.ReadFile("testdata/profiles.v1.lexspace")
+func stored(t testing.TB, name string) io.Reader {
+	data, err := os.ReadFile("testdata/" + name + ".lexspace")
 	testkit.OK(t, err)
 	return bytes.NewReader(data)
 }
 
-func TestVersion1Opens(t *testing.T) {
-	p, err := dsir.LoadProfiles(stored(t))
-	testkit.OK(t, err)
-	newNaive(t, texts, storedModel, storedOptions).check(t, p, texts, 0.3)
+func TestStoredProfilesOpen(t *testing.T) {
+	for _, name := range []string{"profiles.v1", "profiles.v2"} {
+		p, err := dsir.LoadProfiles(stored(t, name))
+		testkit.OK(t, err)
+		newNaive(t, texts, storedModel, storedOptions).check(t, p, texts, 0.3)
+	}
 }
 
 func FuzzLoadProfiles(f *testing.F) {
-	content, err := store.Unseal(stored(f), store.DSIRProfiles)
+	content, err := store.Unseal(stored(f, "profiles.v2"), store.DSIRProfiles)
 	testkit.OK(f, err)
 	f.Add(content)
 	f.Fuzz(func(t *testing.T, content []byte) {

@@ -38,6 +38,9 @@ const (
 	defaultNeighbors, maxNeighbors = 20, 100
 	defaultTerms                   = 50
 	defaultMix                     = 0.5
+	// maxGained is the most that a gained term counts, beside one that the document
+	// has. Without it, a close neighbour would outrank the document with the word.
+	maxGained = 0.75
 )
 
 func (o ExpandOptions) check() error {
@@ -61,9 +64,10 @@ func (o ExpandOptions) check() error {
 //	tf′ = (1 − λ)·tf + λ·n·Σ sₖ·tfₖ/nₖ
 //
 // over its neighbours k, whose weights sₖ go with their squared cosines and sum to
-// 1. Of the terms that are new to it, it keeps those with the greatest tf′·idf. The
-// counts are scaled back to a sum of n, and weighed by [vsm.Model.Weigh]. A document
-// with no neighbour stays as it is.
+// 1. Of the terms that are new to it, it keeps those with the greatest tf′·idf, and
+// none counts for more than ¾ of an occurrence of its own. The counts are scaled back
+// to a sum of n, and weighed by [vsm.Model.Weigh]. A document with no neighbour
+// stays as it is.
 //
 // The neighbours are approximate: they are sought among the documents that weigh
 // a document's heaviest terms most. So time is linear in the texts. Memory peaks at
@@ -141,6 +145,7 @@ func (e *expander) expand(i int, row *csr.Builder) {
 	}
 	total, gained := floats.Sum(e.own), e.gained[:0]
 	for _, item := range e.best.Items() {
+		e.borrowed[item.Index] = min(e.borrowed[item.Index], maxGained*(1-e.Mix))
 		total, gained = total+e.borrowed[item.Index], append(gained, item.Index)
 	}
 	slices.Sort(gained)

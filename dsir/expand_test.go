@@ -61,6 +61,7 @@ func TestExpandEqualsNaiveFormula(t *testing.T) {
 			columns, _ := counts.Row(i)
 			gained := greatest(offered, cmp.Or(opts.Terms, min(len(columns), 50)))
 			for j := range offered {
+				want[j] = min(want[j], 0.75*(1-mix))
 				if !slices.Contains(gained, j) {
 					want[j] = 0
 				}

@@ -26,7 +26,7 @@ type LSAOptions struct {
 	Dimensions int
 	// Tolerance, from 1e-12 to 1, bounds each topic's residual ‖AᵀAv − σ²v‖/σ², or
 	// that of its left vector if there are fewer documents than terms. Zero means
-	// 0.05, which is a little more exact than scikit-learn's TruncatedSVD.
+	// 0.1, which is a little more exact than scikit-learn's TruncatedSVD.
 	Tolerance float64
 	// Seed chooses the random start.
 	Seed uint64
@@ -37,7 +37,7 @@ type LSAOptions struct {
 
 const (
 	defaultDimensions, maxDimensions = 100, 1000
-	defaultTolerance, minTolerance   = 0.05, 1e-12
+	defaultTolerance, minTolerance   = 0.1, 1e-12
 )
 
 func (o LSAOptions) check() error {
@@ -68,7 +68,8 @@ type LSA struct {
 //
 // The method is randomized subspace iteration. Time is linear in the weights and
 // in the rows. The topics take 8 bytes for each term in each dimension, and the fit
-// at most 40 for each term or document in each, beside a copy of A.
+// at most 40 for each term or document in each, beside a copy of A. One step is
+// cubic in the dimensions and cannot be cancelled: it takes 0.1 s with 300.
 func FitLSA(ctx context.Context, docs *vsm.Matrix, opts LSAOptions) (topics *LSA, err error) {
 	defer fault.Prefix("dsir", &err)
 	if err := cmp.Or(opts.check(), checkMatrix(docs)); err != nil {

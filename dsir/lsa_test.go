@@ -42,6 +42,14 @@ func TestLSAEqualsFullSVD(t *testing.T) {
 	}
 }
 
+func TestStoredLSAOpens(t *testing.T) {
+	topics, err := dsir.LoadLSA(stored(t, "lsa.v2"))
+	testkit.OK(t, err)
+	_, docs := fitModel(t, texts, vsm.Options{Language: "en"})
+	testkit.Near(t, "the dimensions", float64(topics.Dimensions()), 2, 0)
+	checkLSA(t, topics, docs)
+}
+
 func TestLSARefusesBadInput(t *testing.T) {
 	_, docs := fitModel(t, texts, vsm.Options{})
 	for want, err := range map[string]error{
@@ -58,7 +66,7 @@ func TestLSARefusesBadInput(t *testing.T) {
 }
 
 func FuzzLoadLSA(f *testing.F) {
-	content, err := store.Unseal(bytes.NewReader(saved(f, fitTopics())), store.DSIRLSA)
+	content, err := store.Unseal(stored(f, "lsa.v2"), store.DSIRLSA)
 	testkit.OK(f, err)
 	f.Add(content)
 	f.Fuzz(func(t *testing.T, content []byte) {
