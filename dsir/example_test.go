@@ -173,3 +173,69 @@ func ExampleLoadProfilesWith() {
 	// Output:
 	// [{boat/NOUN 1 boat/NOUN}] <nil>
 }
+
+// Only one text has "herring", but its neighbour is found too.
+func ExampleExpand() {
+	model, _, err := vsm.Fit(ctx, texts, vsm.Options{Language: "en", Weighting: vsm.BM25(1.2, 0.75)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	expanded, err := dsir.Expand(ctx, model, texts, dsir.ExpandOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	query, err := model.Transform(ctx, []string{"herring"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	matches, err := vsm.NewIndex(expanded).Search(ctx, query, 10)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, match := range matches[0] {
+		fmt.Println(texts[match.Index])
+	}
+	// Output:
+	// Boats catch herring at sea with nets.
+	// Boats catch cod at sea. The nets are full of cod.
+}
+
+func ExampleProfiles_Matrix() {
+	profiles := fitTexts()
+	all, err := profiles.Matrix(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	cod, _ := profiles.Units().Column("cod")
+	fmt.Printf("cod with %s: %.2f\n", profiles.ContextTerms()[0], all.At(cod, 0))
+	// Output:
+	// cod with boat: 0.10
+}
+
+func ExampleProfiles_Counts() {
+	profiles := fitTexts()
+	counts, err := profiles.Counts()
+	if err != nil {
+		log.Fatal(err)
+	}
+	boat, _ := profiles.Units().Column("boat")
+	for _, term := range counts.TopTerms(boat, 3) {
+		fmt.Println(term.Text, term.Weight)
+	}
+	// Output:
+	// catch 2
+	// sea 2
+	// cod 1
+}
+
+func ExampleProfiles_Units() {
+	fmt.Println(fitTexts().Units().Terms()[:3])
+	// Output:
+	// [boat carri catch]
+}
+
+func ExampleProfiles_ContextTerms() {
+	fmt.Println(fitTexts().ContextTerms()[:3])
+	// Output:
+	// [boat carri catch]
+}

@@ -47,7 +47,9 @@ func TestLimits(t *testing.T) {
 		"Expand": func(t *testing.T) func(context.Context) error {
 			texts := skewedTexts(30_000, 60)
 			model, _ := fitModel(t, texts, englishBM25)
-			return func(ctx context.Context) error { return errOf(dsir.Expand(ctx, model, texts, dsir.ExpandOptions{})) }
+			return func(ctx context.Context) error {
+				return errOf(dsir.Expand(ctx, model, texts, dsir.ExpandOptions{}))
+			}
 		},
 		"FitLSA": func(t *testing.T) func(context.Context) error {
 			_, docs := fitModel(t, skewedTexts(60_000, 10), vsm.Options{})

@@ -44,7 +44,8 @@ func TestAlgebraEqualsGonum(t *testing.T) {
 			same("Mul", func(d *mat.Dense) { d.Mul(a, b) })(sparse(a).Mul(ctx, b))
 		}
 		same("TransposeMul", func(d *mat.Dense) { d.Mul(a.T(), beside) })(sparse(a).TransposeMul(ctx, beside))
-		same("Stack", func(d *mat.Dense) { d.Stack(a, below) })(vsm.Stack(ctx, sparse(a), sparse(a).Select(nil), sparse(below)))
+		empty := sparse(a).Select(nil)
+		same("Stack", func(d *mat.Dense) { d.Stack(a, below) })(vsm.Stack(ctx, sparse(a), empty, sparse(below)))
 		same("Augment", func(d *mat.Dense) { d.Augment(a, beside) })(vsm.Augment(ctx, sparse(a), sparse(beside)))
 		same("DoNonZero", func(d *mat.Dense) { d.ReuseAs(n, k); sparse(a).DoNonZero(d.Set) })(a, nil)
 	})
@@ -54,17 +55,17 @@ func TestAlgebraRefusesBadInput(t *testing.T) {
 	docs, none := countTexts("cod sea", "sea", "cod"), (*mat.Dense)(nil)
 	_, bm25 := fit(t, []string{"cod sea"}, vsm.Options{Weighting: vsm.BM25(1.2, 0.75)})
 	for want, err := range map[string]error{
-		"has 3 rows, want 2, one for each term":     errOf(docs.Mul(ctx, mat.NewDense(3, 1, nil))),
-		"has 2 rows, want 3, one for each document": errOf(docs.TransposeMul(ctx, mat.NewDense(2, 1, nil))),
-		"the product: cell [0,0] is NaN":            errOf(docs.Mul(ctx, mat.NewDense(2, 1, []float64{math.NaN(), 1}))),
-		"the dense matrix is nil":                   errOf(docs.Mul(ctx, none)),
-		"cell [0,1] is +Inf":                        errOf(vsm.FromDense(ctx, mat.NewDense(1, 2, []float64{0, math.Inf(1)}), nil)),
-		"3 columns but the vocabulary 2":            errOf(vsm.FromDense(ctx, mat.NewDense(1, 3, nil), docs.Vocabulary())),
-		"no matrices":                               errOf(vsm.Stack(ctx)),
-		"matrix 1: the Matrix is nil":               errOf(vsm.Stack(ctx, docs, nil)),
-		"matrices 0 and 1: the matrices have diff":  errOf(vsm.Stack(ctx, docs, countTexts("cod net"))),
-		"matrix 1 is scored by inner-product":       errOf(vsm.Stack(ctx, docs, bm25)),
-		"matrix 1 has 1 rows, but matrix 0 has 3":   errOf(vsm.Augment(ctx, docs, countTexts("cod"))),
+		"has 3 rows, want 2":             errOf(docs.Mul(ctx, mat.NewDense(3, 1, nil))),
+		"want 3, one for each document":  errOf(docs.TransposeMul(ctx, mat.NewDense(2, 1, nil))),
+		"the product: cell [0,0] is NaN": errOf(docs.Mul(ctx, mat.NewDense(2, 1, []float64{math.NaN(), 1}))),
+		"the dense matrix is nil":        errOf(docs.Mul(ctx, none)),
+		"cell [0,1] is +Inf":             errOf(vsm.FromDense(ctx, mat.NewDense(1, 2, []float64{0, math.Inf(1)}), nil)),
+		"3 columns but the vocabulary 2": errOf(vsm.FromDense(ctx, mat.NewDense(1, 3, nil), docs.Vocabulary())),
+		"no matrices":                    errOf(vsm.Stack(ctx)),
+		"matrix 1: the Matrix is nil":    errOf(vsm.Stack(ctx, docs, nil)),
+		"matrices 0 and 1: the matrices": errOf(vsm.Stack(ctx, docs, countTexts("cod net"))),
+		"matrix 1 is scored by inner":    errOf(vsm.Stack(ctx, docs, bm25)),
+		"matrix 1 has 1 rows":            errOf(vsm.Augment(ctx, docs, countTexts("cod"))),
 	} {
 		testkit.Fails(t, err, want)
 	}

@@ -79,7 +79,9 @@ func (c marketCells) slice(lo, hi int) marketCells {
 }
 
 func (c marketCells) append(more marketCells) marketCells {
-	return marketCells{append(c.rows, more.rows...), append(c.columns, more.columns...), append(c.values, more.values...)}
+	c.rows, c.columns = append(c.rows, more.rows...), append(c.columns, more.columns...)
+	c.values = append(c.values, more.values...)
+	return c
 }
 
 // marketBlock is some whole lines, with room for a cell for each.

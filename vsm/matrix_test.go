@@ -24,18 +24,18 @@ func TestMatrixLimits(t *testing.T) {
 			_, docs := fit(t, slices.Repeat([]string{"cod sea"}, 4000), vsm.Options{})
 			return func(ctx context.Context) error { return errOf(vsm.NewIndex(docs).Pairs(ctx, 0.8)) }
 		},
-		"Mul": func(t *testing.T) func(context.Context) error {
+		"Mul": func(*testing.T) func(context.Context) error {
 			docs, b := countTexts(slices.Repeat([]string{"cod sea"}, 40_000)...), mat.NewDense(2, 1000, nil)
 			return func(ctx context.Context) error { return errOf(docs.Mul(ctx, b)) }
 		},
-		"Stack": func(t *testing.T) func(context.Context) error {
+		"Stack": func(*testing.T) func(context.Context) error {
 			parts := slices.Repeat([]*vsm.Matrix{countTexts(zipfTexts(2000, 100)...)}, 250)
 			return func(ctx context.Context) error { return errOf(vsm.Stack(ctx, parts...)) }
 		},
 		"ReadMatrixMarket": func(*testing.T) func(context.Context) error {
 			file := append([]byte("%%MatrixMarket matrix array integer general\n4000 2500\n"),
 				bytes.Repeat([]byte("1\n"), 4000*2500)...)
-			return func(context.Context) error { _, err := vsm.ReadMatrixMarket(bytes.NewReader(file), nil); return err }
+			return func(context.Context) error { return errOf(vsm.ReadMatrixMarket(bytes.NewReader(file), nil)) }
 		},
 	} {
 		t.Run(name, func(t *testing.T) { testkit.KeepsLimits(t, job) })

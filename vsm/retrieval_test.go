@@ -66,7 +66,8 @@ func (j judged) ndcg(t *testing.T, c *vsm.Collection, typed func(string) string)
 }
 
 // ndcgOfRows is ndcg for an index of the documents' rows.
-func (j judged) ndcgOfRows(t *testing.T, docs *vsm.Matrix, transform func([]string) (*vsm.Matrix, error)) float64 {
+func (j judged) ndcgOfRows(t *testing.T, docs *vsm.Matrix,
+	transform func([]string) (*vsm.Matrix, error)) float64 {
 	index := vsm.NewIndex(docs)
 	return j.ndcgOf(func(query string) (hits []vsm.Hit) {
 		row, err := transform([]string{query})

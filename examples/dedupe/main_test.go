@@ -28,7 +28,9 @@ func TestALineIsDroppedOnlyForOneThatIsKept(t *testing.T) {
 			t.Errorf("%s: got %q", name, got)
 		}
 		got := strings.Split(dedupe(t, "-threshold", "0.7", "-json", path), "\n")
-		for k, want := range []string{`{"a":0,"b":1,"score":0.707`, `{"a":0,"b":4,"score":0.707`, `{"a":5,"b":6,"score":1}`} {
+		for k, want := range []string{
+			`{"a":0,"b":1,"score":0.707`, `{"a":0,"b":4,"score":0.707`, `{"a":5,"b":6,"score":1}`,
+		} {
 			if len(got) != 4 || !strings.HasPrefix(got[k], want) {
 				t.Fatalf("%s: got %q", name, got)
 			}

@@ -58,7 +58,8 @@ func TruncatedSVD(ctx context.Context, a csr.Matrix, k int, tolerance float64, s
 		return SVD{V: NewDense(a.Cols, 0)}, ctx.Err()
 	}
 	k = min(k, a.Rows, a.Cols)
-	if err := memory.Charge(ctx, 8*float64(a.Cols)*float64(k), "%d singular vectors of %d terms", k, a.Cols); err != nil {
+	bytes := 8 * float64(a.Cols) * float64(k)
+	if err := memory.Charge(ctx, bytes, "%d singular vectors of %d terms", k, a.Cols); err != nil {
 		return SVD{}, err
 	}
 	ctx, budget := memory.Open(ctx)

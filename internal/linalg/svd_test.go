@@ -38,7 +38,7 @@ func checkSVD(t testkit.Fataler, a csr.Matrix, k int) {
 	for i, value := range want {
 		testkit.Near(t, "a singular value", got.Values[i]/value, 1, 1e-6)
 		vv.Set(i, i, vv.At(i, i)-1)
-		uu.Set(i, i, uu.At(i, i)-math.Pow(value/want[0], 2))
+		uu.Set(i, i, uu.At(i, i)-(value/want[0])*(value/want[0]))
 	}
 	testkit.Near(t, "the error of VᵀV", mat.Norm(&vv, 2), 0, 1e-6)
 	testkit.Near(t, "the error of ΣUᵀUΣ", mat.Norm(&uu, 2), 0, 1e-6)
