@@ -13,7 +13,8 @@ import (
 // Inverted is a sparse matrix b prepared for products a·bᵀ in the precision T.
 // Its well-filled columns are a packed dense matrix and the others an inverted
 // index. Which are which depends on b alone, and so does the order of each sum.
-// It is safe for concurrent use.
+// In float32 it is twice as fast where most of the work is in the dense part, as
+// with character n-grams. It is safe for concurrent use.
 type Inverted[T Float] struct {
 	rows, cols int
 	columns    []column
@@ -31,15 +32,6 @@ type column struct{ from, to int32 }
 
 func (c column) isDense() bool { return c.from < 0 }
 func (c column) denseRow() int { return int(c.to) }
-
-// Inverted32 is twice as fast as an Inverted of float64 where most of the work
-// is in the well-filled columns, as with character n-grams.
-type Inverted32 = Inverted[float32]
-
-// Invert32 is [Invert] of b with each column multiplied by its factor.
-func Invert32(ctx context.Context, b csr.Matrix, factors []float64) (*Inverted32, error) {
-	return Invert[float32](ctx, b.ScaleColumns(factors))
-}
 
 // Invert prepares b for products a·bᵀ, and charges for the result. That takes 8
 // bytes for each column, and 12 or fewer for each entry; an entry of a column

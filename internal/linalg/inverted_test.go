@@ -23,14 +23,14 @@ func skewedSparse(rng *rand.Rand, rows, cols int) csr.Matrix {
 	return s
 }
 
-func TestInverted32EqualsNaive(t *testing.T) {
+func TestInvertedInFloat32EqualsNaive(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for _, shape := range [][3]int{{0, 5, 3}, {1, 1, 1}, {3, 2, 40}, {30, 300, 200}} {
 		a, b, factors := skewedSparse(rng, shape[0], shape[2]), skewedSparse(rng, shape[1], shape[2]), make([]float64, shape[2])
 		for j := range factors {
 			factors[j] = rng.Float64()
 		}
-		v, err := Invert32(t.Context(), b, factors)
+		v, err := Invert[float32](t.Context(), b.ScaleColumns(factors))
 		testkit.OK(t, err)
 		got, alone := NewMatrix[float32](a.Rows, b.Rows), NewMatrix[float32](1, b.Rows/2)
 		testkit.OK(t, v.Inner(t.Context(), got, a))
