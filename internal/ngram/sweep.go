@@ -12,7 +12,7 @@ import "math/bits"
 const stripSize = 64
 
 // maxSwept is the length past which tallying is quicker than sweeping.
-const maxSwept = 10 * stripSize
+const maxSwept = 24 * stripSize
 
 func (c *Counter) setMasks(strip []uint32) {
 	for i, term := range strip {
@@ -40,49 +40,83 @@ func (c *Counter) sharedBySweeping(a, b []uint32, n int) int {
 
 // prefix is an n-gram of the candidate that the strip has too.
 type prefix struct {
-	place  int    // in the candidate
-	starts uint64 // in the strip
+	place int    // where it starts in the candidate
+	ends  uint64 // where it ends in the strip
 }
 
 // flagBySweeping sets the flags of the n-grams of up to so many terms. Strips
 // overlap so that each n-gram lies whole in one, and belongs to the first.
 func (c *Counter) flagBySweeping(candidate, reference []uint32, orders int) {
+	c.flagTerms(candidate, reference)
 	c.prefixes = sized(c.prefixes, len(candidate))
-	for len(reference) > 0 {
+	for len(reference) > 1 && len(candidate) > 1 {
 		strip, owned := reference, len(reference)
 		if len(reference) > stripSize {
 			strip, owned = reference[:stripSize], stripSize-(orders-1)
 		}
 		c.setMasks(strip)
-		prefixes := c.prefixes
-		for i := range prefixes {
-			prefixes[i] = prefix{i, 1<<owned - 1}
-		}
-		for n := 0; n < orders && len(prefixes) > 0; n++ {
+		prefixes := sharedPairs(c.prefixes, c.ByTerm, candidate, 1<<owned-1)
+		for n := 2; n <= orders && len(prefixes) > 0; n++ {
+			flagPrefixes(prefixes, c.flags, 1<<(n-1))
 			if prefixes[len(prefixes)-1].place+n == len(candidate) {
 				prefixes = prefixes[:len(prefixes)-1]
 			}
-			prefixes = lengthen(prefixes, c.ByTerm, candidate[n:], c.flags, uint(n))
+			if n < orders {
+				prefixes = lengthen(prefixes, c.ByTerm, candidate[n:])
+			}
 		}
 		c.forget(strip)
 		reference = reference[owned:]
 	}
 }
 
-// lengthen adds the next term to each prefix of n terms, flags those that find a
-// free place, and returns those that the strip still has. No branch depends on
-// the text, since none could be predicted.
-func lengthen(prefixes []prefix, masks []uint64, next []uint32, flags []uint8, n uint) []prefix {
-	n %= MaxOrder // spares the shifts a check
-	free, kept := ^uint64(0), 0
+// flagTerms flags the n-grams of one term. Nearly every strip has every common
+// one, so a tally is quicker.
+func (c *Counter) flagTerms(candidate, reference []uint32) {
+	tally, flags := c.ByTerm, c.flags[:len(candidate)]
+	for _, term := range reference {
+		tally[term]++
+	}
+	for i, term := range candidate {
+		hit := anyBit(tally[term])
+		tally[term] -= uint64(hit)
+		flags[i] = uint8(hit)
+	}
+	c.forget(reference)
+}
+
+// sharedPairs returns the pairs of terms that start at an owned place of the strip.
+func sharedPairs(prefixes []prefix, masks []uint64, candidate []uint32, owned uint64) []prefix {
+	kept, first := 0, masks[candidate[0]]
+	for i, term := range candidate[1:] {
+		second := masks[term]
+		ends := (first & owned) << 1 & second
+		prefixes[kept] = prefix{i, ends}
+		kept, first = kept+anyBit(ends), second
+	}
+	return prefixes[:kept]
+}
+
+// flagPrefixes gives each prefix that lacks the flag a free place, if it can. Here
+// and in lengthen no branch depends on the text, since none could be predicted.
+func flagPrefixes(prefixes []prefix, flags []uint8, flag uint8) {
+	free := ^uint64(0)
 	for _, p := range prefixes {
-		p.starts &= masks[next[p.place]] >> n
-		unlessFlagged := uint64(flags[p.place])>>n&1 - 1
-		taken := lowest(p.starts & unlessFlagged & free)
+		unlessFlagged := uint64(anyBit(uint64(flags[p.place]&flag)) - 1)
+		taken := lowest(p.ends & unlessFlagged & free)
 		free ^= taken
-		flags[p.place] |= uint8(anyBit(taken) << n)
+		flags[p.place] |= flag & uint8(-anyBit(taken))
+	}
+}
+
+// lengthen adds the next term to each prefix, and returns those that the strip
+// still has.
+func lengthen(prefixes []prefix, masks []uint64, next []uint32) []prefix {
+	kept := 0
+	for _, p := range prefixes {
+		p.ends = p.ends << 1 & masks[next[p.place]]
 		prefixes[kept] = p
-		kept += anyBit(p.starts)
+		kept += anyBit(p.ends)
 	}
 	return prefixes[:kept]
 }
