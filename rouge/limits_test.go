@@ -56,7 +56,10 @@ func TestLimits(t *testing.T) {
 		"ScoreSeq of a stream of prose": func(t *testing.T) func(context.Context) error {
 			s := mustNew(t, Options{Metrics: []Metric{Lsum()}})
 			pairs := func(yield func(Pair) bool) {
-				for i := 0; i < 8 && yield(Pair{strings.Repeat("Some words here. ", 1_000_000), []string{"a"}}); i++ {
+				for range 8 {
+					if !yield(Pair{strings.Repeat("Some rather long words are here. ", 300_000), []string{"a"}}) {
+						return
+					}
 				}
 			}
 			return func(ctx context.Context) error {
@@ -105,7 +108,11 @@ func TestLongPairsAreNotReadAhead(t *testing.T) {
 	long := Pair{strings.Repeat("a ", 1<<20), []string{"a"}}
 	var read, scored atomic.Int32
 	pairs := func(yield func(Pair) bool) {
-		for read.Add(1) <= 5 && yield(long) {
+		for range 5 {
+			read.Add(1)
+			if !yield(long) {
+				return
+			}
 		}
 	}
 	for _, err := range mustNew(t, unigrams).ScoreSeq(t.Context(), pairs) {

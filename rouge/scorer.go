@@ -11,8 +11,8 @@ import (
 )
 
 // Scorer measures candidates against references. It is immutable and safe for
-// concurrent use. Keep one for all the texts: it remembers the words that it
-// has met, in at most a few tens of megabytes for each goroutine. A nil or zero
+// concurrent use. Keep one for all the texts: it remembers the stems that it
+// has found, in at most a few tens of megabytes for each goroutine. A nil or zero
 // Scorer has the default options.
 type Scorer struct {
 	opts       Options        // resolved

@@ -114,7 +114,7 @@ type Bootstrap struct {
 // of word n-grams of length 1 to 4, with a penalty for being too short.
 //
 // Time is linear in the text for each pair of a system and a reference, and in
-// the segments for each resample. Memory is about 250 bytes for each segment of
+// the segments for each resample. Memory is about 220 bytes for each segment of
 // each system.
 func Compare(ctx context.Context, references [][]string, systems map[string][]string,
 	opts CompareOptions) (ranking []System, err error) {
@@ -125,7 +125,9 @@ func Compare(ctx context.Context, references [][]string, systems map[string][]st
 	}
 	ctx, budget := memory.Open(parallel.Limit(ctx, opts.Workers))
 	defer budget.Close()
-	corpus := mteval.Corpus{References: references, WordGrams: opts.WordGrams, Tokenizer: mteval.Tokenizer(opts.Tokenizer)}
+	corpus := mteval.Corpus{
+		References: references, WordGrams: opts.WordGrams, Tokenizer: mteval.Tokenizer(opts.Tokenizer),
+	}
 	for _, name := range names {
 		corpus.Systems = append(corpus.Systems, systems[name])
 	}
@@ -162,7 +164,8 @@ func (o *CompareOptions) resolve(names []string) error {
 		o.Resamples = cmp.Or(o.Resamples, 1000)
 	}
 	return cmp.Or(tokenizerNames.Check("CompareOptions.Tokenizer", o.Tokenizer),
-		fault.NotNegative("CompareOptions.Resamples", o.Resamples), fault.NotNegative("CompareOptions.Workers", o.Workers))
+		fault.NotNegative("CompareOptions.Resamples", o.Resamples),
+		fault.NotNegative("CompareOptions.Workers", o.Workers))
 }
 
 func checkSystems(references [][]string, names []string, systems map[string][]string) error {

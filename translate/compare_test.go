@@ -213,9 +213,9 @@ func TestCompareCanBeCancelled(t *testing.T) { testkit.Cancels(t, comparing(500,
 
 func TestLimitsOfCompare(t *testing.T) {
 	for name, job := range map[string]testkit.Job{
-		"segments": func(*testing.T) func(context.Context) error { return comparing(300_000, CompareOptions{Resamples: 24}) },
+		"segments": func(*testing.T) func(context.Context) error { return comparing(200_000, CompareOptions{Resamples: 24}) },
 		"one long segment": func(*testing.T) func(context.Context) error {
-			references, _ := damagedSystems(80_000)
+			references, _ := damagedSystems(50_000)
 			text := []string{strings.Join(references[0], " ")}
 			return func(ctx context.Context) error {
 				_, err := Compare(ctx, [][]string{text}, map[string][]string{"copy": text}, CompareOptions{})

@@ -9,7 +9,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
 	"github.com/lexspace/lexspace/examples/internal/input"
@@ -73,9 +72,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		return err
 	}
 	r := report{Systems: ranking, Segments: len(references[0]), Signature: s.options.Signature(len(references))}
-	if s.options.Tokenizer == translate.Tokenizer13a && lacksSpaces(references[0]) {
-		r.Warning = "the reference has no spaces between its words, so BLEU wants -tokenize zh or -tokenize char"
-	}
+	r.warn(references[0], systems, s.options.Tokenizer)
 	if s.json {
 		return cli.JSON(out, r)
 	}
@@ -115,26 +112,4 @@ func read(ctx context.Context, references, names []string) ([][]string, map[stri
 		systems[name] = files[len(references)+i]
 	}
 	return files[:len(references)], systems, nil
-}
-
-// lacksSpaces reports whether the first segments are mostly in a script that is
-// written without spaces, and have not been cut into words.
-func lacksSpaces(segments []string) bool {
-	const sampleSize, longWord = 20, 5 // segments, and characters
-	unspaced, spaces := 0, 0
-	for _, segment := range segments[:min(len(segments), sampleSize)] {
-		spaces++
-		for _, r := range segment {
-			if r == ' ' {
-				spaces++
-			} else if r > unicode.MaxLatin1 && unicode.In(r, unspacedScripts...) {
-				unspaced++
-			}
-		}
-	}
-	return unspaced > longWord*spaces
-}
-
-var unspacedScripts = []*unicode.RangeTable{
-	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
 }

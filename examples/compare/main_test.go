@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -53,11 +54,18 @@ func TestFiles(t *testing.T) {
 
 func TestChinese(t *testing.T) {
 	reference, system := testkit.File(t, "r.txt", "渡轮每天早上七点出发。\n"), testkit.File(t, "s.txt", "渡轮每天早上七点开船。\n")
-	if got := decode(t, reference, system); got.Systems[0].BLEU != 0 || !strings.Contains(got.Warning, "-tokenize zh") {
+	if got := decode(t, reference, system); got.Systems[0].BLEU != 0 || !strings.Contains(fmt.Sprint(got.Warnings), "-tokenize zh") {
 		t.Errorf("got %+v", got)
 	}
-	if got := decode(t, "-tokenize", "zh", reference, system); got.Systems[0].BLEU < 50 || got.Warning != "" {
+	if got := decode(t, "-tokenize", "zh", reference, system); got.Systems[0].BLEU < 50 || got.Warnings != nil {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestDecomposedAccents(t *testing.T) {
+	composed, decomposed := testkit.File(t, "c.txt", "un café\n"), testkit.File(t, "d.txt", "un cafe\u0301\n")
+	if got := decode(t, composed, composed, decomposed).Warnings; len(got) != 1 || !strings.HasPrefix(got[0], decomposed) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -17,7 +17,7 @@ type report struct {
 	Systems   []translate.System `json:"systems"`
 	Segments  int                `json:"segments"`
 	Signature string             `json:"signature"`
-	Warning   string             `json:"warning,omitempty"`
+	Warnings  []string           `json:"warnings,omitempty"`
 }
 
 func (r report) print(out io.Writer, opts translate.CompareOptions) {
@@ -53,14 +53,14 @@ func (r report) print(out io.Writer, opts translate.CompareOptions) {
 		cells(s.BLEU, s.BLEUBootstrap)
 		fmt.Fprintf(table, "  %s\n", cli.Excerpt(s.Name, math.MaxInt))
 	}
-	table.Flush()
+	_ = table.Flush() // See cli.Program.
 
 	fmt.Fprintf(out, "\nSegments: %d.", r.Segments)
 	if tested {
 		fmt.Fprintf(out, " Leads are over %s; one with p above 0.05 may be chance.", cli.Excerpt(baseline, math.MaxInt))
 	}
 	fmt.Fprintf(out, "\n%s\n", strings.ReplaceAll(r.Signature, " ", "\n"))
-	if r.Warning != "" {
-		fmt.Fprintf(out, "\nWarning: %s.\n", r.Warning)
+	for _, warning := range r.Warnings {
+		fmt.Fprintf(out, "\nWarning: %s.\n", cli.Excerpt(warning, math.MaxInt))
 	}
 }

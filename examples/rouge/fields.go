@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/lexspace/lexspace/examples/internal/cli"
 )
 
@@ -38,7 +40,8 @@ func find(names []string, name string) int {
 
 func missing(name, flag string, names []string) error {
 	const width = 200
-	return fmt.Errorf("no %q among %s: name the field with -%s", name, cli.Excerpt(fmt.Sprintf("%q", names), width), flag)
+	list := cli.Excerpt(fmt.Sprintf("%q", names), width)
+	return fmt.Errorf("no %q among %s: name the field with -%s", name, list, flag)
 }
 
 // value is an id or a group in JSON, so that a number stays one. Empty means none.
@@ -49,6 +52,9 @@ func textValue(text string) value {
 	_ = cli.JSON(&encoded, text) // Any string can be encoded.
 	return value(bytes.TrimSpace(encoded.Bytes()))
 }
+
+// normalized makes one group of the names that look the same.
+func (v value) normalized() value { return value(norm.NFC.String(string(v))) }
 
 // String returns the value for a cell of a table.
 func (v value) String() string {

@@ -74,7 +74,8 @@ func (s *settings) flags() *flag.FlagSet {
 	f.StringVar(&s.fields.group, "group", "", "give the means for each value of this `field`, such as the system")
 
 	f.BoolVar(&s.each, "each", false, "print the scores of each pair, in place of the means")
-	f.BoolVar(&s.interval, "interval", false, "add bootstrap intervals; in perl mode, the script's own with its averages")
+	f.BoolVar(&s.interval, "interval", false,
+		"add bootstrap intervals; in perl mode, the script's own with its averages")
 	f.StringVar(&s.against, "against", "",
 		"test the difference from another system, whose candidates or pairs are in this `file`")
 	f.IntVar(&s.bootstrap.Resamples, "resamples", 1000, "the `number` of resamples for -interval and -against")

@@ -145,6 +145,11 @@ func TestGroupsAndIDs(t *testing.T) {
 		t.Errorf("the table ends in %q", each[len(each)-99:])
 	}
 
+	spellings := testkit.File(t, "g.csv", "g,candidate,reference\né,a,a\ne\u0301 ,b,b")
+	if got := decode(t, output(t, "-json", "-group", "g", spellings)).Groups; len(got) != 1 {
+		t.Errorf("got %+v", got)
+	}
+
 	first, second := testkit.File(t, "a.csv", "id,candidate,reference\n1,a,a\n2,b,b"), "id,candidate,reference\n2,b,b\n1,a,a"
 	err := run(t.Context(), []string{first, "-against", testkit.File(t, "b.csv", second)}, io.Discard)
 	testkit.Fails(t, err, "in the same order")

@@ -79,10 +79,11 @@ func (s *settings) estimate(ctx context.Context, scores []rouge.Scores) ([]rouge
 func (s *settings) summarizeGroups(ctx context.Context, results []scored) (groups []summary, err error) {
 	members := map[value][]rouge.Scores{}
 	for _, result := range results {
-		if members[result.group] == nil {
-			groups = append(groups, summary{group: result.group})
+		group := result.group.normalized()
+		if members[group] == nil {
+			groups = append(groups, summary{group: group})
 		}
-		members[result.group] = append(members[result.group], result.Scores)
+		members[group] = append(members[group], result.Scores)
 	}
 	for i := range groups {
 		g, scores := &groups[i], members[groups[i].group]

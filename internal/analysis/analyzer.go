@@ -12,6 +12,7 @@
 // Steps 2 to 5 depend on the word alone, so callers take them once for each
 // distinct word. A [Reader] numbers the words of a corpus for that to be done
 // afterwards, and a [Dictionary] remembers the outcome from text to text.
+// For a few short texts that need no more than step 1, a [Slate] is quicker.
 // [Analyzer.Tokens] takes all the steps on one text, and gives offsets.
 package analysis
 

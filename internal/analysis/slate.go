@@ -96,7 +96,7 @@ func (s *Slate) appendWindow(terms []uint32, text string) []uint32 {
 // numberWords numbers chunks up to the first that is long or not ASCII, and
 // returns how many. It calls nothing, so that its variables stay in registers.
 func (s *Slate) numberWords(terms []uint32, chunks []packed) int {
-	slots, round := (*[slateSlots]packed)(s.short.slots), s.round
+	slots, round := s.slots(), s.round
 	terms = terms[:len(chunks)]
 	for i, chunk := range chunks {
 		if chunk.lo == 0 || (chunk.lo|uint64(chunk.hi))&(eachByte*0x80) != 0 {
@@ -106,6 +106,9 @@ func (s *Slate) numberWords(terms []uint32, chunks []packed) int {
 	}
 	return len(chunks)
 }
+
+// slots gives the table a fixed length, which spares bounds checks.
+func (s *Slate) slots() *[slateSlots]packed { return (*[slateSlots]packed)(s.short.slots) }
 
 // claim returns the slot of a word whose value is its home.
 func claim(slots *[slateSlots]packed, round uint32, word packed) uint32 {
@@ -137,7 +140,7 @@ func (s *Slate) appendChunk(terms []uint32, chunk string) []uint32 {
 		var padded [maxPacked]byte
 		copy(padded[:], word)
 		lo, hi := binary.LittleEndian.Uint64(padded[:]), binary.LittleEndian.Uint32(padded[8:])
-		terms = append(terms, claim((*[slateSlots]packed)(s.short.slots), s.round, packed{lo, hi, s.short.home(lo, hi)}))
+		terms = append(terms, claim(s.slots(), s.round, packed{lo, hi, s.short.home(lo, hi)}))
 	}
 	s.scanner.Reset("")
 	return terms

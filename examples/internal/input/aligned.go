@@ -139,7 +139,8 @@ func Corpus(ctx context.Context, dir string, languages ...string) ([]string, map
 	}
 	if len(languages) == 0 {
 		// Other lists lie beside the texts, such as ids.txt or readme.txt.
-		languages = slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(name string) bool { return !languageTag().MatchString(name) })
+		isOther := func(name string) bool { return !languageTag().MatchString(name) }
+		languages = slices.DeleteFunc(slices.Sorted(maps.Keys(found)), isOther)
 	}
 	if len(languages) == 0 {
 		return nil, nil, fmt.Errorf("%s has no file named for a language, such as en.txt", dir)

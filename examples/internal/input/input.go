@@ -56,7 +56,8 @@ func open(path string) (io.Reader, func(), error) {
 func checkText(s string) error {
 	switch {
 	case strings.IndexByte(s, 0) >= 0:
-		return errors.New("a zero byte, as in a binary file or UTF-16 without a byte order mark; save the file as UTF-8")
+		return errors.New("a zero byte, as in a binary file or UTF-16 without a byte order mark; " +
+			"save the file as UTF-8")
 	case !utf8.ValidString(s):
 		return errors.New("invalid UTF-8; save the file as UTF-8")
 	}

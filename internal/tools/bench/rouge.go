@@ -159,13 +159,15 @@ func rougeProgramJobs() []job {
 			peers: append(rougeScore("plain", 1100), rougeRust("rust_program")),
 			prepare: func(e *env, size int) func() error {
 				e.sharePairs(sentences, size)
-				return e.program("rouge", filepath.Join(e.dir, "candidates.txt"), filepath.Join(e.dir, "references.txt"))
+				candidates, references := filepath.Join(e.dir, "candidates.txt"), filepath.Join(e.dir, "references.txt")
+				return e.program("rouge", candidates, references)
 			},
 		}
 	}
 	fromRecords := func(name string, write func(io.Writer, rouge.Pair) error) job {
 		return job{
-			name: "examples/rouge, " + name, input: rougePairs, sizes: []int{1100, 11_000}, peers: rougeScore("plain", 1100),
+			name: "examples/rouge, " + name, input: rougePairs, sizes: []int{1100, 11_000},
+			peers: rougeScore("plain", 1100),
 			prepare: func(e *env, size int) func() error {
 				var file bytes.Buffer
 				// In a table, this first pair is the header.
@@ -203,8 +205,8 @@ func (e *env) sharePairs(sentences, n int) []rouge.Pair {
 			}
 		}
 		for ; len(fresh) >= 2*sentences; fresh = fresh[2*sentences:] {
-			candidate, reference := strings.Join(fresh[:sentences], "\n"), strings.Join(fresh[sentences:2*sentences], "\n")
-			pairs = append(pairs, rouge.Pair{Candidate: strings.Clone(candidate), References: []string{strings.Clone(reference)}})
+			lines := func(from int) string { return strings.Clone(strings.Join(fresh[from:from+sentences], "\n")) }
+			pairs = append(pairs, rouge.Pair{Candidate: lines(0), References: []string{lines(sentences)}})
 		}
 		if len(pairs) >= n {
 			e.sharePairFiles(pairs[:n])
