@@ -97,7 +97,8 @@ func checkFeatures(what string, features []Feature) error {
 // nearly as well as thousands. A blank text, or one without a reference, is an error.
 //
 // Time is linear in the texts. A regression keeps 100 bytes for each sentence;
-// a coverage model learns from an even sample of the n-grams, about 120 MB.
+// a coverage model learns from an even sample of the n-grams, which takes 80 MB,
+// or up to 250 MB from thousands of samples.
 func Fit(ctx context.Context, samples []Sample, opts FitOptions) (model *Model, err error) {
 	defer fault.Prefix(packageName, &err)
 	ctx, budget := memory.Open(ctx)

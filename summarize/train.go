@@ -25,21 +25,23 @@ type observation struct {
 
 // These were tuned on the training texts, where the optimum is broad.
 const (
-	maxObservations       = 400_000
-	maxUpdates, maxEpochs = 6000, 10
-	learningRate          = 0.02
+	// So many n-grams are observed for each sample, within bounds for the whole.
+	observationsPerSample, fewestObservations, mostObservations = 150, 400_000, 1_200_000
+	// Descent passes over that many some times, or more often over what few there are.
+	epochs, maxEpochs = 4, 10
+	learningRate      = 0.01
 	// decay pulls the weights of the correcting units towards 0, and harder when
 	// there are fewer samples than ample.
 	decay, ampleSamples = 1.5e-4, 200.0
 	// In the loss, a unigram counts for more than one of the many bigrams, and a
 	// repeat for less than a first use.
-	unigramWeight, repeatWeight = 2.5, 0.5
+	unigramWeight, repeatWeight = 1.5, 0.5
 )
 
 func fitNetwork(ctx context.Context, t *training) (*network, error) {
-	const observationBytes = 2 * 4 * (inputCount + 3) // They are gathered and then joined.
-	const textBytesPerGram = 4
-	need := observationBytes * min(maxObservations, t.bytes/textBytesPerGram)
+	const observationBytes, textBytesPerGram = 4*(inputCount+3) + 8, 4
+	quota := min(max(observationsPerSample*float64(len(t.samples)), fewestObservations), mostObservations)
+	need := observationBytes * min(quota, t.bytes/textBytesPerGram)
 	if err := memory.Charge(ctx, need, "learning from %d samples", len(t.samples)); err != nil {
 		return nil, err
 	}
@@ -56,12 +58,19 @@ func fitNetwork(ctx context.Context, t *training) (*network, error) {
 	observed, total := make([][]observation, len(t.samples)), floats.Sum(t.weights)
 	err = t.read(ctx, nil, t.opts.Progress, func(w *workspace, d *Document, i int) {
 		s := &t.samples[i]
-		observed[i] = w.observe(d, s.References, unseen[s.Corpus].of(d), t.weights[i]/total)
+		observed[i] = w.observe(d, s.References, unseen[s.Corpus].of(d), t.weights[i]/total, quota)
 	})
 	if err != nil {
 		return nil, err
 	}
-	n, err := descend(parallel.Limit(ctx, 1), slices.Concat(observed...), len(t.samples), t.opts.Seed)
+	var all []*observation
+	for _, some := range observed {
+		for k := range some {
+			all = append(all, &some[k])
+		}
+	}
+	updates := min(epochs*int(quota), maxEpochs*len(all)) / batchSize
+	n, err := descend(parallel.Limit(ctx, 1), all, updates, t)
 	if err != nil {
 		return nil, err
 	}
@@ -69,12 +78,12 @@ func fitNetwork(ctx context.Context, t *training) (*network, error) {
 	return n, nil
 }
 
-// observe samples about quota n-grams of d, evenly among stop words, other
+// observe samples about weight × quota n-grams of d, evenly among stop words, other
 // words and bigrams and among those in a reference and not. Their weights undo
 // the sampling, and sum to weight.
-func (w *workspace) observe(d *Document, references []string, lexicon *lexicon, weight float64) []observation {
+func (w *workspace) observe(d *Document, references []string, l *lexicon, weight, quota float64) []observation {
 	const mostRepeats = 10
-	g, quota := w.ngrams(d), int(weight*maxObservations)
+	g := w.ngrams(d)
 	targets, repeats, each := w.floats.take(g.len()), w.floats.take(g.len()), 1/float64(len(references))
 	for _, counts := range w.inReferences(d, g, references) {
 		for k, count := range counts {
@@ -84,7 +93,7 @@ func (w *workspace) observe(d *Document, references []string, lexicon *lexicon, 
 			}
 		}
 	}
-	stats := w.textStats(d, g, lexicon)
+	stats := w.textStats(d, g, l)
 	if w.err() != nil {
 		return nil
 	}
@@ -100,7 +109,7 @@ func (w *workspace) observe(d *Document, references []string, lexicon *lexicon, 
 		stratum += oneIf[int](target > 0)
 		strata[stratum] = append(strata[stratum], int32(k))
 	}
-	most := max(1, quota/len(strata))
+	most := max(1, int(weight*quota)/len(strata))
 	observations := make([]observation, 0, min(len(targets), most*len(strata)))
 	for _, stratum := range strata {
 		kept := min(len(stratum), most)
@@ -124,26 +133,26 @@ func (w *workspace) observe(d *Document, references []string, lexicon *lexicon, 
 
 // descend minimises the weighted cross-entropy with Adam (Kingma and Ba 2015),
 // on random batches and with a rate that falls to 0.
-func descend(ctx context.Context, observations []observation, samples int, seed uint64) (*network, error) {
-	if !slices.ContainsFunc(observations, func(o observation) bool { return o.target > 0 }) {
+func descend(ctx context.Context, observations []*observation, updates int, t *training) (*network, error) {
+	if !slices.ContainsFunc(observations, func(o *observation) bool { return o.target > 0 }) {
 		return nil, errNothingToLearn
 	}
 	means, scales := standardize(observations)
-	random, n := rand.New(rand.NewPCG(seed, 0)), new(network)
+	random, n := rand.New(rand.NewPCG(t.opts.Seed, 0)), new(network)
 	for j := range n.weights {
 		n.weights[j] = float32(random.NormFloat64() / 10)
 	}
 	n.outputs().Row(holds)[0] = 1
 
 	const fewestUpdates = 300
-	updates := min(max(maxEpochs*len(observations)/batchSize, fewestUpdates), maxUpdates)
-	pull := float32(decay * max(1, ampleSamples/float64(samples)))
+	updates = max(updates, fewestUpdates)
+	pull := float32(decay * max(1, ampleSamples/float64(len(t.samples))))
 	var b batch
 	var drawn [batchSize]*observation
 	var gradient, mean, square network
 	for update := range updates {
 		for k := range drawn {
-			drawn[k] = &observations[random.IntN(len(observations))]
+			drawn[k] = observations[random.IntN(len(observations))]
 			*b.inputs(k) = drawn[k].inputs
 		}
 		if err := n.differentiate(ctx, &gradient, &b, drawn[:], len(observations)); err != nil {
@@ -197,7 +206,7 @@ func (n *network) differentiate(ctx context.Context, grad *network, b *batch, dr
 
 // standardize gives each input but the constant a mean of 0 and a variance of up
 // to 1, and returns what it subtracted and then multiplied by.
-func standardize(observations []observation) (means, scales inputs) {
+func standardize(observations []*observation) (means, scales inputs) {
 	const leastVariance = 1e-2 // An input that hardly varied in training must not matter much after.
 	var sums, squares [inputCount]float64
 	for i := range observations {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -16,20 +17,23 @@ func sumy(function string, maxSize int) []peer {
 
 func summarizeJobs() []job {
 	const articles, book = "# news articles", "a text of # words"
+	const questioned = articles + ", each with a query"
+	bm25 := []peer{{name: "sumy's splitter and bm25s", function: "summarize_peers.bm25"}}
 	var jobs []job
 	// Where sumy has no such method, the peer is its fastest that reads the text.
 	methods := []struct {
 		method summarize.Method
 		sumy   string
 	}{
-		{summarize.Coverage, "luhn"}, {summarize.ERBS, "luhn"}, {summarize.Luhn, "luhn"}, {summarize.LSA, "lsa"}, {summarize.HITS, "textrank"},
-		{summarize.LexRank, "lexrank"}, {summarize.TextRank, "textrank"}, {summarize.Random, "random"},
+		{summarize.Coverage, "luhn"}, {summarize.ERBS, "luhn"}, {summarize.Luhn, "luhn"},
+		{summarize.LSA, "lsa"}, {summarize.HITS, "textrank"}, {summarize.LexRank, "lexrank"},
+		{summarize.TextRank, "textrank"}, {summarize.Random, "random"},
 	}
 	for _, m := range methods {
 		opts := summarize.Options{Scorer: m.method, Language: "en"}
 		jobs = append(jobs, job{
-			name: "summarize.TextAll, " + m.method.String(), input: articles, sizes: []int{29, 290}, peers: sumy(m.sumy, 0),
-			assembly: m.method == summarize.Coverage,
+			name: "summarize.TextAll, " + m.method.String(), input: articles, sizes: []int{29, 290},
+			peers: sumy(m.sumy, 0), assembly: m.method == summarize.Coverage,
 			prepare: func(e *env, size int) func() error {
 				texts := e.articles(size)
 				return func() error { return discard(summarize.TextAll(e.ctx, texts, opts)) }
@@ -55,8 +59,8 @@ func summarizeJobs() []job {
 		jobs = append(jobs, job{
 			name: "summarize.Fit, " + learner.String(), input: articles, sizes: []int{68, 680},
 			prepare: func(e *env, size int) func() error {
-				samples := e.samples("cnn", "train")[:size]
-				return func() error { return discard(summarize.Fit(e.ctx, samples, summarize.FitOptions{Learner: learner})) }
+				samples, opts := e.samples("cnn", "train")[:size], summarize.FitOptions{Learner: learner}
+				return func() error { return discard(summarize.Fit(e.ctx, samples, opts)) }
 			},
 		})
 	}
@@ -91,12 +95,36 @@ func summarizeJobs() []job {
 			return func() error { return discard(summarize.LoadModel(bytes.NewReader(written(model.Save)))) }
 		},
 	}, job{
-		name: "examples/summarize, erbs", input: articles + " as JSON lines", sizes: []int{98, 980}, peers: sumy("luhn", 0),
+		name: "summarize.QuerySeq, 200 bytes each", input: questioned, sizes: []int{98, 980}, peers: bm25, oneCore: true,
+		prepare: func(e *env, size int) func() error {
+			requests, _ := e.questioned(size)
+			all := func(yield func(text, query string) bool) {
+				for i := 0; i < size && yield(requests[i].Text, requests[i].Query); {
+					i++
+				}
+			}
+			return func() (err error) {
+				for _, failure := range summarize.QuerySeq(e.ctx, all, summarize.Options{MaxCost: 200, Language: "en"}) {
+					err = cmp.Or(err, failure)
+				}
+				return err
+			}
+		},
+	}, job{
+		name: "examples/summarize, with queries", input: questioned, sizes: []int{98, 980}, peers: bm25, oneCore: true,
+		prepare: func(e *env, size int) func() error {
+			_, file := e.questioned(size)
+			return e.program("summarize", "-jsonl", "-json", "-bytes", "200", file)
+		},
+	}, job{
+		name: "examples/summarize, erbs", input: articles + " as JSON lines", sizes: []int{98, 980},
+		peers: sumy("luhn", 0),
 		prepare: func(e *env, size int) func() error {
 			return e.program("summarize", "-method", "erbs", "-jsonl", "-json", e.shareTexts(e.articles(size)))
 		},
 	}, job{
 		name: "examples/summarize", input: articles + " as JSON lines", sizes: []int{98, 980}, peers: sumy("luhn", 0),
+		headline: 980,
 		prepare: func(e *env, size int) func() error {
 			return e.program("summarize", "-jsonl", "-json", e.shareTexts(e.articles(size)))
 		},
@@ -119,6 +147,22 @@ func (e *env) articles(n int) []string {
 	return texts
 }
 
+// request is a line of the file that the program and the peers read.
+type request struct {
+	Text  string `json:"text"`
+	Query string `json:"query,omitempty"`
+}
+
+// questioned returns n articles with the first highlight of each as its query,
+// and the file that shares them.
+func (e *env) questioned(n int) (requests []request, path string) {
+	for _, s := range slices.Concat(e.samples("cnn", "test"), e.samples("cnn", "train"))[:n] {
+		highlight, _, _ := strings.Cut(s.References[0], "\n")
+		requests = append(requests, request{s.Text, highlight})
+	}
+	return requests, e.shareRequests(requests)
+}
+
 // longText returns and shares the first words of some scientific papers.
 func (e *env) longText(words int) string {
 	var text strings.Builder
@@ -135,9 +179,17 @@ func (e *env) longText(words int) string {
 }
 
 func (e *env) shareTexts(texts []string) string {
+	requests := make([]request, len(texts))
+	for i, text := range texts {
+		requests[i].Text = text
+	}
+	return e.shareRequests(requests)
+}
+
+func (e *env) shareRequests(requests []request) string {
 	var lines bytes.Buffer
-	for _, text := range texts {
-		check(json.NewEncoder(&lines).Encode(map[string]string{"text": text}))
+	for _, r := range requests {
+		check(json.NewEncoder(&lines).Encode(r))
 	}
 	return e.share("texts.jsonl", lines.Bytes())
 }

@@ -5,6 +5,9 @@ Its tokeniser needs NLTK's punkt_tab data, in a folder that NLTK_DATA names.
 
 import importlib
 import json
+import os
+import sys
+from pathlib import Path
 
 from sumy.nlp.stemmers import Stemmer
 from sumy.nlp.tokenizers import Tokenizer
@@ -59,3 +62,25 @@ luhn, lsa, lexrank, textrank, random = map(timed, ("luhn", "lsa", "lexrank", "te
 def split(folder, _size):
     texts, tokenizer = read_texts(folder), Tokenizer("english")
     return lambda: [tokenizer.to_sentences(text) for text in texts]
+
+
+def bm25(folder, _size):
+    """Ranks the sentences of each text for its query. An index this small is faster without numba."""
+    sys.path.append(str(Path(os.environ.get("LEXSPACE_PEERS", ""), "bm25s")))
+    try:
+        import bm25s
+        from Stemmer import Stemmer as PyStemmer
+    except ImportError:
+        return None
+    tokenizer, stemmer = Tokenizer("english"), PyStemmer("english")
+    with open(folder / "texts.jsonl", encoding="utf-8") as lines:
+        requests = [json.loads(line) for line in lines]
+
+    def best(request):
+        sentences = tokenizer.to_sentences(request["text"])
+        index = bm25s.BM25()
+        index.index(bm25s.tokenize(list(sentences), stemmer=stemmer, show_progress=False), show_progress=False)
+        query = bm25s.tokenize(request["query"], stemmer=stemmer, show_progress=False)
+        return index.retrieve(query, k=min(2, len(sentences)), show_progress=False)
+
+    return lambda: [best(request) for request in requests]
