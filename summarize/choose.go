@@ -3,6 +3,7 @@ package summarize
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -20,7 +21,8 @@ func (w *workspace) summarize(d *Document, opts *Options) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	s := selection{w: w, d: d, opts: opts, rating: rating, room: opts.budget(d), taken: w.ints.take(d.Len())}
+	s := selection{w: w, d: d, opts: opts, rating: rating, room: opts.budget(d)}
+	s.taken, s.costs = w.ints.take(d.Len()), w.ints.take(d.Len())
 	if relevance := w.relevance(d, opts.Query); relevance != nil {
 		s.rating, s.bringsContext = w.focus(d, rating, relevance), true
 	}
@@ -50,6 +52,7 @@ type selection struct {
 
 	room    budget
 	taken   []int32 // for each sentence, takenItself and takenAsOriginal
+	costs   []int32 // for each whole sentence, 1 + its cost once that is known
 	summary Summary // in order of rank
 }
 
@@ -133,7 +136,22 @@ func (c candidate) cut(words int) candidate {
 }
 
 func (s *selection) fits(c candidate) bool {
-	return c.words <= s.room.words && (s.opts.MaxCost == 0 || s.opts.cost(c.Choice) <= s.room.cost)
+	return c.words <= s.room.words && (s.opts.MaxCost == 0 || s.cost(c) <= s.room.cost)
+}
+
+// cost asks about each whole sentence once, since a tokenizer may be slow.
+func (s *selection) cost(c candidate) int {
+	if known := s.costs[c.Index]; known > 0 && !c.Truncated {
+		return int(known) - 1
+	}
+	cost := s.opts.cost(c.Choice)
+	if cost < 0 {
+		s.w.fail(fmt.Errorf("Options.Cost gave %d for sentence %d, want 0 or more", cost, c.Index))
+	}
+	if !c.Truncated && cost < math.MaxInt32 {
+		s.costs[c.Index] = int32(cost) + 1
+	}
+	return cost
 }
 
 // takeCut takes as much of a sentence as fits, and reports whether any did.
@@ -150,10 +168,7 @@ func (s *selection) takeCut(item topk.Item) bool {
 }
 
 func (s *selection) take(c candidate) {
-	cost := s.opts.cost(c.Choice)
-	if cost < 0 {
-		s.w.fail(fmt.Errorf("Options.Cost gave %d for sentence %d, want 0 or more", cost, c.Index))
-	}
+	cost := s.cost(c)
 	// A summary must not keep its whole text in memory.
 	c.Text, c.Speaker, c.Rank = strings.Clone(c.Text), strings.Clone(c.Speaker), len(s.summary.Sentences)
 	s.summary.Sentences = append(s.summary.Sentences, c.Choice)

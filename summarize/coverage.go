@@ -73,7 +73,7 @@ func (c *coverage) Value(i, words int) float64 {
 	if words < int(l.words) {
 		to = from + int(int64(to-from)*int64(words)/int64(l.words))
 	}
-	if to == from {
+	if to <= from {
 		return 0
 	}
 	gain := c.cover(from, to)

@@ -105,8 +105,8 @@ func (d *Document) Len() int { return len(d.sentences) }
 // [Scorer] must follow. Under [Together], the texts take turns.
 func (d *Document) Sentences() []Sentence { return slices.Clone(d.sentences) }
 
-// Language returns the two-letter code of the language that was given or
-// detected, or "" if no stop list fits.
+// Language returns the ISO 639 code of the language that was given or detected,
+// or "" if none was.
 func (d *Document) Language() string { return d.language.Code() }
 
 // Matrix returns a new matrix of how often each stem occurs in each sentence.

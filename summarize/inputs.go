@@ -47,7 +47,7 @@ const (
 	inputLastSection  // 1 if it is in the last
 	inputMeanLift     // the mean over its tokens of their lift in the lexicon
 	inputMeanLetters  // of ln of the length of their stems
-	inputMeanSpread   // of ln of the number of sentences that hold them
+	inputMeanSpread   // the sum over its terms of ln spread, for each token
 	inputInSection    // ln of 1 + the number of sentences before it in its section
 
 	// More of the text.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/lexspace/lexspace/internal/intern"
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 // A lexicon says of the common stems of one language what no single text can:
@@ -75,10 +76,24 @@ type tally struct {
 }
 
 // tallies are by language code and then by corpus.
-type tallies map[string]map[string]*tally
+type tallies map[string]map[int]*tally
+
+// numberCorpora returns the corpus of each sample, from 1, or 0 if it has none.
+// Each corpus needs a lexicon of all the others, so many are pooled into a few.
+func numberCorpora(samples []Sample) []int {
+	const most = 16
+	var names intern.Table
+	corpora := make([]int, len(samples))
+	for i, s := range samples {
+		if s.Corpus != "" {
+			corpora[i] = 1 + int(names.Add(s.Corpus))%most
+		}
+	}
+	return corpora
+}
 
 // tallyStems counts those of the samples that name their corpus.
-func tallyStems(ctx context.Context, t *training) (tallies, error) {
+func tallyStems(ctx context.Context, t *training, corpusOf []int) (tallies, error) {
 	all := tallies{}
 	var mu sync.Mutex
 	inCorpus := func(s *Sample) bool { return s.Corpus != "" }
@@ -90,15 +105,17 @@ func tallyStems(ctx context.Context, t *training) (tallies, error) {
 		mu.Lock()
 		defer mu.Unlock()
 		if all[d.Language()] == nil {
-			all[d.Language()] = map[string]*tally{}
+			all[d.Language()] = map[int]*tally{}
 		}
-		corpora, name := all[d.Language()], t.samples[i].Corpus
-		if corpora[name] == nil {
-			corpora[name] = new(tally)
+		corpora, k := all[d.Language()], corpusOf[i]
+		if corpora[k] == nil {
+			corpora[k] = new(tally)
 		}
-		corpora[name].add(d, counts)
+		before := corpora[k].stems.Len()
+		corpora[k].add(d, counts)
+		w.fail(memory.Charge(ctx, float64(corpora[k].stems.Len()-before)*bytesPerTerm, "the stems of the samples"))
 	})
-	maps.DeleteFunc(all, func(_ string, corpora map[string]*tally) bool { return len(corpora) < 2 })
+	maps.DeleteFunc(all, func(_ string, corpora map[int]*tally) bool { return len(corpora) < 2 })
 	return all, err
 }
 
@@ -137,14 +154,14 @@ func (t *tally) add(d *Document, counts []stemCounts) {
 	}
 }
 
-// lexicons averages over all corpora but the one of the given name.
-func (all tallies) lexicons(leftOut string) lexicons {
+// lexicons averages over all corpora but one.
+func (all tallies) lexicons(leftOut int) lexicons {
 	result := lexicons{}
 	for code, corpora := range all {
 		var used []*tally
-		for _, name := range slices.Sorted(maps.Keys(corpora)) {
-			if name != leftOut {
-				used = append(used, corpora[name])
+		for _, k := range slices.Sorted(maps.Keys(corpora)) {
+			if k != leftOut {
+				used = append(used, corpora[k])
 			}
 		}
 		result[code] = newLexicon(used)

@@ -13,8 +13,8 @@ type Summary struct {
 	Words int `json:"words"`
 	// Cost is their sum under [Options.Cost], if that or MaxCost is set.
 	Cost int `json:"cost,omitempty"`
-	// Language is the two-letter code of the language that was given or
-	// detected, or "" if no stop list fits.
+	// Language is the ISO 639 code of the language that was given or detected,
+	// or "" if none was.
 	Language string `json:"language"`
 }
 
@@ -25,9 +25,9 @@ type Choice struct {
 	Index int `json:"index"`
 	// Rank is 0 for the sentence that was chosen first, 1 for the next, and so on.
 	Rank int `json:"rank"`
-	// Score is what it was chosen by: the scorer's rating, weighted by the query
-	// if there is one. [Coverage] and [Oracle] rate what it adds to the
-	// sentences of lower rank.
+	// Score is what it was chosen by: the scorer's rating or, with a query, its
+	// relevance, of which the best is about 1. [Coverage] and [Oracle] rate what
+	// it adds to the sentences of lower rank.
 	Score float64 `json:"score"`
 	// Truncated is set if Text and End stop short of the sentence's end.
 	Truncated bool `json:"truncated"`
