@@ -86,6 +86,7 @@ func (n *network) differentiate(ctx context.Context, grad *network, b *batch, dr
 // to 1, and returns what it subtracted and then multiplied by.
 func standardize(observations []*observation) (means, scales inputs) {
 	const leastVariance = 1e-2 // An input that hardly varied in training must not matter much after.
+	const roundingError = 1e-9
 	var sums, squares [inputCount]float64
 	for _, o := range observations {
 		for j, x := range &o.inputs {
@@ -95,7 +96,11 @@ func standardize(observations []*observation) (means, scales inputs) {
 	}
 	n := float64(len(observations))
 	for j, sum := range sums {
-		means[j], scales[j] = float32(sum/n), float32(1/math.Sqrt(squares[j]/n-sum/n*sum/n+leastVariance))
+		means[j] = float32(sum / n)
+		// One that never varied keeps its random first weights, and so must not matter at all.
+		if variance := squares[j]/n - sum/n*sum/n; variance > roundingError {
+			scales[j] = float32(1 / math.Sqrt(variance+leastVariance))
+		}
 	}
 	means[inputOne], scales[inputOne] = 0, 1
 	for _, o := range observations {
