@@ -61,8 +61,7 @@ const (
 	inputSecondCommonness
 	inputFirstLift
 	inputSecondLift
-	inputUnspaced // the share of them that are of a script without spaces
-	inputHiragana // the share that are hiragana, in which Japanese writes its function words
+	inputHiragana // the share of them that are hiragana, in which Japanese writes its function words
 
 	inputCount
 )

@@ -7,8 +7,6 @@ import (
 	"unicode/utf8"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/lexspace/lexspace/internal/token"
 )
 
 // textStats is what the inputs of a document's n-grams are worked out from.
@@ -28,7 +26,7 @@ type textStats struct {
 
 // termStats holds a term's part in the inputs of the n-grams that contain it.
 type termStats struct {
-	stop, count, contentCount, earliness, capitals, number, letters, unspaced, hiragana float32
+	stop, count, contentCount, earliness, capitals, number, letters, hiragana float32
 	lexiconEntry
 }
 
@@ -158,7 +156,7 @@ func (s *textStats) inputs(x *inputs, k int) {
 	x[inputCapitals], x[inputLetters] = (a.capitals+b.capitals)/2, (a.letters+b.letters)/2
 	x[inputFirstCommonness], x[inputSecondCommonness] = a.commonness, b.commonness
 	x[inputFirstLift], x[inputSecondLift] = a.lift, b.lift
-	x[inputUnspaced], x[inputHiragana] = (a.unspaced+b.unspaced)/2, (a.hiragana+b.hiragana)/2
+	x[inputHiragana] = (a.hiragana + b.hiragana) / 2
 }
 
 func (w *workspace) describeTerms(s *textStats, lexicon *lexicon) {
@@ -169,10 +167,8 @@ func (w *workspace) describeTerms(s *textStats, lexicon *lexicon) {
 		stats.stop, stats.number = indicator(term.stop), indicator(isNumber(term.stem))
 		stats.capitals = capitalsAreNames * float32(term.capitals) / float32(term.count)
 		stats.letters, stats.lexiconEntry = s.log(int32(utf8.RuneCountInString(term.stem))), lexicon.find(term.stem)
-		if initial, size := utf8.DecodeRuneInString(term.stem); size > 1 {
-			stats.unspaced = indicator(token.IsUnspaced(initial))
-			stats.hiragana = indicator('ぁ' <= initial && initial <= 'ゖ')
-		}
+		initial, _ := utf8.DecodeRuneInString(term.stem)
+		stats.hiragana = indicator('ぁ' <= initial && initial <= 'ゖ')
 	}
 }
 
