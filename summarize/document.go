@@ -14,7 +14,7 @@ import (
 // use, and their terms. Prepare one to summarise a text in several ways. It is
 // immutable and safe for concurrent use. The zero value has no sentences.
 type Document struct {
-	termSettings
+	reading
 	sentences  []Sentence
 	placements []placement
 	// tokens numbers each word's term, stop words included.
@@ -55,8 +55,8 @@ type term struct {
 	stop     bool
 }
 
-// NewDocument prepares a text. It leaves out headings, bylines and code,
-// unless the text has nothing else. An empty language is detected, as for
+// NewDocument prepares a text. It leaves out headings, bylines, code and the
+// like, unless the text has nothing else. An empty language is detected, as for
 // [Options.Language]. Time and memory are linear in the text, which the
 // document shares.
 func NewDocument(ctx context.Context, text, language string) (doc *Document, err error) {
@@ -85,13 +85,13 @@ func FromSentencesWith(ctx context.Context, sentences []string, opts Options) (d
 }
 
 func prepare(ctx context.Context, opts *Options, read func(*workspace, *Document) error) (*Document, error) {
-	terms, err := opts.check()
+	reading, err := opts.check()
 	if err != nil {
 		return nil, err
 	}
 	w := newWorkspace(ctx)
 	defer w.release()
-	d := &Document{termSettings: terms}
+	d := &Document{reading: reading}
 	if err := read(w, d); err != nil {
 		return nil, err
 	}

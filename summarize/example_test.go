@@ -36,8 +36,7 @@ func Example() {
 	fmt.Println(summary)
 	// Output:
 	// The island ferry will stay in the harbour until Friday, because a storm has damaged its landing stage.
-	// Waves tore three planks from the stage on Monday night.
-	// Engineers expect to repair the storm damage in two days.
+	// Until the landing stage is repaired, a fishing boat will take food and medicine to the island.
 }
 
 func ExampleText() {

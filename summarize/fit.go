@@ -178,7 +178,7 @@ func (t *training) read(ctx context.Context, wanted func(*Sample) bool, report f
 		w := newWorkspace(ctx)
 		defer w.release()
 		d := &w.document
-		d.termSettings = t.terms
+		d.reading = reading{termSettings: t.terms}
 		d.language = cmp.Or(language, d.language)
 		if err := w.readTexts(d, []string{s.Text}); err != nil {
 			return atIndex(err, "sample", i)

@@ -55,6 +55,10 @@ type Options struct {
 	// "english". If it is empty, each text's is detected. "und" turns that off.
 	// In a language with no stop list, words are neither stemmed nor dropped.
 	Language string
+	// Format is recognised unless it is named.
+	Format Format
+	// Abbreviations end no sentence: see [SplitOptions].
+	Abbreviations []string
 	// StopWords are dropped beside those of the language, in any letter case.
 	StopWords []string
 	// Stem replaces the language's stemmer. It is given words in lower case, and
@@ -71,7 +75,7 @@ type Options struct {
 }
 
 // check validates the options and fills in the defaults.
-func (o *Options) check() (termSettings, error) {
+func (o *Options) check() (reading, error) {
 	if o.Sentences == 0 && o.Words == 0 && o.Ratio == 0 && o.MaxCost == 0 {
 		o.Sentences = defaultSentences
 	}
@@ -82,7 +86,8 @@ func (o *Options) check() (termSettings, error) {
 	if !(o.Ratio >= 0 && o.Ratio <= 1) {
 		err = fmt.Errorf("Options.Ratio is %v, want 0 to 1", o.Ratio)
 	}
-	return terms, cmp.Or(err,
+	format, formatErr := layoutOptions(o.Format, o.Abbreviations)
+	return reading{terms, format}, cmp.Or(err, formatErr,
 		fault.NotNegative("Options.Sentences", o.Sentences),
 		fault.NotNegative("Options.Words", o.Words),
 		fault.NotNegative("Options.MaxCost", o.MaxCost),

@@ -42,7 +42,7 @@ func (w *workspace) relevance(d *Document, query string) []float64 {
 	if query == "" {
 		return nil
 	}
-	q := &Document{termSettings: d.termSettings}
+	q := &Document{reading: d.reading}
 	q.add(Sentence{Text: query}, new(placement))
 	if w.analyze(q) != nil {
 		return nil

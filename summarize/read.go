@@ -54,6 +54,12 @@ func atIndex(err error, unit string, index int) error {
 	return fault.At(err, "%s %d", unit, index)
 }
 
+// reading says how texts are cut into sentences, and those into terms.
+type reading struct {
+	termSettings
+	layout layout.Options // but for its language
+}
+
 // readTexts fills d from one or more texts.
 func (w *workspace) readTexts(d *Document, texts []string) error {
 	if err := w.splitTexts(d, texts); err != nil {
@@ -68,17 +74,18 @@ func (w *workspace) splitTexts(d *Document, texts []string) error {
 	if err := checkInput(texts, "text"); err != nil {
 		return err
 	}
-	reading := layout.Options{Language: d.language}
+	opts := d.layout
+	opts.Language = d.language
 	if d.language == nil && len(texts) > 1 {
 		longest := slices.MaxFunc(texts, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
 		ctx, budget := memory.Open(w.ctx)
-		w.fail(w.layout.Read(ctx, longest, reading))
+		w.fail(w.layout.Read(ctx, longest, opts))
 		budget.Close()
-		reading.Language, d.language = w.layout.Language, w.layout.Language
+		opts.Language, d.language = w.layout.Language, w.layout.Language
 	}
 	d.sentences, d.placements, d.titles, d.sections, d.words = d.sentences[:0], d.placements[:0], nil, 0, 0
 	for source := range w.steps(len(texts)) {
-		w.fail(w.layout.Read(w.ctx, texts[source], reading))
+		w.fail(w.layout.Read(w.ctx, texts[source], opts))
 		n := len(w.layout.Sentences)
 		if !w.charge(n, bytesPerSentence) {
 			break

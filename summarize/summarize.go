@@ -12,8 +12,8 @@ import (
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
-// Text summarises a text, which may be plain or Markdown. Only a blank text
-// gives an empty summary. Invalid UTF-8 is an error.
+// Text summarises a text, which may be in any [Format]. Only one with nothing
+// to read gives an empty summary. Invalid UTF-8 is an error.
 //
 // Memory is linear in the text, and so is time apart from sorting the
 // sentences. A text is summarised on one goroutine.
@@ -26,21 +26,21 @@ func Text(ctx context.Context, text string, opts Options) (Summary, error) {
 // no language is given, that of the longest text is taken.
 func Together(ctx context.Context, texts []string, opts Options) (summary Summary, err error) {
 	defer fault.Prefix(packageName, &err)
-	terms, err := opts.check()
+	reading, err := opts.check()
 	if err != nil {
 		return Summary{}, err
 	}
-	return summarizeTexts(ctx, texts, terms, &opts)
+	return summarizeTexts(ctx, texts, reading, &opts)
 }
 
-func summarizeTexts(ctx context.Context, texts []string, terms termSettings, opts *Options) (Summary, error) {
+func summarizeTexts(ctx context.Context, texts []string, reading reading, opts *Options) (Summary, error) {
 	w := newWorkspace(ctx)
 	defer w.release()
 	d := &w.document
 	if _, isAdaptive := opts.Scorer.(Adaptive); isAdaptive || builtIn(opts.Scorer) == nil {
 		d = new(Document) // The caller's scorer may keep it.
 	}
-	d.termSettings = terms
+	d.reading = reading
 	if err := w.splitTexts(d, texts); err != nil {
 		return Summary{}, err
 	}
@@ -60,7 +60,7 @@ func summarizeTexts(ctx context.Context, texts []string, terms termSettings, opt
 
 // hasRepeats analyses only the sentences that a summary takes from d.
 func (w *workspace) hasRepeats(d *Document, summary Summary) bool {
-	chosen := &Document{termSettings: d.termSettings}
+	chosen := &Document{reading: d.reading}
 	for _, c := range summary.Sentences {
 		chosen.add(d.sentences[c.Index], new(placement))
 	}
@@ -88,13 +88,13 @@ func (d *Document) Summarize(ctx context.Context, opts Options) (summary Summary
 }
 
 func (d *Document) checkOptions(opts *Options) error {
-	terms, err := opts.check()
+	reading, err := opts.check()
 	switch {
 	case err != nil:
 		return err
 	case d == nil:
 		return errNilDocument
-	case terms.language != nil && terms.language != d.language:
+	case reading.language != nil && reading.language != d.language:
 		return fmt.Errorf("Options.Language is %q but the document was prepared as %q", opts.Language, d.Language())
 	}
 	return nil
@@ -106,7 +106,7 @@ var errNilDocument = errors.New("the document is nil")
 // [Text], in order; an error names the first text that fails.
 func TextAll(ctx context.Context, texts []string, opts Options) (results []Summary, err error) {
 	defer fault.Prefix(packageName, &err)
-	terms, err := opts.check()
+	reading, err := opts.check()
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func TextAll(ctx context.Context, texts []string, opts Options) (results []Summa
 	}
 	progress := parallel.NewProgress(opts.Progress, len(texts))
 	err = parallel.For(parallel.Limit(ctx, opts.Workers), len(texts), func(i int) (err error) {
-		summaries[i], err = summarizeTexts(ctx, texts[i:i+1], terms, &opts)
+		summaries[i], err = summarizeTexts(ctx, texts[i:i+1], reading, &opts)
 		if err != nil {
 			return atIndex(err, "text", i)
 		}
@@ -151,7 +151,7 @@ func TextSeq(ctx context.Context, texts iter.Seq[string], opts Options) iter.Seq
 // QuerySeq is [TextSeq] for a stream of texts, each with its own query. An empty
 // one leaves Options.Query in force.
 func QuerySeq(ctx context.Context, texts iter.Seq2[string, string], opts Options) iter.Seq2[Summary, error] {
-	terms, err := opts.check()
+	reading, err := opts.check()
 	if texts == nil {
 		err = errors.New("the sequence of texts is nil")
 	}
@@ -167,7 +167,7 @@ func QuerySeq(ctx context.Context, texts iter.Seq2[string, string], opts Options
 				return summaries, atIndex(fault.At(err, "its query"), "text", b.First+i)
 			}
 			own.Query = cmp.Or(r.query, opts.Query)
-			summary, err := summarizeTexts(ctx, []string{r.text}, terms, &own)
+			summary, err := summarizeTexts(ctx, []string{r.text}, reading, &own)
 			if err != nil {
 				return summaries, atIndex(err, "text", b.First+i)
 			}

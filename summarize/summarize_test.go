@@ -255,3 +255,22 @@ func TestCallersScorer(t *testing.T) {
 	_, err := summarize.TextAll(t.Context(), []string{"A cat.", "A dog."}, summarize.Options{Scorer: scoreFunc(func(*summarize.Document) ([]float64, error) { panic("broken") })})
 	t.Errorf("got error %v, want the scorer's panic", err)
 }
+
+func TestReadingOptions(t *testing.T) {
+	const page = "<p>The port closed.</p><p>It reopens today.</p>"
+	for want, c := range map[string]struct {
+		text string
+		opts summarize.Options
+	}{
+		"The port closed.":                 {page, summarize.Options{}},
+		page:                               {page, summarize.Options{Format: summarize.Plain}},
+		"We asked the harb.":               {"We asked the harb. Then we left. Rain fell.", summarize.Options{}},
+		"We asked the harb. Then we left.": {"We asked the harb. Then we left. Rain fell.", summarize.Options{Abbreviations: []string{"harb."}}},
+	} {
+		c.opts.Sentences, c.opts.Scorer = 1, summarize.Lead
+		if got := summary(t, c.text, c.opts).Sentences[0].Text; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	testkit.Fails(t, errorOf(summarize.Text(t.Context(), page, summarize.Options{Format: 99})), "Format is 99")
+}

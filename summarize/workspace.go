@@ -58,7 +58,7 @@ func newWorkspace(ctx context.Context) *workspace {
 func (w *workspace) release() {
 	d := &w.document
 	clear(d.sentences)
-	d.titles = nil
+	d.titles, d.reading = nil, reading{}
 	w.layout.Reset()
 	if max(cap(d.tokens), cap(d.sentences), cap(w.layout.Sentences), cap(w.pairs.Firsts)) > maxReused {
 		w.document, w.layout, w.pairs = Document{}, layout.Document{}, intern.Pairs{}

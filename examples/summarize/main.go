@@ -20,6 +20,8 @@ import (
 const usage = `usage: summarize [flags] [FILE...]
 
 Prints a summary of FILE, of standard input, or of a sample if there is neither.
+It may be plain text, Markdown, HTML, mail, a transcript, subtitles or the text
+of a PDF.
 Several files give one summary. With -jsonl each line of the input is a
 {"text": ...}, perhaps with a "query" that replaces -query, and gets its own.
 With no budget a summary has three sentences.
@@ -38,7 +40,9 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	)
 	const methods = "coverage, erbs, lead, random, luhn, lsa, hits, lexrank or textrank"
 	flags.TextVar(&method, "method", method, "the `name` of a method: "+methods)
-	flags.StringVar(&opts.Language, "lang", "", "the `language` of the text (default: detected)")
+	flags.StringVar(&opts.Language, "lang", "", "the `language` of the text (default: detected; und turns that off)")
+	const formats = "auto, plain, html, mail, transcript, subtitles, pdf or speech"
+	flags.TextVar(&opts.Format, "format", opts.Format, "the `format` of the text: "+formats)
 	flags.IntVar(&opts.Sentences, "sentences", 0, "the most sentences to take")
 	flags.IntVar(&opts.Words, "words", 0, "the most words to take")
 	flags.Float64Var(&opts.Ratio, "ratio", 0, "the greatest `share` of the sentences to take")

@@ -66,6 +66,15 @@ func TestALineMayHaveItsQuery(t *testing.T) {
 	}
 }
 
+func TestFormatsAndSpeakers(t *testing.T) {
+	file := testkit.File(t, "chat.txt", "Ann: we should ship on Friday,\nBob: No.\nAnn: Why not?\nBob: It rains.")
+	for format, want := range map[string]bool{"auto": true, "Transcript": true, "plain": false} {
+		if got := output(t, "-json", "-format", format, file); strings.Contains(got, `"speaker":"Ann"`) != want {
+			t.Errorf("%s gives %s", format, got)
+		}
+	}
+}
+
 func TestSeveralFilesAsText(t *testing.T) {
 	got := output(t, "-lang", "en", testkit.File(t, "a.txt", "Cats \x1bpurr."), testkit.File(t, "b.txt", "Dogs\r\nbark."))
 	if want := "Cats  purr.\nDogs bark.\n(sentences: 2, words: 4, language: en)\n\n"; got != want {

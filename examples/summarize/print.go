@@ -33,12 +33,13 @@ type jsonSentence struct {
 	Rank      int     `json:"rank"`
 	Score     float64 `json:"score"`
 	Truncated bool    `json:"truncated"`
+	Speaker   string  `json:"speaker,omitempty"`
 }
 
 func printJSON(out io.Writer, s summarize.Summary) error {
 	sentences := make([]jsonSentence, len(s.Sentences))
 	for i, c := range s.Sentences {
-		sentences[i] = jsonSentence{c.Text, c.Start, c.End, c.Source, c.Rank, c.Score, c.Truncated}
+		sentences[i] = jsonSentence{c.Text, c.Start, c.End, c.Source, c.Rank, c.Score, c.Truncated, c.Speaker}
 	}
 	return cli.JSON(out, jsonSummary{sentences, s.Words, s.Language})
 }
