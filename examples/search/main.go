@@ -1,4 +1,5 @@
-// Search ranks the lines of a file by their likeness to a query.
+// Search ranks the lines of a file by their likeness to a query, or finds the
+// lines that are alike.
 package main
 
 import (
@@ -19,86 +20,117 @@ import (
 )
 
 const usage = `usage: search [flags] [CORPUS QUERY]
+       search [flags] -queries FILE CORPUS
+       search [flags] -pairs COSINE [CORPUS]
 
-Ranks the documents of CORPUS, one a line, by their likeness to the text QUERY.
-With no arguments it searches a sample. Indexes count from 0.`
+Ranks the documents of CORPUS, one a line, for the text QUERY or for each line of
+FILE. A query without accents finds the words that have them. With -pairs it lists
+every two documents that are alike. With no CORPUS it uses a sample. Indexes count
+from 0.`
 
 func main() { cli.Main("search", run) }
 
+type config struct {
+	opts           vsm.Options
+	k              int
+	expand, asJSON bool
+	queries        []string
+	queryName      func(i int) string // for errors
+	pairs          bool
+	threshold      float64
+}
+
 func run(ctx context.Context, args []string, out io.Writer) error {
-	var (
-		flags     flag.FlagSet
-		opts      vsm.Options
-		k         = flags.Int("k", 10, "the most matches to print")
-		weighting = flags.String("weighting", "tfidf", "tfidf, bm25, or three SMART letters such as ltc")
-		asJSON    = flags.Bool("json", false, "print JSON")
-	)
-	flags.StringVar(&opts.Language, "lang", "", "the `language` to stem and to drop the stop words of (default: none)")
-	args, err := cli.Parse(&flags, args, usage, out)
+	c, docs, err := parse(args, out)
 	if err != nil {
 		return err
 	}
-	if opts.Weighting, err = parseWeighting(*weighting); err != nil {
+	if !c.asJSON {
+		docs.noteExcerpts()
+	}
+	if c.pairs {
+		return printPairs(ctx, out, c, docs)
+	}
+	build := newIndex
+	switch {
+	case c.expand:
+		build = newExpandedIndex
+	case c.opts.Weighting.TF == vsm.TFBM25:
+		build = newCollection
+	}
+	c.opts.FoldAccents = true
+	e, err := build(ctx, c.opts, docs)
+	if err := docs.failure(err); err != nil {
 		return err
+	}
+	return printMatches(ctx, out, c, e, docs)
+}
+
+func parse(args []string, out io.Writer) (c config, docs *corpus, err error) {
+	var flags flag.FlagSet
+	flags.IntVar(&c.k, "k", 10, "the most matches to print")
+	weighting := flags.String("weighting", "bm25", "bm25, tfidf, or three SMART letters such as ltc; for -pairs, tfidf")
+	flags.BoolVar(&c.asJSON, "json", false, "print JSON: a line for each query or pair")
+	flags.StringVar(&c.opts.Language, "lang", "", "the `language` to stem and to drop the stop words of (default: none)")
+	queries := flags.String("queries", "", "search for each line of this `file`")
+	flags.BoolVar(&c.expand, "expand", false, "search documents expanded with their neighbours' terms (DSIR)")
+	flags.Float64Var(&c.threshold, "pairs", 0, "list the pairs of documents with at least this `cosine`")
+	if args, err = cli.Parse(&flags, args, usage, out); err != nil {
+		return c, nil, err
+	}
+	given := map[string]bool{}
+	flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	c.pairs = given["pairs"]
+	if c.pairs && !given["weighting"] {
+		*weighting = "tfidf"
+	}
+	if c.opts.Weighting, err = parseWeighting(*weighting); err != nil {
+		return c, nil, err
+	}
+	if _, err := vsm.LanguageCode(c.opts.Language); err != nil {
+		return c, nil, err
+	}
+	oneQuery := !c.pairs && !given["queries"]
+	switch {
+	case c.k < 1:
+		err = fmt.Errorf("-k is %d, want 1 or more", c.k)
+	case c.pairs && !(c.threshold > 0 && c.threshold <= 1):
+		err = fmt.Errorf("-pairs is %v, want a cosine above 0 and at most 1", c.threshold)
+	case c.pairs && (given["k"] || given["queries"] || c.expand):
+		err = errors.New("-pairs takes no -k, -queries or -expand")
+	case c.expand && c.opts.Weighting.TF != vsm.TFBM25:
+		err = errors.New("-expand takes only the weighting bm25")
+	case oneQuery && len(args) != 0 && len(args) != 2:
+		err = errors.New("want a corpus file and a query in quotes (see -h)")
+	case !oneQuery && len(args) > 1:
+		err = errors.New("want one corpus file and no query (see -h)")
+	case given["queries"]:
+		err = c.readQueries(*queries, args)
+	default:
+		c.queries, c.queryName = []string{"the price of fish"}, func(int) string { return "the query" }
+		copy(c.queries, args[min(1, len(args)):])
+	}
+	if len(args) > 0 {
+		lines, unread := input.Values(cli.Counted("reading", input.LineSeq(args[0])))
+		return c, &corpus{name: input.Name(args[0]), lines: lines, unread: unread}, err
+	}
+	if c.opts.Language == "" {
+		c.opts.Language = "en"
 	}
 	_, passages := sample.Passages()
-	name, query := "the sample", "the price of fish"
-	corpus, unread := slices.Values(passages["en"]), func() error { return nil }
-	switch {
-	case len(args) == 2:
-		name, query = input.Name(args[0]), args[1]
-		corpus, unread = input.Values(cli.Counted("reading", input.LineSeq(args[0])))
-	case len(args) > 0:
-		return errors.New("want a corpus file and a query in quotes (see -h)")
-	case opts.Language == "":
-		opts.Language = "en"
-	}
+	return c, &corpus{name: "the sample", lines: slices.Values(passages["en"]), unread: func() error { return nil }}, err
+}
 
-	// The corpus is counted as it is read, so it need not fit in memory as text.
-	counts, err := vsm.NewCounts(opts)
-	if err != nil {
-		return err
+func (c *config) readQueries(path string, args []string) (err error) {
+	if path == "-" && slices.Contains(args, "-") {
+		return errors.New("the queries and the corpus cannot both be standard input")
 	}
-	var excerpts []string
-	if !*asJSON {
-		corpus = noting(corpus, &excerpts)
+	c.queryName = func(i int) string { return fmt.Sprintf("%s:%d", input.Name(path), i+1) }
+	c.queries, err = input.Lines(path)
+	if err == nil && len(c.queries) == 0 {
+		return fmt.Errorf("%s: no queries", input.Name(path))
 	}
-	if err := cmp.Or(counts.AddSeq(ctx, corpus), unread()); err != nil {
-		return err
-	}
-	model, docs, err := counts.Fit(ctx)
-	if err != nil {
-		return cli.At(err, "%s", name)
-	}
-	queries, err := model.Transform(ctx, []string{query})
-	if err != nil {
-		return cli.At(err, "the query")
-	}
-	index := vsm.NewIndex(docs)
-	matches, err := index.Search(ctx, queries, *k)
-	if err != nil {
-		return err
-	}
-
-	if *asJSON {
-		return cli.JSON(out, map[string][]vsm.Match{"matches": matches[0]})
-	}
-	fmt.Fprintf(out, "Matches for %q among %d documents: %d\n", query, model.Documents(), len(matches[0]))
-	if len(matches[0]) > 0 {
-		fmt.Fprintf(out, "\n%7s  %6s  %-24s  %s\n", "index", "score", "terms", "text")
-	}
-	for _, m := range matches[0] {
-		terms, err := index.Explain(queries, 0, m.Index, 3)
-		if err != nil {
-			return err
-		}
-		var shared []string
-		for _, term := range terms {
-			shared = append(shared, term.Text)
-		}
-		fmt.Fprintf(out, "%7d  %6.3f  %-24s  %s\n", m.Index, m.Score, cli.Excerpt(strings.Join(shared, " "), 24), excerpts[m.Index])
-	}
-	return nil
+	return err
 }
 
 func parseWeighting(name string) (vsm.Weighting, error) {
@@ -111,11 +143,24 @@ func parseWeighting(name string) (vsm.Weighting, error) {
 	return vsm.SMART(name)
 }
 
-// noting passes lines on, and keeps the start of each for the table.
-func noting(lines iter.Seq[string], excerpts *[]string) iter.Seq[string] {
-	return func(yield func(string) bool) {
+// corpus is the documents as a stream, so that they need not fit in memory as text.
+type corpus struct {
+	name     string
+	lines    iter.Seq[string]
+	unread   func() error
+	excerpts []string
+}
+
+// failure returns why the lines ended early, or else the error of indexing them.
+func (c *corpus) failure(err error) error { return cmp.Or(c.unread(), cli.At(err, "%s", c.name)) }
+
+// noteExcerpts keeps the start of each line as it passes, for the tables.
+func (c *corpus) noteExcerpts() {
+	lines := c.lines
+	c.lines = func(yield func(string) bool) {
 		for line := range lines {
-			if *excerpts = append(*excerpts, cli.Excerpt(line, 60)); !yield(line) {
+			c.excerpts = append(c.excerpts, cli.Excerpt(line, 60))
+			if !yield(line) {
 				return
 			}
 		}
