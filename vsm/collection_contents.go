@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/memory"
@@ -28,8 +29,11 @@ type contents struct {
 	length    float64 // of them all
 	usedBytes float64 // of the two tables, for the terms and IDs in use
 
-	readers sync.Pool // of *termReader, which remember the terms' numbers
-	row     cells     // an edit's scratch
+	// Readers remember the terms' numbers.
+	readers sync.Pool // of *termReader
+	spare   atomic.Pointer[termReader]
+
+	row cells // an edit's scratch
 }
 
 // location is where a document is. It is zero if there is none.

@@ -69,6 +69,9 @@ type termReader struct {
 	terms  []wordTerm
 }
 
+// maxReaderBytes holds nearly every word of running text.
+const maxReaderBytes = 16 << 20
+
 type wordTerm struct {
 	text   string
 	number uint32
@@ -77,6 +80,9 @@ type wordTerm struct {
 
 // reader returns a reader for the current contents, to be released after use.
 func (c *Collection) reader() *termReader {
+	if r := c.contents.spare.Swap(nil); r != nil {
+		return r
+	}
 	if r, ok := c.contents.readers.Get().(*termReader); ok {
 		return r
 	}
@@ -84,10 +90,17 @@ func (c *Collection) reader() *termReader {
 	return &termReader{analyzer: a, vocabulary: &c.contents.terms, reader: a.steps.NewReader(), starts: []int{0}}
 }
 
-// release keeps a reader for the next call, unless it has grown large.
+// release keeps a reader for the next call, unless it has grown large. A pool is
+// emptied by the garbage collector, so a collection that is larger than the reader
+// holds on to one itself.
 func (c *Collection) release(r *termReader) {
+	const termBytes = 48 // with its text
 	r.reader.Reset("")
-	if len(r.terms) <= 2*maxPrivateWords && r.words.Footprint() <= 2*shardBytes {
+	size := r.words.Footprint() + termBytes*len(r.terms)
+	if size > maxReaderBytes {
+		return
+	}
+	if float64(size) > c.contents.footprint() || !c.contents.spare.CompareAndSwap(nil, r) {
 		c.contents.readers.Put(r)
 	}
 }

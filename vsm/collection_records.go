@@ -39,11 +39,14 @@ func (c *cells) appendRow(row []byte) []byte {
 
 // decode sets the cells from a row. It returns 1 + the last term, or more than any
 // term if the row is not valid.
-func (c *cells) decode(row []byte) (end uint64) {
+func (c *cells) decode(row []byte) (end uint64) { return c.decodeThrough(row, math.MaxUint32) }
+
+// decodeThrough is decode, but stops once it has reached the given term.
+func (c *cells) decodeThrough(row []byte, last uint32) (end uint64) {
 	const continued = 0x80 // in a byte of a varint
 	most := len(row) / 2
 	terms, counts, n := slices.Grow(c.terms[:0], most)[:most], slices.Grow(c.counts[:0], most)[:most], 0
-	for at := 0; at < len(row); n++ {
+	for at := 0; at < len(row) && end <= uint64(last); n++ {
 		var skipped, count uint64 = 0, continued
 		size := 0
 		if at+2 < len(row) {

@@ -61,6 +61,7 @@ func (c *Collection) Search(ctx context.Context, q Query, k int) (hits []Hit, er
 			s.parts = append(s.parts, part)
 		}
 		s.query.Score = func(document int) float64 { return s.score(s.locate(document)) }
+		s.query.Warm = s.warm
 		s.query.Tie = func(a, b int) int { return strings.Compare(s.id(a), s.id(b)) }
 		best, err := s.searcher.Search(ctx, s.parts, s.query, k)
 		if err != nil {
@@ -80,8 +81,8 @@ var ErrNoDocument = errors.New("there is no such document")
 
 // Explain returns the terms that a query shares with a document, greatest first.
 // Their weights sum to its score, whether or not it passes the filters, and their
-// words are the query's. If it has been
-// deleted since a search, the error wraps [ErrNoDocument].
+// words are the query's. If it has been deleted since a search, the error wraps
+// [ErrNoDocument].
 func (c *Collection) Explain(ctx context.Context, q Query, id string) (terms []Term, err error) {
 	defer fault.Prefix("vsm", &err)
 	err = c.withQuery(ctx, &q, func(ctx context.Context, s *search) error {
@@ -117,6 +118,7 @@ type search struct {
 	found    occurrences
 	counts   []uint64
 	row      cells
+	warmed   uint32 // keeps the compiler from dropping the reads
 }
 
 // product is what one term adds to a score.
@@ -244,13 +246,27 @@ func (s *search) id(document int) string {
 	return s.ids.Word(at.segment.ids[at.place])
 }
 
+// warm brings a document's record into the cache.
+func (s *search) warm(document int) {
+	const cacheLine, mostBytes = 64, 256
+	at := s.locate(document)
+	row := at.segment.row(at.place)
+	s.warmed += at.segment.ids[at.place] + uint32(at.segment.lengths[at.place])
+	for i := 0; i < mostBytes && len(row) > 0; i += cacheLine {
+		s.warmed += uint32(row[min(i, len(row)-1)])
+	}
+}
+
 // score returns a document's exact score, and leaves its parts in products.
 func (s *search) score(at location) float64 {
 	half := s.weighting.halfSaturation(max(at.segment.lengths[at.place], 1), s.mean)
-	s.row.decode(at.segment.row(at.place))
 	const longQuery = 256 // Beyond this, bisecting the query beats walking it.
 	query, i := s.query.Terms, 0
 	s.products = s.products[:0]
+	if len(query) == 0 {
+		return 0
+	}
+	s.row.decodeThrough(at.segment.row(at.place), query[len(query)-1].ID)
 	for k, term := range s.row.terms {
 		if len(query) > longQuery {
 			i = sort.Search(len(query), func(i int) bool { return query[i].ID >= term })

@@ -55,7 +55,7 @@ func (m *Matrix) chargeMatches(ctx context.Context, b Batch) error {
 	k := min(b.K, m.rows.Rows)
 	most := float64(k) * float64(b.Rows.Rows)
 	if most > manyMatches { // A query has no more matches than its terms have postings.
-		df, err := frequencies(ctx, m.rows)
+		df, err := frequencies(ctx, m.rows, 1)
 		if err != nil {
 			return err
 		}

@@ -12,8 +12,17 @@ import (
 // Builder makes segments, one after another. The zero value is ready.
 type Builder struct {
 	dictionary
+	// known spares the terms with low numbers the hash table, whose collisions are
+	// too erratic to predict. It has 1 + the index of a term's list, or 0.
+	known []uint32
 	cells []cell
-	ends  []int // of each document's cells
+	ends  []int     // of each document's cells
+	dense []posting // on their way to the rows
+}
+
+func newBuilder(weights int) *Builder {
+	const mostKnown = 1 << 18
+	return &Builder{known: memory.Zeros[uint32](min(weights, mostKnown)), cells: make([]cell, 0, weights)}
 }
 
 // cell is a weight, and the index of its term's list.
@@ -28,21 +37,46 @@ func IsFull(documents, weights int) bool { return documents >= MaxDocuments || w
 // Add adds a document, whose terms are distinct and whose weights are at least
 // [MinWeight]. The segment must have fewer than [MaxDocuments] so far.
 func (b *Builder) Add(terms []uint32, weights []float32) {
-	b.reserve(len(terms))
+	b.cells = slices.Grow(b.cells, len(terms))
+	cells, weights := b.cells[len(b.cells):][:len(terms)], weights[:len(terms)]
 	for k, term := range terms {
-		slot := b.slot(term)
-		if *slot == 0 {
-			b.lists = append(b.lists, list{term: term})
-			*slot = uint32(len(b.lists))
+		var at uint32
+		if term < uint32(len(b.known)) {
+			at = b.known[term]
 		}
-		l := &b.lists[*slot-1]
+		if at == 0 {
+			at = b.find(term)
+		}
+		l := &b.lists[at-1]
 		l.count++
 		if weights[k] > l.greatest {
 			l.greatest = weights[k]
 		}
-		b.cells = append(b.cells, cell{*slot - 1, weights[k]})
+		cells[k] = cell{at - 1, weights[k]}
 	}
+	b.cells = b.cells[:len(b.cells)+len(terms)]
 	b.ends = append(b.ends, len(b.cells))
+}
+
+// find returns 1 + the index of a term's list, which it starts if need be.
+func (b *Builder) find(term uint32) uint32 {
+	b.reserve(1)
+	slot := b.slot(term)
+	if *slot == 0 {
+		b.lists = append(b.lists, list{term: term})
+		*slot = uint32(len(b.lists))
+	}
+	if term < uint32(len(b.known)) {
+		b.known[term] = *slot
+	}
+	return *slot
+}
+
+// writer is where a list's next posting goes, and what scales its weights.
+type writer struct {
+	scale float64
+	next  uint32
+	dense uint8 // 1 or 0, which chooses the slice without a branch
 }
 
 // Segment returns the segment of the documents added, and empties the builder.
@@ -50,61 +84,65 @@ func (b *Builder) Segment() *Segment {
 	b.reserve(0)
 	s := &Segment{dictionary: b.dictionary, documents: len(b.ends)}
 	s.lists = slices.Clone(s.lists)
-
-	// A writer is where a list's next posting goes, and what scales its weights.
-	type writer struct {
-		scale float64
-		next  uint32
-		dense bool
-	}
 	writers := make([]writer, len(s.lists))
-	var postings, rows uint32
+	var sizes [2]uint32
 	for i := range s.lists {
-		l := &s.lists[i]
+		l, w := &s.lists[i], &writers[i]
 		if s.isDense(l) {
-			l.start, rows = rows, rows+uint32(s.rowLength())
-			writers[i] = writer{stepsPerWeight(l, math.MaxUint8), l.start, true}
-		} else {
-			l.start, postings = postings, postings+l.count
-			writers[i] = writer{stepsPerWeight(l, math.MaxUint16), l.start, false}
+			w.dense = 1
 		}
+		// The greatest weight goes just under the greatest impact, to allow rounding up.
+		w.scale = math.MaxUint16 * (1 - 1e-12) / float64(l.greatest)
+		l.start, w.next = sizes[w.dense], sizes[w.dense]
+		sizes[w.dense] += l.count
 	}
-	s.postings, s.rows = make([]posting, postings), make([]uint8, rows)
-	start := 0
+	s.postings, b.dense = make([]posting, sizes[0]), slices.Grow(b.dense[:0], int(sizes[1]))[:sizes[1]]
+	targets, start := [2][]posting{s.postings, b.dense}, 0
 	for place, end := range b.ends {
 		for _, c := range b.cells[start:end] {
 			w := &writers[c.list]
 			impact := uint32(float64(c.weight)*w.scale) + 1
-			if w.dense {
-				s.rows[int(w.next)+place] = uint8(impact)
-			} else {
-				s.postings[w.next] = posting(uint32(place)<<16 | impact)
-				w.next++
-			}
+			targets[w.dense&1][w.next] = posting(uint32(place)<<16 | impact)
+			w.next++
 		}
 		start = end
 	}
-	*b = Builder{dictionary: dictionary{lists: b.lists[:0]}, cells: b.cells[:0], ends: b.ends[:0]}
+	s.fillRows(b.dense)
+	clear(b.known)
+	b.dictionary, b.cells, b.ends = dictionary{lists: b.lists[:0]}, b.cells[:0], b.ends[:0]
 	return s
 }
 
-// stepsPerWeight returns the scale that takes a list's greatest weight to just
-// under the greatest impact, so that rounding up cannot pass it.
-func stepsPerWeight(l *list, greatestImpact float64) float64 {
-	return greatestImpact * (1 - 1e-12) / float64(l.greatest)
+// fillRows turns the postings of the dense terms into rows.
+func (s *Segment) fillRows(postings []posting) {
+	const step = math.MaxUint16 / math.MaxUint8
+	var dense []*list
+	for i := range s.lists {
+		if s.isDense(&s.lists[i]) {
+			dense = append(dense, &s.lists[i])
+		}
+	}
+	s.rows = make([]uint8, len(dense)*s.rowLength())
+	for i, l := range dense {
+		row := s.rows[i*s.rowLength():]
+		for _, p := range postings[l.start:][:l.count] {
+			row[p.place()] = uint8((uint32(uint16(p)) + step - 1) / step)
+		}
+		l.start = uint32(i * s.rowLength())
+	}
 }
 
 // BuildEach calls build for each of n segments of up to so many weights, in
 // parallel, and charges for them.
 func BuildEach(ctx context.Context, n, weights int, build func(b *Builder, i int) (*Segment, error)) error {
 	// A segment is charged once it is known, so room for one counts as scratch.
-	const scratchBytes = 8 + 4
+	const scratchBytes = 8 + 2 + 4
 	limited, err := parallel.LimitScratch(ctx, scratchBytes*float64(weights), "building an index")
 	if err != nil {
 		return err
 	}
-	newBuilder := func() *Builder { return &Builder{cells: make([]cell, 0, weights)} }
-	return parallel.ForWith(limited, n, newBuilder, func(b *Builder, i int) error {
+	builder := func() *Builder { return newBuilder(weights) }
+	return parallel.ForWith(limited, n, builder, func(b *Builder, i int) error {
 		s, err := build(b, i)
 		if err != nil {
 			return err

@@ -54,6 +54,8 @@ func (f *filter) openTerms(part Part, terms []uint32) int {
 	return len(f.cursors) - before
 }
 
+func (f *filter) isEmpty() bool { return len(f.ends) == 0 }
+
 // few returns in order the places that satisfy the rarest clause, if they are so
 // few that visiting them beats a scan of all the documents.
 func (f *filter) few(documents int) (places []uint16, ok bool) {

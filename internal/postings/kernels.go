@@ -2,7 +2,7 @@ package postings
 
 //go:generate go run -C ../tools/asm ./postings -pkg postings -out ../../postings/loops_amd64.s -stubs ../../postings/loops_amd64.go
 
-// The three inner loops, in portable Go. Their twins in assembly give the same
+// The inner loops, in portable Go. Their twins in assembly give the same
 // integers.
 
 const (
@@ -63,4 +63,20 @@ func collectPortable(sums []uint16, cut uint16, out *found) (scanned, n int) {
 		*step = [vectorPlaces]uint16{}
 	}
 	return scanned, n
+}
+
+// peaks has for each lane, which is every 64th sum, the step at which its sum is
+// about the greatest. That is the low byte, and the high byte is the sum's.
+type peaks [vectorPlaces]uint16
+
+func (p *peaks) index(lane int) int { return int(uint8(p[lane]))*vectorPlaces + lane }
+
+// findPeaksPortable takes up to 256 steps.
+func findPeaksPortable(sums []uint16, out *peaks) {
+	*out = peaks{}
+	for step := range len(sums) / vectorPlaces {
+		for lane, sum := range (*[vectorPlaces]uint16)(sums[step*vectorPlaces:]) {
+			out[lane] = max(out[lane], sum&^0xff|uint16(step))
+		}
+	}
 }

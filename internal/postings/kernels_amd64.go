@@ -29,3 +29,11 @@ func collect(sums []uint16, cut uint16, out *found) (scanned, n int) {
 	}
 	return collectAVX2(&sums[0], len(sums), cut, (*uint32)(&out[0]))
 }
+
+func findPeaks(sums []uint16, out *peaks) {
+	if !useVectors {
+		findPeaksPortable(sums, out)
+		return
+	}
+	findPeaksAVX2(&sums[0], len(sums), &out[0])
+}

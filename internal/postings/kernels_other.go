@@ -11,3 +11,5 @@ func addRow(sums []uint16, row []uint8, weight uint16) { addRowPortable(sums, ro
 func collect(sums []uint16, cut uint16, out *found) (scanned, n int) {
 	return collectPortable(sums, cut, out)
 }
+
+func findPeaks(sums []uint16, out *peaks) { findPeaksPortable(sums, out) }

@@ -66,3 +66,15 @@ func TestCollectEqualsItsTwin(t *testing.T) {
 		}
 	}
 }
+
+func TestFindPeaksEqualsItsTwin(t *testing.T) {
+	sums := randomWindow(rand.New(rand.NewPCG(4, 4)))
+	for n := vectorPlaces; n <= windowPlaces; n += vectorPlaces {
+		var got, want peaks
+		findPeaks(sums[:n], &got)
+		findPeaksPortable(sums[:n], &want)
+		if got != want {
+			t.Fatalf("%d places differ", n)
+		}
+	}
+}

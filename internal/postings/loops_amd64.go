@@ -18,3 +18,8 @@ func addRowAVX2(sums *uint16, row *uint8, n int, weight uint16)
 //
 //go:noescape
 func collectAVX2(sums *uint16, length int, cut uint16, out *uint32) (scanned int, n int)
+
+// findPeaksAVX2 is findPeaksPortable for n sums, a positive multiple of 64.
+//
+//go:noescape
+func findPeaksAVX2(sums *uint16, n int, out *uint16)

@@ -182,3 +182,41 @@ list:
 	BLSRQ   DI, DI
 	JNZ     list
 	JMP     clear
+
+// func findPeaksAVX2(sums *uint16, n int, out *uint16)
+// Requires: AVX, AVX2
+TEXT ·findPeaksAVX2(SB), NOSPLIT, $0-24
+	MOVQ     sums+0(FP), AX
+	MOVQ     n+8(FP), CX
+	MOVQ     out+16(FP), DX
+	VPXOR    Y0, Y0, Y0
+	VPCMPEQW Y0, Y0, Y1
+	VPSLLW   $0x08, Y1, Y2
+	VMOVDQU  Y0, Y3
+	VMOVDQU  Y0, Y4
+	VMOVDQU  Y0, Y5
+	VMOVDQU  Y0, Y6
+
+next:
+	VPAND   (AX), Y2, Y7
+	VPOR    Y0, Y7, Y7
+	VPMAXUW Y7, Y3, Y3
+	VPAND   32(AX), Y2, Y7
+	VPOR    Y0, Y7, Y7
+	VPMAXUW Y7, Y4, Y4
+	VPAND   64(AX), Y2, Y7
+	VPOR    Y0, Y7, Y7
+	VPMAXUW Y7, Y5, Y5
+	VPAND   96(AX), Y2, Y7
+	VPOR    Y0, Y7, Y7
+	VPMAXUW Y7, Y6, Y6
+	VPSUBW  Y1, Y0, Y0
+	ADDQ    $0x00000080, AX
+	SUBQ    $0x00000040, CX
+	JGT     next
+	VMOVDQU Y3, (DX)
+	VMOVDQU Y4, 32(DX)
+	VMOVDQU Y5, 64(DX)
+	VMOVDQU Y6, 96(DX)
+	VZEROUPPER
+	RET

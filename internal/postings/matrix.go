@@ -91,14 +91,17 @@ func eachRow(ctx context.Context, rows csr.Matrix, visit func(i int, columns []i
 	return nil
 }
 
-// frequencies returns how many rows have each column.
-func frequencies(ctx context.Context, rows csr.Matrix) ([]int32, error) {
+// frequencies returns how many rows have each column, counting one row in every.
+func frequencies(ctx context.Context, rows csr.Matrix, every int) ([]int32, error) {
 	df, err := memory.Make[int32](ctx, rows.Cols, "the frequencies of the columns")
 	if err != nil {
 		return nil, err
 	}
 	clear(df) // See memory.Zeros.
-	return df, eachRow(ctx, rows, func(_ int, columns []int, _ []float64) {
+	return df, eachRow(ctx, rows, func(i int, columns []int, _ []float64) {
+		if i%every != 0 {
+			return
+		}
 		for _, j := range columns {
 			df[j]++
 		}

@@ -24,12 +24,15 @@ const (
 	fewestCommon   = 48
 )
 
+// commonColumns judges from a sample of the rows. A wrong choice costs only time.
 func commonColumns(ctx context.Context, rows csr.Matrix) (common []int, err error) {
+	const samples = 512
 	ctx, budget := memory.Open(ctx)
 	defer budget.Close()
-	df, err := frequencies(ctx, rows)
+	every := max(1, rows.Rows/samples)
+	df, err := frequencies(ctx, rows, every)
 	for j, n := range df {
-		if int(n) > rows.Rows/commonRatio {
+		if int(n) > rows.Rows/every/commonRatio {
 			common = append(common, j)
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
 )
 
@@ -35,6 +36,9 @@ type Query struct {
 	Terms []Term
 	// Score returns the exact score of a document.
 	Score func(document int) float64
+	// Warm, if not nil, reads ahead what Score will. Called for one document after
+	// another, its waits for memory overlap.
+	Warm func(document int)
 	// Most, if not zero, is a sum that no document exceeds. It makes the sums of
 	// a long query finer.
 	Most float64
@@ -75,10 +79,12 @@ type cursor struct {
 // Searcher is one goroutine's scratch for searches. The zero value is ready. It
 // must be dropped after a panic.
 type Searcher struct {
-	sums  window // zero between windows
-	found found
+	sums   window // zero between windows
+	found  found
+	sample []uint16
 
 	query      Query
+	k          int
 	floor      float64     // the score that a document must be able to reach
 	lower      topk.Heap   // lower bounds, by index in candidates
 	candidates []topk.Item // upper bounds, by document
@@ -106,7 +112,7 @@ const (
 	maxTerms = levels / 2 / termExcess
 	// leftOutShare is the part of the floor that the terms left out may add up to.
 	// With more, looking them up costs more than adding them would.
-	leftOutShare = 0.4
+	leftOutShare = 0.5
 	// roundoff covers the rounding of weights to float32, and of the arithmetic here.
 	roundoff = 1e-6
 )
@@ -114,12 +120,17 @@ const (
 // Search returns the k best documents, best first. The slice is the searcher's own.
 func (s *Searcher) Search(ctx context.Context, parts []Part, q Query, k int) ([]topk.Item, error) {
 	defer s.release()
-	s.query, s.floor, s.candidates = q, 0, s.candidates[:0]
+	s.query, s.k, s.floor, s.candidates = q, k, 0, s.candidates[:0]
 	s.lower.Reset(k)
 	s.best.ResetWith(k, q.Tie)
 	for _, part := range parts {
 		if err := s.searchPart(ctx, part); err != nil {
 			return nil, err
+		}
+	}
+	for _, candidate := range s.candidates {
+		if q.Warm != nil && candidate.Score >= s.floor {
+			q.Warm(candidate.Index)
 		}
 	}
 	// The best lower bounds go first, as their scores rule out most other candidates.
@@ -184,6 +195,9 @@ func (s *Searcher) searchPart(ctx context.Context, part Part) error {
 		default:
 			s.leaveOut(int(leftOutShare * float64(s.needed())))
 			s.addUp(sums, first)
+			if s.floor == 0 && !s.query.Loose && s.filter.isEmpty() {
+				s.seedFloor(sums, first)
+			}
 			s.collect(sums, first)
 		}
 	}
@@ -251,6 +265,46 @@ func (s *Searcher) addUp(sums []uint16, first int) {
 	for _, c := range s.rows[s.leftOut:] {
 		addRow(sums, c.row[first:][:len(sums)], c.weight)
 	}
+}
+
+// seedFloor takes a first floor from a sample of the window's highest sums. In the
+// order of the places, many documents would each be among the best for a while.
+func (s *Searcher) seedFloor(sums []uint16, first int) {
+	const lanesPerMatch = 3
+	if s.k > len(sums)/vectorPlaces {
+		return
+	}
+	pieces := parallel.CeilDiv(lanesPerMatch*s.k, vectorPlaces)
+	s.sample = s.sample[:0]
+	for piece := range slices.Chunk(sums, parallel.RoundUp(parallel.CeilDiv(len(sums), pieces), vectorPlaces)) {
+		var p peaks
+		findPeaks(piece, &p)
+		for lane := range p {
+			if i := p.index(lane); !s.part.Deleted.Has(first + i) {
+				s.sample = append(s.sample, piece[i])
+			}
+		}
+		first += len(piece)
+	}
+	s.raiseFloor(s.low * float64(kthGreatest(s.sample, s.k)-s.excess))
+}
+
+// kthGreatest returns the k-th greatest of the sums, or 0 if there are fewer. It
+// finds a bit at a time by counting, which has no branch to mispredict.
+func kthGreatest(sums []uint16, k int) (kth int) {
+	const leastBit = 1 << 6 // The rest would hardly raise the floor.
+	for bit := 1 << 15; bit >= leastBit; bit >>= 1 {
+		reaching := 0
+		for _, sum := range sums {
+			if int(sum) >= kth+bit {
+				reaching++
+			}
+		}
+		if reaching >= k {
+			kth += bit
+		}
+	}
+	return kth
 }
 
 // collect considers the places whose sums are high enough, and clears the sums.

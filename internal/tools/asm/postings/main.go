@@ -24,6 +24,7 @@ func main() {
 	addList()
 	addRow()
 	collect()
+	findPeaks()
 	Generate()
 }
 
@@ -182,4 +183,35 @@ func collect() {
 	BLSRQ(mask, mask)
 	JNZ(LabelRef("list"))
 	JMP(LabelRef("clear"))
+}
+
+func findPeaks() {
+	TEXT("findPeaksAVX2", NOSPLIT, "func(sums *uint16, n int, out *uint16)")
+	Pragma("noescape")
+	Doc("findPeaksAVX2 is findPeaksPortable for n sums, a positive multiple of 64.")
+	sums, n, out := param("sums"), param("n"), param("out")
+	step, minusOne, highByte := YMM(), YMM(), YMM()
+	VPXOR(step, step, step)
+	VPCMPEQW(step, step, minusOne)
+	VPSLLW(U8(8), minusOne, highByte)
+	peaks := []reg.Register{YMM(), YMM(), YMM(), YMM()}
+	for _, peak := range peaks {
+		VMOVDQU(step, peak)
+	}
+	Label("next")
+	for v, peak := range peaks {
+		key := YMM()
+		VPAND(Mem{Base: sums, Disp: 32 * v}, highByte, key)
+		VPOR(step, key, key)
+		VPMAXUW(key, peak, peak)
+	}
+	VPSUBW(minusOne, step, step)
+	ADDQ(U32(2*vectorPlaces), sums)
+	SUBQ(U32(vectorPlaces), n)
+	JGT(LabelRef("next"))
+	for v, peak := range peaks {
+		VMOVDQU(peak, Mem{Base: out, Disp: 32 * v})
+	}
+	VZEROUPPER()
+	RET()
 }
