@@ -32,7 +32,7 @@ type Collection struct {
 
 	// An edit holds editing throughout, and so may read the contents freely. It
 	// takes mu only for the moments in which it changes them.
-	editing  sync.Mutex
+	editing  chan struct{} // a lock whose wait can be cancelled
 	mu       sync.RWMutex
 	contents *contents
 }
@@ -91,7 +91,7 @@ func newCollection(a *analyzer, titleWeight int) (*Collection, error) {
 	case titleWeight < 1 || titleWeight > maxTitleWeight:
 		return nil, fmt.Errorf("CollectionOptions.TitleWeight is %d, want 0 to %d", titleWeight, maxTitleWeight)
 	}
-	return &Collection{analyzer: a, titleWeight: titleWeight, contents: new(contents)}, nil
+	return &Collection{analyzer: a, titleWeight: titleWeight, editing: make(chan struct{}, 1), contents: new(contents)}, nil
 }
 
 func (c *Collection) check() error {
@@ -145,8 +145,12 @@ func (c *Collection) Put(ctx context.Context, docs ...Document) (err error) {
 		return err
 	}
 	ctx = parallel.Limit(ctx, c.analyzer.opts.Workers)
-	c.editing.Lock()
-	defer c.editing.Unlock()
+	select {
+	case c.editing <- struct{}{}:
+		defer func() { <-c.editing }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 	err = c.put(ctx, docs)
 	c.tidy(ctx) // Even a failure may leave terms to clear away.
 	return err
@@ -180,8 +184,8 @@ func (c *Collection) Delete(ids ...string) (deleted int) {
 	if c.check() != nil {
 		return 0
 	}
-	c.editing.Lock()
-	defer c.editing.Unlock()
+	c.editing <- struct{}{}
+	defer func() { <-c.editing }()
 	c.mu.Lock()
 	for _, id := range ids {
 		if at := c.contents.find(id); at.segment != nil {

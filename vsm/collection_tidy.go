@@ -29,6 +29,9 @@ const (
 )
 
 func (c *Collection) tidy(ctx context.Context) {
+	if ctx.Err() != nil {
+		return
+	}
 	ctx, budget := memory.Open(ctx)
 	defer budget.Close()
 	old, w := c.contents, &c.analyzer.opts.Weighting

@@ -5,6 +5,13 @@
 //	queries, err := model.Transform(ctx, []string{"fishing quotas"})
 //	matches, err := vsm.NewIndex(docs).Search(ctx, queries, 10)
 //
+// To search documents that come and go, with IDs, titles and tags, a [Collection]
+// needs no fit:
+//
+//	c, err := vsm.NewCollection(vsm.Options{Language: "en"})
+//	err = c.Put(ctx, vsm.Document{ID: "a1", Title: title, Text: text})
+//	hits, err := c.Search(ctx, vsm.Query{Text: "fishing quotas"}, 10)
+//
 // # From text to terms
 //
 // A word is a run of letters, digits and combining marks of any script. Numbers

@@ -96,17 +96,12 @@ func (x *Index) search(ctx context.Context, queries *csr.Matrix, k int, skipOwn 
 	if err != nil {
 		return nil, err
 	}
-	batch := postings.Batch{Rows: *queries, K: min(k, docs.Rows)}
-	if skipOwn {
-		batch.K++
-	}
+	batch := postings.Batch{Rows: *queries, OwnRows: skipOwn, K: min(k, docs.Rows)}
 	batch.AppendWeights = func(dst []float64, i int) []float64 { return scoring.appendQuery(dst, queries, i) }
 	batch.Found = func(i int, best []topk.Item) {
-		matches[i] = make([]Match, 0, min(k, len(best)))
-		for _, item := range best {
-			if isOwn := skipOwn && item.Index == i; !isOwn && len(matches[i]) < k {
-				matches[i] = append(matches[i], Match(item))
-			}
+		matches[i] = make([]Match, len(best))
+		for p, item := range best {
+			matches[i][p] = Match(item)
 		}
 	}
 	if err := index.Search(ctx, batch); err != nil {

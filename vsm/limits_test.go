@@ -2,11 +2,13 @@ package vsm_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/lexspace/lexspace/internal/testkit"
@@ -41,7 +43,7 @@ func TestLimits(t *testing.T) {
 		},
 		"Encode": func(t *testing.T) func(context.Context) error {
 			model, _ := fit(t, repeated(5000), vsm.Options{})
-			texts := repeated(400_000)
+			texts := repeated(250_000)
 			return func(ctx context.Context) error { return second(model.Encode(ctx, texts)) }
 		},
 		"Merge": func(t *testing.T) func(context.Context) error {
@@ -55,8 +57,30 @@ func TestLimits(t *testing.T) {
 			}
 		},
 		"LoadCounts": func(t *testing.T) func(context.Context) error {
-			file := saved(t, counted(t, repeated(400_000)))
+			file := saved(t, counted(t, repeated(250_000)))
 			return func(context.Context) error { return second(vsm.LoadCounts(bytes.NewReader(file))) }
+		},
+		"Put": func(*testing.T) func(context.Context) error {
+			docs := numbered(repeated(150_000)...)
+			return func(ctx context.Context) error {
+				c, err := vsm.NewCollection(vsm.Options{})
+				return cmp.Or(err, c.Put(ctx, docs...))
+			}
+		},
+		"Put of one long text": func(*testing.T) func(context.Context) error {
+			doc := vsm.Document{ID: "long", Text: strings.Join(zipfTexts(10_000, 100), "")}
+			return func(ctx context.Context) error {
+				c, err := vsm.NewCollection(vsm.Options{WordGrams: vsm.Range{Min: 1, Max: 2}})
+				return cmp.Or(err, c.Put(ctx, doc))
+			}
+		},
+		"LoadCollection": func(t *testing.T) func(context.Context) error {
+			file := saved(t, collect(t, vsm.Options{}, numbered(repeated(150_000)...)...))
+			return func(context.Context) error { return second(vsm.LoadCollection(bytes.NewReader(file))) }
+		},
+		"Search of a long query": func(t *testing.T) func(context.Context) error {
+			c, text := collect(t, vsm.Options{}, numbered(repeated(5000)...)...), strings.Join(repeated(60_000), "")
+			return func(ctx context.Context) error { return second(c.Search(ctx, vsm.Query{Text: text}, 10)) }
 		},
 		"Neighbors": func(t *testing.T) func(context.Context) error {
 			_, docs := fit(t, slices.Repeat([]string{"one", "two", "three"}, 800), vsm.Options{})
@@ -124,6 +148,27 @@ func TestWordOfManyEndings(t *testing.T) {
 	model, _ := fit(t, []string{"x" + strings.Repeat("'s", 500_000)}, vsm.Options{Language: "en"})
 	if n := model.Vocabulary().Len(); n != 1 {
 		t.Errorf("got %d terms, want 1", n)
+	}
+}
+
+// counting is a context that counts how often it is checked.
+type counting struct {
+	context.Context
+	checks atomic.Int64
+}
+
+func (c *counting) Err() error {
+	c.checks.Add(1)
+	return nil
+}
+
+func TestHugeWordCanBeCancelledAmongItsNGrams(t *testing.T) {
+	opts, word := vsm.Options{CharGrams: vsm.Range{Min: 3, Max: 3}}, strings.Repeat("abcdefghij", 100_000)
+	fitting, putting := &counting{Context: t.Context()}, &counting{Context: t.Context()}
+	_, _, err := vsm.Fit(fitting, []string{word}, opts)
+	testkit.OK(t, cmp.Or(err, collect(t, opts).Put(putting, vsm.Document{ID: "a", Text: word})))
+	if n := min(fitting.checks.Load(), putting.checks.Load()); n < 30 {
+		t.Errorf("%d checks among a million n-grams", n)
 	}
 }
 

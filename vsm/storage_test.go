@@ -2,6 +2,7 @@ package vsm_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -48,6 +49,43 @@ func TestVersion1Opens(t *testing.T) {
 		}
 	}
 }
+
+func TestVersion2Opens(t *testing.T) {
+	file := func(name string) io.Reader {
+		data, err := os.ReadFile("testdata/" + name + ".v2.lexspace")
+		testkit.OK(t, err)
+		return bytes.NewReader(data)
+	}
+	model, err := vsm.LoadModel(file("model"))
+	testkit.OK(t, err)
+	docs, err := vsm.LoadMatrix(file("matrix"))
+	testkit.OK(t, err)
+	counts, err := vsm.LoadCounts(file("counts"))
+	testkit.OK(t, err)
+	transformed, err := model.Transform(t.Context(), version2Texts)
+	testkit.OK(t, err)
+	_, refitted, err := counts.Fit(t.Context())
+	testkit.OK(t, err)
+	for _, m := range []*vsm.Matrix{docs, transformed, refitted} {
+		if got := fmt.Sprintf("%.6v", firstMatches(t, m, m)); got != "[{000000 2.33762} {000001 1.0471} {000002 0.523548}]" || m.TopTerms(1, 1)[0].Word != "fishing" {
+			t.Errorf("got %s and %v", got, m.TopTerms(1, 1))
+		}
+	}
+
+	c, err := vsm.LoadCollection(file("collection"))
+	testkit.OK(t, err)
+	hits := search(t, c, vsm.Query{Text: "cafe boats"}, 5)
+	if got := fmt.Sprintf("%.6v", hits); got != "[{0 2.04397} {1 0.674745}]" {
+		t.Errorf("got %s", got)
+	}
+	if got := ids(search(t, c, vsm.Query{Text: "boats", Tags: []string{"port"}}, 5)); got != "1" {
+		t.Errorf("with a tag, got %s", got)
+	}
+}
+
+// version2Texts made the files of that version, with BM25 and FoldAccents in
+// English. The collection is of storedDocuments.
+var version2Texts = []string{"Boats, boats and a café.", "Fishing boats.", "The cafe is shut."}
 
 func TestModelsSurviveSaving(t *testing.T) {
 	texts := zipfTexts(50, 20)

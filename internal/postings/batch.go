@@ -3,6 +3,7 @@ package postings
 import (
 	"context"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/lexspace/lexspace/internal/csr"
@@ -18,6 +19,8 @@ type Batch struct {
 	Rows csr.Matrix
 	// AppendWeights appends the weights of query i.
 	AppendWeights func(dst []float64, i int) []float64
+	// OwnRows says that the queries are the matrix's rows. None matches itself.
+	OwnRows bool
 	// K is the most matches that a query has.
 	K int
 	// Found is called with the matches of query i, from several goroutines at
@@ -92,7 +95,7 @@ func (r *run) prepare(ctx context.Context, multiply bool) (size int, scratchByte
 	)
 	scratchBytes = 8 * float64(r.rows.Cols)
 	if !multiply {
-		r.inverted, err = r.whole.Get(ctx, func() (*inverted, error) { return r.invert(ctx, nil) })
+		r.inverted, err = r.whole.Get(ctx, func() (*inverted, error) { return r.invert(ctx, r.rows) })
 		return sparseBatch, scratchBytes, err
 	}
 	r.product, err = r.split.Get(ctx, func() (*product, error) { return r.newProduct(ctx) })
@@ -108,15 +111,28 @@ func (r *run) prepare(ctx context.Context, multiply bool) (size int, scratchByte
 type bases struct {
 	queries linalg.Fixed
 	scores  linalg.Matrix[float32]
-	errors  []float64
 }
 
 // rowSearcher is one goroutine's scratch for searching any matrix.
 type rowSearcher struct {
 	Searcher
+	queries  []rowQuery // of the batch
+	byColumn []float64  // the query; zero between queries
+}
+
+// rowQuery is a query, divided by 2 to the power of its exponent.
+type rowQuery struct {
+	Query
+	columns  []int
 	weights  []float64
-	terms    []Term
-	byColumn []float64 // the query; zero between queries
+	exponent int
+}
+
+func (q *rowQuery) addTerm(column int, weight float64) {
+	if weight != 0 {
+		q.Terms = append(q.Terms, Term{signedTerm(column, weight), math.Abs(weight)})
+		q.Loose = q.Loose || weight < 0
+	}
 }
 
 // rowSearchers are shared among matrices, so that a small index keeps nothing as
@@ -124,30 +140,52 @@ type rowSearcher struct {
 var rowSearchers = sync.Pool{New: func() any { return new(rowSearcher) }}
 
 // search answers queries [lo, hi).
-func (r *run) search(ctx context.Context, b *bases, lo, hi int) error {
-	s := rowSearchers.Get().(*rowSearcher)
+func (r *run) search(ctx context.Context, b *bases, lo, hi int) (err error) {
+	s, n := rowSearchers.Get().(*rowSearcher), hi-lo
 	if len(s.byColumn) < r.rows.Cols {
-		var err error
 		if s.byColumn, err = memory.Make[float64](ctx, r.rows.Cols, "a query"); err != nil {
 			return err
 		}
 	}
-	if r.product != nil {
-		if err := r.multiply(ctx, s, b, lo, hi); err != nil {
-			return err
-		}
+	if r.product != nil && b.queries.Rows < n {
+		*b = bases{linalg.NewFixed(n, r.product.width), linalg.NewMatrix[float32](n, r.rows.Rows)}
 	}
-	q := Query{Score: func(i int) float64 { return r.score(i, s.byColumn) }}
-	for i := lo; i < hi; i++ {
+	s.queries = slices.Grow(s.queries[:0], n)[:n]
+	for i := range s.queries {
+		q := &s.queries[i]
+		r.read(q, lo+i)
 		if r.product != nil {
-			q.Base, q.BaseError = b.scores.Row(i-lo), b.errors[i-lo]
+			sum := r.product.setRow(b.queries.Row(i), q.columns, q.weights, 1, q.addTerm)
+			q.Base, q.BaseError = b.scores.Row(i), r.product.errorBound(sum)
+			continue
 		}
-		if err := r.searchRow(ctx, s, q, i); err != nil {
-			return err
+		for k, j := range q.columns {
+			q.addTerm(j, q.weights[k])
 		}
 	}
-	rowSearchers.Put(s)
-	return nil
+	if r.product != nil {
+		err = r.product.packed.Mul(ctx, b.scores.Slice(0, n), b.queries.Slice(0, n))
+	}
+	for i := 0; i < n && err == nil; i++ {
+		err = r.answer(ctx, s, &s.queries[i], lo+i)
+	}
+	if err == nil {
+		rowSearchers.Put(s)
+	}
+	return err
+}
+
+// read sets q to query i, with no terms yet.
+func (r *run) read(q *rowQuery, i int) {
+	q.columns, _ = r.Rows.Row(i)
+	q.weights, q.exponent = r.AppendWeights(q.weights[:0], i), 0
+	q.Query = Query{Terms: q.Terms[:0], Loose: r.inverted.loose, Most: 1}
+	if !r.cosine {
+		q.exponent = exponentOf(csr.Norm(q.weights))
+		for k, w := range q.weights {
+			q.weights[k] = math.Ldexp(w, -q.exponent)
+		}
+	}
 }
 
 func (m *Matrix) score(i int, query []float64) float64 {
@@ -158,56 +196,33 @@ func (m *Matrix) score(i int, query []float64) float64 {
 	return score
 }
 
-// scaled returns query i, divided by 2 to the power of the exponent.
-func (r *run) scaled(s *rowSearcher, i int) (columns []int, weights []float64, exponent int) {
-	columns, _ = r.Rows.Row(i)
-	s.weights = r.AppendWeights(s.weights[:0], i)
-	if r.cosine {
-		return columns, s.weights, 0
-	}
-	exponent = exponentOf(min(csr.Norm(s.weights), math.MaxFloat64))
-	for k, w := range s.weights {
-		s.weights[k] = math.Ldexp(w, -exponent)
-	}
-	return columns, s.weights, exponent
-}
-
-func (r *run) multiply(ctx context.Context, s *rowSearcher, b *bases, lo, hi int) error {
-	n := hi - lo
-	if b.queries.Rows < n {
-		*b = bases{linalg.NewFixed(n, r.product.width), linalg.NewMatrix[float32](n, r.rows.Rows), make([]float64, n)}
-	}
-	for i := range n {
-		columns, weights, _ := r.scaled(s, lo+i)
-		b.errors[i] = r.product.errorBound(r.product.setRow(b.queries.Row(i), columns, weights, 1))
-	}
-	return r.product.packed.Mul(ctx, b.scores.Slice(0, n), b.queries.Slice(0, n))
-}
-
-func (r *run) searchRow(ctx context.Context, s *rowSearcher, q Query, i int) error {
-	columns, weights, exponent := r.scaled(s, i)
-	q.Terms, q.Loose, q.Most = s.terms[:0], r.inverted.loose, csr.Norm(weights)
-	if q.Most == 0 {
+func (r *run) answer(ctx context.Context, s *rowSearcher, q *rowQuery, i int) error {
+	if len(q.columns) == 0 {
 		r.Found(i, nil)
 		return nil
 	}
-	for k, j := range columns {
-		s.byColumn[j] = weights[k]
-		if weights[k] != 0 && (r.product == nil || !r.product.places.has(j)) {
-			q.Terms = append(q.Terms, Term{signedTerm(j, weights[k]), math.Abs(weights[k])})
-			q.Loose = q.Loose || weights[k] < 0
-		}
+	query, k := q.Query, r.K
+	query.Score = func(row int) float64 { return r.score(row, s.byColumn) }
+	if r.OwnRows && q.Base != nil {
+		q.Base[i] = float32(math.Inf(-1)) // which spares a long row its exact score
+	} else if r.OwnRows {
+		k++
 	}
-	s.terms = q.Terms
-	best, err := s.Search(ctx, r.inverted.parts, q, r.K)
-	for _, j := range columns {
+	for p, j := range q.columns {
+		s.byColumn[j] = q.weights[p]
+	}
+	best, err := s.Search(ctx, r.inverted.parts, query, k)
+	for _, j := range q.columns {
 		s.byColumn[j] = 0
 	}
-	if exponent += r.exponent; exponent != 0 {
-		for p := range best {
-			best[p].Score = max(math.SmallestNonzeroFloat64, min(math.Ldexp(best[p].Score, exponent), math.MaxFloat64))
-		}
+	if r.OwnRows {
+		best = slices.DeleteFunc(best, func(item topk.Item) bool { return item.Index == i })
 	}
-	r.Found(i, best)
+	for p := range best {
+		score := math.Ldexp(best[p].Score, q.exponent+r.exponent)
+		best[p].Score = max(math.SmallestNonzeroFloat64, min(score, math.MaxFloat64))
+	}
+	r.Found(i, best[:min(r.K, len(best))])
+	q.columns, q.Base = nil, nil // An idle searcher keeps no matrix alive.
 	return err
 }

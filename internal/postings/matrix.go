@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/lexspace/lexspace/internal/csr"
@@ -38,13 +39,18 @@ func NewMatrix(ctx context.Context, rows csr.Matrix, cosine bool) (*Matrix, erro
 		return nil, err
 	}
 	m := &Matrix{rows: rows, cosine: cosine, divisors: divisors}
+	var mu sync.Mutex
 	var longest float64
-	err = eachRow(ctx, rows, func(i int, _ []int, weights []float64) {
-		length := csr.Norm(weights)
-		if length == 0 {
-			length = math.SmallestNonzeroFloat64
+	err = parallel.Blocks(ctx, rows.Rows, rowsPerStep, func(lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			_, weights := rows.Row(i)
+			divisors[i] = max(csr.Norm(weights), math.SmallestNonzeroFloat64)
 		}
-		divisors[i], longest, m.signed = length, max(longest, length), m.signed || hasNegative(weights)
+		length, signed := slices.Max(divisors[lo:hi]), hasNegative(rows.Val[rows.Ptr[lo]:rows.Ptr[hi]])
+		mu.Lock()
+		defer mu.Unlock()
+		longest, m.signed = max(longest, length), m.signed || signed
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -52,7 +58,7 @@ func NewMatrix(ctx context.Context, rows csr.Matrix, cosine bool) (*Matrix, erro
 	if !cosine {
 		m.exponent = exponentOf(longest)
 		divisor := math.Ldexp(1, m.exponent)
-		if math.IsInf(max(divisor, longest), 0) {
+		if math.IsInf(divisor, 0) {
 			return nil, errors.New("a document's weights are so large that its scores would overflow")
 		}
 		for i := range divisors {
@@ -66,23 +72,23 @@ func NewMatrix(ctx context.Context, rows csr.Matrix, cosine bool) (*Matrix, erro
 // exponentOf returns the least e for which a length, but for its rounding, is at
 // most 2ᵉ.
 func exponentOf(length float64) int {
+	if math.IsInf(length, 0) {
+		return 1024 + 16 // The length of 2³² weights of 2¹⁰²⁴.
+	}
 	_, e := math.Frexp(length * (1 - 1e-9))
 	return e
 }
 
 func hasNegative(x []float64) bool {
-	for _, v := range x {
-		if v < 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(x, func(v float64) bool { return v < 0 })
 }
 
+// rowsPerStep is how many rows a loop takes between checks of its context.
+const rowsPerStep = 64
+
 func eachRow(ctx context.Context, rows csr.Matrix, visit func(i int, columns []int, weights []float64)) error {
-	const rowsPerCheck = 256
 	for i := range rows.Rows {
-		if i%rowsPerCheck == rowsPerCheck-1 && ctx.Err() != nil {
+		if i%rowsPerStep == rowsPerStep-1 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		columns, weights := rows.Row(i)
@@ -119,13 +125,13 @@ type inverted struct {
 	loose bool // some weight is negative, or was raised to MinWeight
 }
 
-// invert builds the segments of the columns that have no place in a product.
-func (m *Matrix) invert(ctx context.Context, places columnPlaces) (*inverted, error) {
+// invert builds the segments of the matrix's rows, or of some of their columns.
+func (m *Matrix) invert(ctx context.Context, rows csr.Matrix) (*inverted, error) {
 	bounds, largest := []int{0}, 0
-	for i := 1; i <= m.rows.Rows; i++ {
+	for i := 1; i <= rows.Rows; i++ {
 		first := bounds[len(bounds)-1]
-		weights := m.rows.Ptr[i] - m.rows.Ptr[first]
-		if IsFull(i-first, weights) || i == m.rows.Rows {
+		weights := rows.Ptr[i] - rows.Ptr[first]
+		if IsFull(i-first, weights) || i == rows.Rows {
 			bounds, largest = append(bounds, i), max(largest, weights)
 		}
 	}
@@ -135,11 +141,11 @@ func (m *Matrix) invert(ctx context.Context, places columnPlaces) (*inverted, er
 		first, loose := bounds[part], false
 		var terms []uint32
 		var scaled []float32
-		err := eachRow(ctx, m.rows.Slice(first, bounds[part+1]), func(i int, columns []int, weights []float64) {
+		err := eachRow(ctx, rows.Slice(first, bounds[part+1]), func(i int, columns []int, weights []float64) {
 			terms, scaled = terms[:0], scaled[:0]
 			divisor := m.divisors[first+i]
 			for k, j := range columns {
-				if weights[k] == 0 || places.has(j) {
+				if weights[k] == 0 {
 					continue
 				}
 				w := weights[k] / divisor

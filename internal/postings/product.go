@@ -8,6 +8,7 @@ package postings
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/linalg"
@@ -73,63 +74,58 @@ func countShared(a, b []int) (n int) {
 	return n
 }
 
-// columnPlaces gives, by column, 1 + its place among the common ones, or 0.
-type columnPlaces []int32
-
-func (p columnPlaces) has(column int) bool { return column < len(p) && p[column] != 0 }
-
 // product is a matrix's common columns, and the segments of the rest.
 type product struct {
 	*inverted
-	places columnPlaces
+	places []int32 // by column: 1 + its place among the common ones, or 0
 	width  int
 	packed *linalg.PackedFixed
 	widest float64 // the greatest sum of the magnitudes in a row
 }
 
 func (m *Matrix) newProduct(ctx context.Context) (*product, error) {
-	const cellBytes, placeBytes, blockRows = 2 + 2, 4, 64 // A cell is written, and then packed.
-	p, n, columns := &product{width: len(m.common)}, m.rows.Rows, m.common[len(m.common)-1]+1
-	size := cellBytes*float64(n)*float64(parallel.RoundUp(p.width, 32)) + placeBytes*float64(columns)
+	const cellBytes, placeBytes, padding = 2 + 2, 4, 32 // A cell is written, and then packed.
+	p, n := &product{width: len(m.common)}, m.rows.Rows
+	size := cellBytes*float64(n)*float64(p.width+padding) + placeBytes*float64(m.rows.Cols)
 	if err := memory.Charge(ctx, size, "an index of %d dense rows", n); err != nil {
 		return nil, err
 	}
-	p.places = make(columnPlaces, columns)
+	p.places = make([]int32, m.rows.Cols)
 	for place, j := range m.common {
 		p.places[j] = int32(place) + 1
 	}
-	fixed, widest := linalg.NewFixed(n, p.width), make([]float64, parallel.CeilDiv(n, blockRows))
-	err := parallel.Blocks(ctx, n, blockRows, func(lo, hi int) error {
-		for i := lo; i < hi; i++ {
-			columns, weights := m.rows.Row(i)
-			widest[lo/blockRows] = max(widest[lo/blockRows], p.setRow(fixed.Row(i), columns, weights, m.divisors[i]))
-		}
+	fixed, sums := linalg.NewFixed(n, p.width), make([]float64, n)
+	rest, err := csr.Build(ctx, n, m.rows.Cols, func() *Matrix { return m }, func(m *Matrix, i int, b *csr.Builder) error {
+		columns, weights := m.rows.Row(i)
+		sums[i] = p.setRow(fixed.Row(i), columns, weights, m.divisors[i], b.Add)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, sum := range widest {
-		p.widest = max(p.widest, sum)
-	}
+	p.widest = slices.Max(sums)
 	if p.packed, err = linalg.PackFixed(ctx, fixed); err != nil {
 		return nil, err
 	}
-	p.inverted, err = m.invert(ctx, p.places)
+	p.inverted, err = m.invert(ctx, rest)
 	return p, err
 }
 
 // setRow rounds a vector's common weights to fixed point, and returns the sum of
-// their magnitudes.
-func (p *product) setRow(row []int16, columns []int, weights []float64, divisor float64) (sum float64) {
+// their magnitudes. It passes the others to rest.
+func (p *product) setRow(
+	row []int16, columns []int, weights []float64, divisor float64, rest func(column int, weight float64),
+) (sum float64) {
 	const shift = linalg.FixedOne + 1 // makes every value positive, so that truncating rounds down
 	clear(row)
 	for k, j := range columns {
-		if p.places.has(j) {
-			w := weights[k] / divisor
-			row[p.places[j]-1] = int16(int32(w*linalg.FixedOne+(shift+0.5)) - shift)
-			sum += math.Abs(w)
+		if p.places[j] == 0 {
+			rest(j, weights[k])
+			continue
 		}
+		w := weights[k] / divisor
+		row[p.places[j]-1] = int16(int32(w*linalg.FixedOne+(shift+0.5)) - shift)
+		sum += math.Abs(w)
 	}
 	return sum
 }
