@@ -91,7 +91,8 @@ func newCollection(a *analyzer, titleWeight int) (*Collection, error) {
 	case titleWeight < 1 || titleWeight > maxTitleWeight:
 		return nil, fmt.Errorf("CollectionOptions.TitleWeight is %d, want 0 to %d", titleWeight, maxTitleWeight)
 	}
-	return &Collection{analyzer: a, titleWeight: titleWeight, editing: make(chan struct{}, 1), contents: new(contents)}, nil
+	editing := make(chan struct{}, 1)
+	return &Collection{analyzer: a, titleWeight: titleWeight, editing: editing, contents: new(contents)}, nil
 }
 
 func (c *Collection) check() error {

@@ -90,7 +90,8 @@ func (c *contents) prepare(ctx context.Context, w *Weighting, runs []records, id
 	for i := range n {
 		size += len(id(i))
 	}
-	if err := memory.Charge(ctx, tableBytes(n, size)+locationBytes*float64(n), "the IDs of %d documents", n); err != nil {
+	bytes := tableBytes(n, size) + locationBytes*float64(n)
+	if err := memory.Charge(ctx, bytes, "the IDs of %d documents", n); err != nil {
 		return nil, err
 	}
 	return buildSegments(ctx, w, runs, meanLength(length, c.documents+n), c.terms.Len())

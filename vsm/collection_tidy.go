@@ -50,7 +50,7 @@ func (c *Collection) tidy(ctx context.Context) {
 	if fresh, err := old.merge(ctx, w, stale); err == nil {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		old.segments = append(kept, fresh...)
+		old.segments = slices.Concat(kept, fresh)
 		for _, s := range fresh {
 			for place, id := range s.ids {
 				old.where[id] = location{s, place}

@@ -202,7 +202,8 @@ func (c *Counts) Merge(ctx context.Context, other *Counts) error {
 			return err
 		}
 		if !c.analyzer.sameTerms(other.analyzer) {
-			return errors.New("the counts to merge differ in language, stemming, stop words, numbers, n-grams or tokenizer")
+			return errors.New("the counts to merge differ in language, stemming, stop words, numbers, " +
+				"n-grams or tokenizer")
 		}
 		numbers := make([]uint32, other.words.Len())
 		err := inStrides(ctx, len(numbers), func(lo, hi int) error {

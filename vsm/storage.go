@@ -118,8 +118,10 @@ func (a *analyzer) write(w *store.Writer) {
 
 func (o *Options) storedInts() []*int {
 	w := &o.Weighting
-	return []*int{&o.WordGrams.Min, &o.WordGrams.Max, &o.CharGrams.Min, &o.CharGrams.Max, &o.MinDF, &o.MaxDF, &o.MaxTerms,
-		(*int)(&w.TF), (*int)(&w.IDF), (*int)(&w.Norm)}
+	return []*int{
+		&o.WordGrams.Min, &o.WordGrams.Max, &o.CharGrams.Min, &o.CharGrams.Max,
+		&o.MinDF, &o.MaxDF, &o.MaxTerms, (*int)(&w.TF), (*int)(&w.IDF), (*int)(&w.Norm),
+	}
 }
 
 func (o *Options) storedFloats() []*float64 {
@@ -130,7 +132,8 @@ func (o *Options) storedFloats() []*float64 {
 func readAnalyzer(r *store.Reader, tokenizer Tokenizer) *analyzer {
 	o := Options{Language: r.String(), StopWords: store.ReadSlice(r, r.String), Tokenizer: tokenizer}
 	var hadTokenizer bool
-	o.NoStem, o.KeepStopWords, o.NoNumbers, hadTokenizer, o.Weighting.Base2 = r.Bool(), r.Bool(), r.Bool(), r.Bool(), r.Bool()
+	o.NoStem, o.KeepStopWords, o.NoNumbers = r.Bool(), r.Bool(), r.Bool()
+	hadTokenizer, o.Weighting.Base2 = r.Bool(), r.Bool()
 	for _, v := range o.storedInts() {
 		*v = r.Int()
 	}
@@ -146,7 +149,8 @@ func readAnalyzer(r *store.Reader, tokenizer Tokenizer) *analyzer {
 	}
 	switch {
 	case hadTokenizer && tokenizer == nil:
-		r.Fail(errors.New("the file was made with a Tokenizer: pass the same one to the loading function whose name ends in With"))
+		r.Fail(errors.New("the file was made with a Tokenizer: " +
+			"pass the same one to the loading function whose name ends in With"))
 	case !hadTokenizer && tokenizer != nil:
 		r.Fail(errors.New("the file was made without a Tokenizer, but one was given"))
 	}

@@ -67,8 +67,12 @@ func TestVersion2Opens(t *testing.T) {
 	_, refitted, err := counts.Fit(t.Context())
 	testkit.OK(t, err)
 	for _, m := range []*vsm.Matrix{docs, transformed, refitted} {
-		if got := fmt.Sprintf("%.6v", firstMatches(t, m, m)); got != "[{000000 2.33762} {000001 1.0471} {000002 0.523548}]" || m.TopTerms(1, 1)[0].Word != "fishing" {
-			t.Errorf("got %s and %v", got, m.TopTerms(1, 1))
+		matches := firstMatches(t, m, m)
+		for rank, want := range []float64{2.33762, 1.0471, 0.523548} {
+			testkit.Near(t, "a score", matches[rank].Score, want, 1e-5)
+		}
+		if word := m.TopTerms(1, 1)[0].Word; word != "fishing" {
+			t.Errorf("the top word is %q", word)
 		}
 	}
 

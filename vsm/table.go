@@ -90,7 +90,8 @@ func analyzeWords(ctx context.Context, steps *analysis.Analyzer, words *intern.T
 		for term := range steps.Terms(stem) {
 			t.termOf = append(t.termOf, terms.Add(term))
 			if len(t.termOf)%stride == 0 {
-				if err := cmp.Or(ctx.Err(), memory.Charge(ctx, terms.growth()+intBytes*stride, "the terms")); err != nil {
+				bytes := terms.growth() + intBytes*stride
+				if err := cmp.Or(ctx.Err(), memory.Charge(ctx, bytes, "the terms")); err != nil {
 					return err
 				}
 			}
@@ -141,14 +142,6 @@ func (t *table) termsOf(word uint32) []uint32 {
 		return nil
 	}
 	return t.termOf[word : word+1]
-}
-
-// sequence appends the terms of each entry of a document.
-func (t *table) sequence(terms []uint32, c *chunk, doc int) []uint32 {
-	for _, e := range c.document(doc) {
-		terms = append(terms, t.termsOf(e.word())...)
-	}
-	return terms
 }
 
 // bag is one goroutine's means of counting a document's terms.

@@ -69,7 +69,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 func parse(args []string, out io.Writer) (c config, docs *corpus, err error) {
 	var flags flag.FlagSet
 	flags.IntVar(&c.k, "k", 10, "the most matches to print")
-	weighting := flags.String("weighting", "bm25", "bm25, tfidf, or three SMART letters such as ltc; for -pairs, tfidf")
+	weighting := flags.String("weighting", "bm25", "bm25, tfidf (as -pairs has), or three SMART letters such as ltc")
 	flags.BoolVar(&c.asJSON, "json", false, "print JSON: a line for each query or pair")
 	flags.StringVar(&c.opts.Language, "lang", "", "the `language` to stem and to drop the stop words of (default: none)")
 	queries := flags.String("queries", "", "search for each line of this `file`")
@@ -118,7 +118,8 @@ func parse(args []string, out io.Writer) (c config, docs *corpus, err error) {
 		c.opts.Language = "en"
 	}
 	_, passages := sample.Passages()
-	return c, &corpus{name: "the sample", lines: slices.Values(passages["en"]), unread: func() error { return nil }}, err
+	docs = &corpus{name: "the sample", lines: slices.Values(passages["en"]), unread: func() error { return nil }}
+	return c, docs, err
 }
 
 func (c *config) readQueries(path string, args []string) (err error) {

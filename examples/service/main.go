@@ -62,10 +62,9 @@ func run(ctx context.Context, addr, dir, language string) error {
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
 	s, err := open(ctx, dir, language)
 	if err != nil {
-		return err
+		return errors.Join(err, listener.Close())
 	}
 	defer s.journal.Close()
 	log.Printf("%d documents at http://%s", s.index.Len(), listener.Addr())
@@ -334,7 +333,8 @@ func (s *service) highlight(ctx context.Context, text string, terms []vsm.Term) 
 	}
 	for _, t := range tokens {
 		if start := max(at, t.Start); matches(t) && start < t.End { // Tokens may overlap.
-			fmt.Fprintf(&out, "%s<mark>%s</mark>", html.EscapeString(text[at:start]), html.EscapeString(text[start:t.End]))
+			out.WriteString(html.EscapeString(text[at:start]))
+			out.WriteString("<mark>" + html.EscapeString(text[start:t.End]) + "</mark>")
 			at = t.End
 		}
 	}

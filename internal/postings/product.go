@@ -95,7 +95,8 @@ func (m *Matrix) newProduct(ctx context.Context) (*product, error) {
 		p.places[j] = int32(place) + 1
 	}
 	fixed, sums := linalg.NewFixed(n, p.width), make([]float64, n)
-	rest, err := csr.Build(ctx, n, m.rows.Cols, func() *Matrix { return m }, func(m *Matrix, i int, b *csr.Builder) error {
+	noScratch := func() struct{} { return struct{}{} }
+	rest, err := csr.Build(ctx, n, m.rows.Cols, noScratch, func(_ struct{}, i int, b *csr.Builder) error {
 		columns, weights := m.rows.Row(i)
 		sums[i] = p.setRow(fixed.Row(i), columns, weights, m.divisors[i], b.Add)
 		return nil

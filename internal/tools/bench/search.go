@@ -60,7 +60,8 @@ func (e *env) realQueries(words int) []string {
 	if words == 14 {
 		queries = e.retrievalTexts("queries", "cranfield", "scifact", "npl")
 	}
-	rand.New(rand.NewPCG(4, 4)).Shuffle(len(queries), func(i, j int) { queries[i], queries[j] = queries[j], queries[i] })
+	random := rand.New(rand.NewPCG(4, 4))
+	random.Shuffle(len(queries), func(i, j int) { queries[i], queries[j] = queries[j], queries[i] })
 	if words == 4 {
 		return firstWords(queries[:queryCount], words)
 	}
