@@ -29,6 +29,39 @@ func BenchmarkTest(b *testing.B) {
 	}
 }
 
+func BenchmarkRegress(b *testing.B) {
+	for _, n := range []int{50, 500} {
+		b.Run(fmt.Sprint("n=", n), func(b *testing.B) {
+			m := related(1, n, 4)
+			m[0] = symmetric(n, seeded(2).Float64)
+			b.ReportAllocs()
+			for b.Loop() {
+				testkit.OK(b, errorOf(Regress(b.Context(), m[0], m[1:], RegressOptions{})))
+			}
+		})
+	}
+}
+
+func BenchmarkEmbeddings(b *testing.B) {
+	x, y := shifted(1, 20_000, 384, 0), shifted(2, 20_000, 384, 0)
+	for _, opts := range []Options{{NoPermutations: true}, {Permutations: 19}} {
+		b.Run(fmt.Sprint("permutations=", opts.Permutations), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				testkit.OK(b, errorOf(TestCosine(b.Context(), x, y, opts)))
+			}
+		})
+	}
+}
+
+func BenchmarkDistances(b *testing.B) {
+	table := shifted(1, 5000, 200, 0)
+	b.ReportAllocs()
+	for b.Loop() {
+		mustDistances(b, table, Euclidean)
+	}
+}
+
 func BenchmarkFactored(b *testing.B) {
 	for _, n := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint("n=", n), func(b *testing.B) {

@@ -78,16 +78,32 @@ func (m *model) correlations(ctx context.Context, perms permsum.Permutations, ex
 ) error {
 	count := perms.Len()
 	byPart, withX := make([]estimate, len(m.parts)*count), make([]estimate, len(m.parts))
-	for j, part := range m.parts {
-		if err := part.permuted(ctx, byPart[j*count:][:count], perms, exact); err != nil {
-			return err
-		}
+	if err := m.permuteParts(ctx, byPart, perms, exact); err != nil {
+		return err
 	}
 	for k := range count {
 		for j := range withX {
 			withX[j] = byPart[j*count+k]
 		}
 		visit(k, withX)
+	}
+	return nil
+}
+
+// permuteParts gives the correlations of one part after another.
+func (m *model) permuteParts(ctx context.Context, out []estimate, perms permsum.Permutations, exact bool) error {
+	isOther := func(part statistic) bool {
+		_, ok := part.(pearson)
+		return !ok
+	}
+	// Moving the fixed matrices the opposite way is the same, and shares the work.
+	if !exact && m.x.n >= roundingPays && !slices.ContainsFunc(m.parts, isOther) {
+		return roundedCorrelations(ctx, out, m.fixed, m.x, perms.Inverses())
+	}
+	for j, part := range m.parts {
+		if err := part.permuted(ctx, out[j*perms.Len():][:perms.Len()], perms, exact); err != nil {
+			return err
+		}
 	}
 	return nil
 }

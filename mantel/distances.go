@@ -162,12 +162,12 @@ type measure struct {
 }
 
 func newMeasure(ctx context.Context, t rows, metric Metric) (m *measure, err error) {
-	m = &measure{cols: t.Cols, prepare: checkScale, term: pairwise.Squared, finish: takeRoots}
+	m = &measure{cols: t.Cols, prepare: checkScale, term: pairwise.RootSquared, finish: func(int, []float64) {}}
 	switch metric {
 	case ScaledEuclidean:
 		m.prepare, err = standardizer(ctx, t)
 	case Manhattan:
-		m.term, m.finish = pairwise.Absolute, func(int, []float64) {}
+		m.term = pairwise.Absolute
 	case BrayCurtis, Jaccard, Ruzicka:
 		a := abundances{metric, make([]float64, t.Rows)}
 		m.prepare, m.term, m.finish, m.totals = a.prepare, pairwise.Absolute, a.finish, a.totals
@@ -187,12 +187,6 @@ func checkScale(_ int, row []float64) error {
 		return fmt.Errorf("a cell of %g is too large, and the limit is %g", size, safeScale)
 	}
 	return nil
-}
-
-func takeRoots(_ int, sums []float64) {
-	for k, sum := range sums {
-		sums[k] = math.Sqrt(sum)
-	}
 }
 
 // standardizer returns the step that divides each column by its deviation.
@@ -323,9 +317,9 @@ func spherePlacer(t rows) (func(int, []float64) error, error) {
 	}, nil
 }
 
-func takeArcs(_ int, squaredChords []float64) {
-	for k, squared := range squaredChords {
-		squaredChords[k] = 2 * earthRadius * math.Asin(min(1, math.Sqrt(squared)/2))
+func takeArcs(_ int, chords []float64) {
+	for k, chord := range chords {
+		chords[k] = 2 * earthRadius * math.Asin(min(1, chord/2))
 	}
 }
 

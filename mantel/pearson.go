@@ -31,7 +31,7 @@ const (
 
 func (p pearson) permuted(ctx context.Context, out []estimate, perms permsum.Permutations, exact bool) error {
 	if !exact && p.x.n >= roundingPays {
-		return p.rounded(ctx, out, perms)
+		return roundedCorrelations(ctx, out, []*matrix{p.x}, p.y, perms)
 	}
 	sums, err := sumPermuted(ctx, p.x, p.y, perms,
 		func(x []float64, order []int32, y []float64) float64 { return gatheredDot(x, order, y, p.y.mean) },
@@ -42,30 +42,40 @@ func (p pearson) permuted(ctx context.Context, out []estimate, perms permsum.Per
 	return err
 }
 
-// rounded estimates the correlations from 16-bit sums.
-func (p pearson) rounded(ctx context.Context, out []estimate, perms permsum.Permutations) (err error) {
-	x, y := p.x, p.y
-	sums := make([]atomic.Int64, len(out))
-	for side := range sides(x, y) {
-		panels, slabs := &x.panels[side%len(x.halves)], &y.slabs[side%len(y.halves)]
-		if *panels == nil {
-			*panels, err = permsum.NewPanels(ctx, x.half(side), x.half(1-side), x.scaling())
+// roundedCorrelations estimates from 16-bit sums those of each permuted x with y,
+// for one x after another.
+func roundedCorrelations(ctx context.Context, out []estimate, xs []*matrix, y *matrix, perms permsum.Permutations,
+) (err error) {
+	sums, panels, halves := make([]atomic.Int64, len(out)), make([]permsum.Panels, len(xs)), len(y.halves)
+	for _, x := range xs {
+		halves = max(halves, len(x.halves))
+	}
+	for side := range halves {
+		for m, x := range xs {
+			kept := &x.panels[side%len(x.halves)]
+			if *kept == nil && err == nil {
+				*kept, err = permsum.NewPanels(ctx, x.half(side), x.half(1-side), x.scaling())
+			}
+			panels[m] = *kept
 		}
+		slabs := &y.slabs[side%len(y.halves)]
 		if *slabs == nil && err == nil {
 			*slabs, err = permsum.NewSlabs(ctx, y.half(side), y.scaling())
 		}
 		if err != nil {
 			return err
 		}
-		if err := permsum.PermutedSums(ctx, sums, *panels, *slabs, perms); err != nil {
+		if err := permsum.PermutedSums(ctx, sums, panels, *slabs, perms); err != nil {
 			return err
 		}
 	}
-	xNorm, yNorm := x.norm*x.scaling().Scale, y.norm*y.scaling().Scale
-	unit := 2 / float64(sides(x, y)) / (xNorm * yNorm)
-	slack := permsum.RoundingBound(x.n, xNorm, yNorm) / (xNorm * yNorm)
-	for k := range out {
-		out[k] = estimate{float64(sums[k].Load()) * unit, slack}
+	for m, x := range xs {
+		xNorm, yNorm := x.norm*x.scaling().Scale, y.norm*y.scaling().Scale
+		unit := 2 / float64(halves) / (xNorm * yNorm)
+		slack := permsum.RoundingBound(x.n, xNorm, yNorm) / (xNorm * yNorm)
+		for k, end := m*perms.Len(), (m+1)*perms.Len(); k < end; k++ {
+			out[k] = estimate{float64(sums[k].Load()) * unit, slack}
+		}
 	}
 	return nil
 }

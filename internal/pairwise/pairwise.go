@@ -22,9 +22,9 @@ type Term int
 
 // The terms.
 const (
-	Squared  Term = iota // (a - b)²
-	Absolute             // |a - b|
-	Product              // a·b
+	RootSquared Term = iota // (a - b)², with the square root taken of the sum
+	Absolute                // |a - b|
+	Product                 // a·b
 )
 
 const (
@@ -107,7 +107,7 @@ func tileGo(term Term, out *tile, rows, panel []float64) {
 		for at := 0; at < len(panel); at += panelWidth {
 			a, b := (*[tileRows]float64)(rows[at:]), panel[at+j]
 			switch term {
-			case Squared:
+			case RootSquared:
 				d0, d1, d2, d3 := a[0]-b, a[1]-b, a[2]-b, a[3]-b
 				s0, s1, s2, s3 = s0+float64(d0*d0), s1+float64(d1*d1), s2+float64(d2*d2), s3+float64(d3*d3)
 			case Absolute:
@@ -115,6 +115,9 @@ func tileGo(term Term, out *tile, rows, panel []float64) {
 			case Product:
 				s0, s1, s2, s3 = s0+float64(a[0]*b), s1+float64(a[1]*b), s2+float64(a[2]*b), s3+float64(a[3]*b)
 			}
+		}
+		if term == RootSquared {
+			s0, s1, s2, s3 = math.Sqrt(s0), math.Sqrt(s1), math.Sqrt(s2), math.Sqrt(s3)
 		}
 		out[0][j], out[1][j], out[2][j], out[3][j] = s0, s1, s2, s3
 	}

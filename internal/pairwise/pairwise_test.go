@@ -36,6 +36,9 @@ func TestSumsEqualThePlainLoopToTheLastBit(t *testing.T) {
 							a, b := cells[(first+r)*cols+c], cells[(first+r+1+k)*cols+c]
 							want += []float64{float64((a - b) * (a - b)), math.Abs(a - b), float64(a * b)}[term]
 						}
+						if term == RootSquared {
+							want = math.Sqrt(want)
+						}
 						testkit.Near(t, "a sum", got, want, 0)
 					}
 				}

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func tileAVX2(term int, sums *float64, rows *float64, panel *float64, cols int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, FMA3
 TEXT ·tileAVX2(SB), NOSPLIT, $0-40
 	MOVQ         sums+8(FP), AX
 	MOVQ         rows+16(FP), CX
@@ -16,8 +16,11 @@ TEXT ·tileAVX2(SB), NOSPLIT, $0-40
 	MOVQ         $0x7fffffffffffffff, DI
 	VMOVQ        DI, X12
 	VBROADCASTSD X12, Y12
+	MOVQ         $0x3ff0000000000000, DI
+	VMOVQ        DI, X13
+	VBROADCASTSD X13, Y13
 	CMPQ         BX, $0x00
-	JNE          after_squared
+	JNE          after_root
 	XORQ         DI, DI
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
@@ -28,7 +31,7 @@ TEXT ·tileAVX2(SB), NOSPLIT, $0-40
 	VXORPD       Y6, Y6, Y6
 	VXORPD       Y7, Y7, Y7
 
-squareda:
+roota:
 	VMOVUPD      (DX)(DI*1), Y8
 	VMOVUPD      32(DX)(DI*1), Y9
 	VBROADCASTSD (CX)(DI*1), Y10
@@ -37,38 +40,46 @@ squareda:
 	VADDPD       Y11, Y0, Y0
 	VSUBPD       Y10, Y9, Y11
 	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y1, Y1
+	VFMADD231PD  Y11, Y13, Y1
 	VBROADCASTSD 8(CX)(DI*1), Y10
 	VSUBPD       Y10, Y8, Y11
 	VMULPD       Y11, Y11, Y11
 	VADDPD       Y11, Y2, Y2
 	VSUBPD       Y10, Y9, Y11
 	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y3, Y3
+	VFMADD231PD  Y11, Y13, Y3
 	VBROADCASTSD 16(CX)(DI*1), Y10
 	VSUBPD       Y10, Y8, Y11
 	VMULPD       Y11, Y11, Y11
 	VADDPD       Y11, Y4, Y4
 	VSUBPD       Y10, Y9, Y11
 	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y5, Y5
+	VFMADD231PD  Y11, Y13, Y5
 	VBROADCASTSD 24(CX)(DI*1), Y10
 	VSUBPD       Y10, Y8, Y11
 	VMULPD       Y11, Y11, Y11
 	VADDPD       Y11, Y6, Y6
 	VSUBPD       Y10, Y9, Y11
 	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y7, Y7
+	VFMADD231PD  Y11, Y13, Y7
 	ADDQ         $0x00000080, DI
 	CMPQ         DI, SI
-	JB           squareda
+	JB           roota
+	VSQRTPD      Y0, Y0
 	VMOVUPD      Y0, (AX)
+	VSQRTPD      Y1, Y1
 	VMOVUPD      Y1, 32(AX)
+	VSQRTPD      Y2, Y2
 	VMOVUPD      Y2, 128(AX)
+	VSQRTPD      Y3, Y3
 	VMOVUPD      Y3, 160(AX)
+	VSQRTPD      Y4, Y4
 	VMOVUPD      Y4, 256(AX)
+	VSQRTPD      Y5, Y5
 	VMOVUPD      Y5, 288(AX)
+	VSQRTPD      Y6, Y6
 	VMOVUPD      Y6, 384(AX)
+	VSQRTPD      Y7, Y7
 	VMOVUPD      Y7, 416(AX)
 	XORQ         DI, DI
 	VXORPD       Y0, Y0, Y0
@@ -80,7 +91,7 @@ squareda:
 	VXORPD       Y6, Y6, Y6
 	VXORPD       Y7, Y7, Y7
 
-squaredi:
+rooti:
 	VMOVUPD      64(DX)(DI*1), Y8
 	VMOVUPD      96(DX)(DI*1), Y9
 	VBROADCASTSD (CX)(DI*1), Y10
@@ -89,41 +100,49 @@ squaredi:
 	VADDPD       Y11, Y0, Y0
 	VSUBPD       Y10, Y9, Y11
 	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y1, Y1
+	VFMADD231PD  Y11, Y13, Y1
 	VBROADCASTSD 8(CX)(DI*1), Y10
 	VSUBPD       Y10, Y8, Y11
 	VMULPD       Y11, Y11, Y11
 	VADDPD       Y11, Y2, Y2
 	VSUBPD       Y10, Y9, Y11
 	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y3, Y3
+	VFMADD231PD  Y11, Y13, Y3
 	VBROADCASTSD 16(CX)(DI*1), Y10
 	VSUBPD       Y10, Y8, Y11
 	VMULPD       Y11, Y11, Y11
 	VADDPD       Y11, Y4, Y4
 	VSUBPD       Y10, Y9, Y11
 	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y5, Y5
+	VFMADD231PD  Y11, Y13, Y5
 	VBROADCASTSD 24(CX)(DI*1), Y10
 	VSUBPD       Y10, Y8, Y11
 	VMULPD       Y11, Y11, Y11
 	VADDPD       Y11, Y6, Y6
 	VSUBPD       Y10, Y9, Y11
 	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y7, Y7
+	VFMADD231PD  Y11, Y13, Y7
 	ADDQ         $0x00000080, DI
 	CMPQ         DI, SI
-	JB           squaredi
+	JB           rooti
+	VSQRTPD      Y0, Y0
 	VMOVUPD      Y0, 64(AX)
+	VSQRTPD      Y1, Y1
 	VMOVUPD      Y1, 96(AX)
+	VSQRTPD      Y2, Y2
 	VMOVUPD      Y2, 192(AX)
+	VSQRTPD      Y3, Y3
 	VMOVUPD      Y3, 224(AX)
+	VSQRTPD      Y4, Y4
 	VMOVUPD      Y4, 320(AX)
+	VSQRTPD      Y5, Y5
 	VMOVUPD      Y5, 352(AX)
+	VSQRTPD      Y6, Y6
 	VMOVUPD      Y6, 448(AX)
+	VSQRTPD      Y7, Y7
 	VMOVUPD      Y7, 480(AX)
 
-after_squared:
+after_root:
 	CMPQ   BX, $0x01
 	JNE    after_absolute
 	XORQ   DI, DI
@@ -145,28 +164,28 @@ absolutea:
 	VADDPD       Y11, Y0, Y0
 	VSUBPD       Y10, Y9, Y11
 	VANDPD       Y12, Y11, Y11
-	VADDPD       Y11, Y1, Y1
+	VFMADD231PD  Y11, Y13, Y1
 	VBROADCASTSD 8(CX)(DI*1), Y10
 	VSUBPD       Y10, Y8, Y11
 	VANDPD       Y12, Y11, Y11
 	VADDPD       Y11, Y2, Y2
 	VSUBPD       Y10, Y9, Y11
 	VANDPD       Y12, Y11, Y11
-	VADDPD       Y11, Y3, Y3
+	VFMADD231PD  Y11, Y13, Y3
 	VBROADCASTSD 16(CX)(DI*1), Y10
 	VSUBPD       Y10, Y8, Y11
 	VANDPD       Y12, Y11, Y11
 	VADDPD       Y11, Y4, Y4
 	VSUBPD       Y10, Y9, Y11
 	VANDPD       Y12, Y11, Y11
-	VADDPD       Y11, Y5, Y5
+	VFMADD231PD  Y11, Y13, Y5
 	VBROADCASTSD 24(CX)(DI*1), Y10
 	VSUBPD       Y10, Y8, Y11
 	VANDPD       Y12, Y11, Y11
 	VADDPD       Y11, Y6, Y6
 	VSUBPD       Y10, Y9, Y11
 	VANDPD       Y12, Y11, Y11
-	VADDPD       Y11, Y7, Y7
+	VFMADD231PD  Y11, Y13, Y7
 	ADDQ         $0x00000080, DI
 	CMPQ         DI, SI
 	JB           absolutea
@@ -197,28 +216,28 @@ absolutei:
 	VADDPD       Y11, Y0, Y0
 	VSUBPD       Y10, Y9, Y11
 	VANDPD       Y12, Y11, Y11
-	VADDPD       Y11, Y1, Y1
+	VFMADD231PD  Y11, Y13, Y1
 	VBROADCASTSD 8(CX)(DI*1), Y10
 	VSUBPD       Y10, Y8, Y11
 	VANDPD       Y12, Y11, Y11
 	VADDPD       Y11, Y2, Y2
 	VSUBPD       Y10, Y9, Y11
 	VANDPD       Y12, Y11, Y11
-	VADDPD       Y11, Y3, Y3
+	VFMADD231PD  Y11, Y13, Y3
 	VBROADCASTSD 16(CX)(DI*1), Y10
 	VSUBPD       Y10, Y8, Y11
 	VANDPD       Y12, Y11, Y11
 	VADDPD       Y11, Y4, Y4
 	VSUBPD       Y10, Y9, Y11
 	VANDPD       Y12, Y11, Y11
-	VADDPD       Y11, Y5, Y5
+	VFMADD231PD  Y11, Y13, Y5
 	VBROADCASTSD 24(CX)(DI*1), Y10
 	VSUBPD       Y10, Y8, Y11
 	VANDPD       Y12, Y11, Y11
 	VADDPD       Y11, Y6, Y6
 	VSUBPD       Y10, Y9, Y11
 	VANDPD       Y12, Y11, Y11
-	VADDPD       Y11, Y7, Y7
+	VFMADD231PD  Y11, Y13, Y7
 	ADDQ         $0x00000080, DI
 	CMPQ         DI, SI
 	JB           absolutei
@@ -339,8 +358,11 @@ TEXT ·tileAVX512(SB), NOSPLIT, $0-40
 	MOVQ         $0x7fffffffffffffff, DI
 	VMOVQ        DI, X12
 	VBROADCASTSD X12, Z12
+	MOVQ         $0x3ff0000000000000, DI
+	VMOVQ        DI, X13
+	VBROADCASTSD X13, Z13
 	CMPQ         BX, $0x00
-	JNE          after_squared
+	JNE          after_root
 	XORQ         DI, DI
 	VXORPD       Z0, Z0, Z0
 	VXORPD       Z1, Z1, Z1
@@ -351,7 +373,7 @@ TEXT ·tileAVX512(SB), NOSPLIT, $0-40
 	VXORPD       Z6, Z6, Z6
 	VXORPD       Z7, Z7, Z7
 
-squareda:
+roota:
 	VMOVUPD      (DX)(DI*1), Z8
 	VMOVUPD      64(DX)(DI*1), Z9
 	VBROADCASTSD (CX)(DI*1), Z10
@@ -360,41 +382,49 @@ squareda:
 	VADDPD       Z11, Z0, Z0
 	VSUBPD       Z10, Z9, Z11
 	VMULPD       Z11, Z11, Z11
-	VADDPD       Z11, Z1, Z1
+	VFMADD231PD  Z11, Z13, Z1
 	VBROADCASTSD 8(CX)(DI*1), Z10
 	VSUBPD       Z10, Z8, Z11
 	VMULPD       Z11, Z11, Z11
 	VADDPD       Z11, Z2, Z2
 	VSUBPD       Z10, Z9, Z11
 	VMULPD       Z11, Z11, Z11
-	VADDPD       Z11, Z3, Z3
+	VFMADD231PD  Z11, Z13, Z3
 	VBROADCASTSD 16(CX)(DI*1), Z10
 	VSUBPD       Z10, Z8, Z11
 	VMULPD       Z11, Z11, Z11
 	VADDPD       Z11, Z4, Z4
 	VSUBPD       Z10, Z9, Z11
 	VMULPD       Z11, Z11, Z11
-	VADDPD       Z11, Z5, Z5
+	VFMADD231PD  Z11, Z13, Z5
 	VBROADCASTSD 24(CX)(DI*1), Z10
 	VSUBPD       Z10, Z8, Z11
 	VMULPD       Z11, Z11, Z11
 	VADDPD       Z11, Z6, Z6
 	VSUBPD       Z10, Z9, Z11
 	VMULPD       Z11, Z11, Z11
-	VADDPD       Z11, Z7, Z7
+	VFMADD231PD  Z11, Z13, Z7
 	ADDQ         $0x00000080, DI
 	CMPQ         DI, SI
-	JB           squareda
+	JB           roota
+	VSQRTPD      Z0, Z0
 	VMOVUPD      Z0, (AX)
+	VSQRTPD      Z1, Z1
 	VMOVUPD      Z1, 64(AX)
+	VSQRTPD      Z2, Z2
 	VMOVUPD      Z2, 128(AX)
+	VSQRTPD      Z3, Z3
 	VMOVUPD      Z3, 192(AX)
+	VSQRTPD      Z4, Z4
 	VMOVUPD      Z4, 256(AX)
+	VSQRTPD      Z5, Z5
 	VMOVUPD      Z5, 320(AX)
+	VSQRTPD      Z6, Z6
 	VMOVUPD      Z6, 384(AX)
+	VSQRTPD      Z7, Z7
 	VMOVUPD      Z7, 448(AX)
 
-after_squared:
+after_root:
 	CMPQ   BX, $0x01
 	JNE    after_absolute
 	XORQ   DI, DI
@@ -416,28 +446,28 @@ absolutea:
 	VADDPD       Z11, Z0, Z0
 	VSUBPD       Z10, Z9, Z11
 	VANDPD       Z12, Z11, Z11
-	VADDPD       Z11, Z1, Z1
+	VFMADD231PD  Z11, Z13, Z1
 	VBROADCASTSD 8(CX)(DI*1), Z10
 	VSUBPD       Z10, Z8, Z11
 	VANDPD       Z12, Z11, Z11
 	VADDPD       Z11, Z2, Z2
 	VSUBPD       Z10, Z9, Z11
 	VANDPD       Z12, Z11, Z11
-	VADDPD       Z11, Z3, Z3
+	VFMADD231PD  Z11, Z13, Z3
 	VBROADCASTSD 16(CX)(DI*1), Z10
 	VSUBPD       Z10, Z8, Z11
 	VANDPD       Z12, Z11, Z11
 	VADDPD       Z11, Z4, Z4
 	VSUBPD       Z10, Z9, Z11
 	VANDPD       Z12, Z11, Z11
-	VADDPD       Z11, Z5, Z5
+	VFMADD231PD  Z11, Z13, Z5
 	VBROADCASTSD 24(CX)(DI*1), Z10
 	VSUBPD       Z10, Z8, Z11
 	VANDPD       Z12, Z11, Z11
 	VADDPD       Z11, Z6, Z6
 	VSUBPD       Z10, Z9, Z11
 	VANDPD       Z12, Z11, Z11
-	VADDPD       Z11, Z7, Z7
+	VFMADD231PD  Z11, Z13, Z7
 	ADDQ         $0x00000080, DI
 	CMPQ         DI, SI
 	JB           absolutea

@@ -9,7 +9,7 @@ var active = func() instructions {
 	switch {
 	case cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ:
 		return avx512
-	case cpu.X86.HasAVX2:
+	case cpu.X86.HasAVX2 && cpu.X86.HasFMA:
 		return avx2
 	}
 	return portable

@@ -12,35 +12,52 @@ import (
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
-// PermutedSums adds to sums[k], for each permutation π,
+// PermutedSums adds to sums[m·perms.Len() + k], for each matrix a[m] and each
+// permutation π,
 //
-//	Σ a[π(i)][π(j)]·b[i][j] over i < j
+//	Σ a[m][π(i)][π(j)]·b[i][j] over i < j
 //
 // The sums are integers, so they are the same on every processor. The matrices
 // and the permutations have one size, of at most 65,536.
-func PermutedSums(ctx context.Context, sums []atomic.Int64, a Panels, b *Slabs, perms Permutations) error {
-	if !useVectors {
-		return permutedSumsGo(ctx, sums, a, b, perms)
+func PermutedSums(ctx context.Context, sums []atomic.Int64, a []Panels, b *Slabs, perms Permutations) (err error) {
+	for len(a) > 0 && err == nil {
+		count := 1
+		if useVectors {
+			count = parallel.Evenly(len(a), mostTogether, 1)
+			err = permutedSumsVectors(ctx, sums, a[:count], b, perms)
+		} else {
+			err = permutedSumsGo(ctx, sums, a[0], b, perms)
+		}
+		a, sums = a[count:], sums[count*perms.Len():]
 	}
-	return permutedSumsVectors(ctx, sums, a, b, perms)
+	return err
 }
+
+// mostTogether is how many matrices share the work of reading b, which is most
+// of that of one. It is as many as the registers allow.
+const mostTogether = 3
+
+// together holds a sum for each of those.
+type together = [mostTogether]int64
 
 // permutedSumsVectors takes 16 rows at a time, so that no cell is fetched alone.
 // A slab stays in the last cache while the panels pass, and a panel in a nearer
 // one while the permutations do.
-func permutedSumsVectors(ctx context.Context, sums []atomic.Int64, a Panels, b *Slabs, perms Permutations) error {
+func permutedSumsVectors(ctx context.Context, sums []atomic.Int64, a []Panels, b *Slabs, perms Permutations) error {
 	size, count := padded(b.n), perms.Len()
 	// A small matrix has too few panels to even out the loads of the workers.
 	group := parallel.Evenly(count, min(1024, 128+size), 1)
 	panels, groups := size/panelRows, parallel.CeilDiv(count, group)
-	return parallel.ForWith(ctx, len(b.slabs)*groups*panels, func() []int64 { return make([]int64, group) },
-		func(parts []int64, step int) error {
+	return parallel.ForWith(ctx, len(b.slabs)*groups*panels, func() []together { return make([]together, group) },
+		func(parts []together, step int) error {
 			top, first, slab := step%panels*panelRows, step/panels%groups*group, step/panels/groups
 			some, left := perms.Slice(first, min(count, first+group)), slab*b.width
 			clear(parts)
-			panelSums(parts, a[top/panelRows], b.slabs[slab], b.width, min(b.width, size-left), some, top, left)
-			for k, part := range parts[:some.Len()] {
-				sums[first+k].Add(part)
+			panelSums(parts, a, b.slabs[slab], b.width, min(b.width, size-left), some, top, left)
+			for m := range a {
+				for k := range some.Len() {
+					sums[m*count+first+k].Add(parts[k][m])
+				}
 			}
 			return nil
 		})

@@ -46,7 +46,7 @@ func permutedErrors(t *testing.T, upper, lower, b Triangle, perms Permutations) 
 	slabs, err := NewSlabs(t.Context(), b, Scaling{0, 1})
 	testkit.OK(t, err)
 	sums := make([]atomic.Int64, perms.Len())
-	testkit.OK(t, PermutedSums(t.Context(), sums, panels, slabs, perms))
+	testkit.OK(t, PermutedSums(t.Context(), sums, []Panels{panels}, slabs, perms))
 	errs := make([]float64, len(sums))
 	for k := range errs {
 		order, _ := perms.At(k)
@@ -88,6 +88,29 @@ func TestPermutedSumsOfIntegersAreExact(t *testing.T) {
 		a := triangleOf(slabCols, most)
 		check(a, a, a, 1)
 		check(a, a, triangleOf(slabCols, least), 1)
+	})
+}
+
+func TestMatricesTogetherGiveTheirOwnSums(t *testing.T) {
+	onBothPaths(t, func(t *testing.T) {
+		const n, count = 37, 5
+		random := rand.New(rand.NewPCG(7, 8))
+		draw := func() Triangle { return triangleOf(n, func() float64 { return Levels * (2*random.Float64() - 1) }) }
+		slabs, err := NewSlabs(t.Context(), draw(), Scaling{0, 1})
+		testkit.OK(t, err)
+		perms, want := shuffles(random, n, count).Inverses(), make([]atomic.Int64, 7*count)
+		var all []Panels
+		for m := range 7 {
+			panels, err := NewPanels(t.Context(), draw(), draw(), Scaling{0, 1})
+			testkit.OK(t, err)
+			all = append(all, panels)
+			got := make([]atomic.Int64, len(all)*count)
+			testkit.OK(t, PermutedSums(t.Context(), want[m*count:], all[m:], slabs, perms))
+			testkit.OK(t, PermutedSums(t.Context(), got, all, slabs, perms))
+			for k := range got {
+				testkit.Near(t, "a sum", float64(got[k].Load()), float64(want[k].Load()), 0)
+			}
+		}
 	})
 }
 

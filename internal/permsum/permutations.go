@@ -4,14 +4,15 @@ import "sync"
 
 // Permutations holds permutations of N objects, each with its inverse.
 type Permutations struct {
-	N    int
-	data []int32
+	N        int
+	data     []int32
+	inverted bool
 }
 
 // NewPermutations returns room for count permutations of n objects. Each must
 // be set before it is used.
 func NewPermutations(n, count int) Permutations {
-	return Permutations{n, make([]int32, count*2*padded(n))}
+	return Permutations{N: n, data: make([]int32, count*2*padded(n))}
 }
 
 var sparePermutations sync.Pool
@@ -35,8 +36,11 @@ func (p Permutations) Len() int { return len(p.data) / (2 * padded(p.N)) }
 // Slice returns permutations [lo, hi), sharing the storage of p.
 func (p Permutations) Slice(lo, hi int) Permutations {
 	size := 2 * padded(p.N)
-	return Permutations{p.N, p.data[lo*size : hi*size]}
+	return Permutations{p.N, p.data[lo*size : hi*size], p.inverted}
 }
+
+// Inverses returns the inverse of each, sharing the storage of p.
+func (p Permutations) Inverses() Permutations { return Permutations{p.N, p.data, !p.inverted} }
 
 // At returns permutation k and its inverse, which must not be modified.
 func (p Permutations) At(k int) (order, inverse []int32) {
@@ -48,6 +52,9 @@ func (p Permutations) At(k int) (order, inverse []int32) {
 func (p Permutations) whole(k int) (order, inverse []int32) {
 	size := padded(p.N)
 	both := p.data[k*2*size:][:2*size]
+	if p.inverted {
+		return both[size:], both[:size]
+	}
 	return both[:size], both[size:]
 }
 

@@ -5,11 +5,11 @@
 package permsum
 
 // panelSumsAsm adds Σ panel[order[j]][r]·slab[min(rows[r], lastRow)][j], over r < 16 and j < cols,
-// to each of count sums. Order and rows move on by permBytes for each sum. Cols
-// is a positive multiple of 16.
+// to the sum of each panel, for count permutations. Order and rows move on by
+// permBytes for each. Cols is a positive multiple of 16.
 //
 //go:noescape
-func panelSumsAsm(sums *int64, count int, panel *int16, slab *int16, rowBytes int, lastRow int, cols int, order *int32, rows *int32, permBytes int)
+func panelSumsAsm(panelCount int, sums *[3]int64, count int, panels *[3]*int16, slab *int16, rowBytes int, lastRow int, cols int, order *int32, rows *int32, permBytes int)
 
 // addRowsAsm is addRowsGo for one or more visits. It reads lookAhead visits beyond
 // them, to fetch their rows.

@@ -4,146 +4,150 @@
 
 #include "textflag.h"
 
-// func panelSumsAsm(sums *int64, count int, panel *int16, slab *int16, rowBytes int, lastRow int, cols int, order *int32, rows *int32, permBytes int)
+// func panelSumsAsm(panelCount int, sums *[3]int64, count int, panels *[3]*int16, slab *int16, rowBytes int, lastRow int, cols int, order *int32, rows *int32, permBytes int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·panelSumsAsm(SB), NOSPLIT, $104-80
-	MOVQ count+8(FP), AX
+TEXT ·panelSumsAsm(SB), $232-88
+	MOVQ count+16(FP), AX
 	MOVQ AX, (SP)
-	MOVQ sums+0(FP), AX
+	MOVQ sums+8(FP), AX
 	MOVQ AX, 8(SP)
-	MOVQ order+56(FP), AX
+	MOVQ order+64(FP), AX
 	MOVQ AX, 16(SP)
-	MOVQ rows+64(FP), AX
+	MOVQ rows+72(FP), AX
 	MOVQ AX, 24(SP)
-	MOVQ cols+48(FP), AX
+	MOVQ cols+56(FP), AX
 	MOVQ AX, 32(SP)
 	SHLQ $0x01, 32(SP)
-	MOVQ panel+16(FP), AX
+	MOVQ panelCount+0(FP), AX
+	CMPQ AX, $0x01
+	JNE  other_1
 
-permutation:
-	MOVQ    slab+24(FP), CX
-	MOVQ    rowBytes+32(FP), DX
-	MOVQ    lastRow+40(FP), BX
-	MOVQ    24(SP), SI
-	MOVL    (SI), DI
-	CMPQ    DI, BX
-	CMOVQHI BX, DI
-	IMULQ   DX, DI
-	ADDQ    CX, DI
-	MOVL    4(SI), R8
-	CMPQ    R8, BX
-	CMOVQHI BX, R8
-	IMULQ   DX, R8
-	ADDQ    CX, R8
-	MOVL    8(SI), R9
-	CMPQ    R9, BX
-	CMOVQHI BX, R9
-	IMULQ   DX, R9
-	ADDQ    CX, R9
-	MOVL    12(SI), R10
-	CMPQ    R10, BX
-	CMOVQHI BX, R10
-	IMULQ   DX, R10
-	ADDQ    CX, R10
-	MOVL    16(SI), R11
-	CMPQ    R11, BX
-	CMOVQHI BX, R11
-	IMULQ   DX, R11
-	ADDQ    CX, R11
-	MOVL    20(SI), R12
-	CMPQ    R12, BX
-	CMOVQHI BX, R12
-	IMULQ   DX, R12
-	ADDQ    CX, R12
-	MOVL    24(SI), R13
-	CMPQ    R13, BX
-	CMOVQHI BX, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	MOVL    28(SI), R14
-	CMPQ    R14, BX
-	CMOVQHI BX, R14
-	IMULQ   DX, R14
-	ADDQ    CX, R14
-	MOVL    32(SI), R15
-	CMPQ    R15, BX
-	CMOVQHI BX, R15
-	IMULQ   DX, R15
-	ADDQ    CX, R15
-	MOVQ    R15, 40(SP)
-	MOVL    36(SI), R15
-	CMPQ    R15, BX
-	CMOVQHI BX, R15
-	IMULQ   DX, R15
-	ADDQ    CX, R15
-	MOVQ    R15, 48(SP)
-	MOVL    40(SI), R15
-	CMPQ    R15, BX
-	CMOVQHI BX, R15
-	IMULQ   DX, R15
-	ADDQ    CX, R15
-	MOVQ    R15, 56(SP)
-	MOVL    44(SI), R15
-	CMPQ    R15, BX
-	CMOVQHI BX, R15
-	IMULQ   DX, R15
-	ADDQ    CX, R15
-	MOVQ    R15, 64(SP)
-	MOVL    48(SI), R15
-	CMPQ    R15, BX
-	CMOVQHI BX, R15
-	IMULQ   DX, R15
-	ADDQ    CX, R15
-	MOVQ    R15, 72(SP)
-	MOVL    52(SI), R15
-	CMPQ    R15, BX
-	CMOVQHI BX, R15
-	IMULQ   DX, R15
-	ADDQ    CX, R15
-	MOVQ    R15, 80(SP)
-	MOVL    56(SI), R15
-	CMPQ    R15, BX
-	CMOVQHI BX, R15
-	IMULQ   DX, R15
-	ADDQ    CX, R15
-	MOVQ    R15, 88(SP)
-	MOVL    60(SI), SI
-	CMPQ    SI, BX
-	CMOVQHI BX, SI
-	IMULQ   DX, SI
-	ADDQ    CX, SI
-	MOVQ    SI, 96(SP)
-	MOVQ    16(SP), CX
-	XORQ    DX, DX
-	VPXOR   Y10, Y10, Y10
-	VPXOR   Y11, Y11, Y11
+permutation_1:
+	MOVQ    slab+32(FP), AX
+	MOVQ    rowBytes+40(FP), CX
+	MOVQ    lastRow+48(FP), DX
+	MOVQ    24(SP), BX
+	MOVL    (BX), SI
+	CMPQ    SI, DX
+	CMOVQHI DX, SI
+	IMULQ   CX, SI
+	ADDQ    AX, SI
+	MOVL    4(BX), DI
+	CMPQ    DI, DX
+	CMOVQHI DX, DI
+	IMULQ   CX, DI
+	ADDQ    AX, DI
+	MOVL    8(BX), R8
+	CMPQ    R8, DX
+	CMOVQHI DX, R8
+	IMULQ   CX, R8
+	ADDQ    AX, R8
+	MOVL    12(BX), R9
+	CMPQ    R9, DX
+	CMOVQHI DX, R9
+	IMULQ   CX, R9
+	ADDQ    AX, R9
+	MOVL    16(BX), R10
+	CMPQ    R10, DX
+	CMOVQHI DX, R10
+	IMULQ   CX, R10
+	ADDQ    AX, R10
+	MOVL    20(BX), R11
+	CMPQ    R11, DX
+	CMOVQHI DX, R11
+	IMULQ   CX, R11
+	ADDQ    AX, R11
+	MOVL    24(BX), R12
+	CMPQ    R12, DX
+	CMOVQHI DX, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	MOVL    28(BX), R13
+	CMPQ    R13, DX
+	CMOVQHI DX, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	MOVL    32(BX), R14
+	CMPQ    R14, DX
+	CMOVQHI DX, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	MOVQ    R14, 104(SP)
+	MOVL    36(BX), R14
+	CMPQ    R14, DX
+	CMOVQHI DX, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	MOVQ    R14, 112(SP)
+	MOVL    40(BX), R14
+	CMPQ    R14, DX
+	CMOVQHI DX, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	MOVQ    R14, 120(SP)
+	MOVL    44(BX), R14
+	CMPQ    R14, DX
+	CMOVQHI DX, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	MOVQ    R14, 128(SP)
+	MOVL    48(BX), R14
+	CMPQ    R14, DX
+	CMOVQHI DX, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	MOVQ    R14, 136(SP)
+	MOVL    52(BX), R14
+	CMPQ    R14, DX
+	CMOVQHI DX, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	MOVQ    R14, 144(SP)
+	MOVL    56(BX), R14
+	CMPQ    R14, DX
+	CMOVQHI DX, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	MOVQ    R14, 152(SP)
+	MOVL    60(BX), BX
+	CMPQ    BX, DX
+	CMOVQHI DX, BX
+	IMULQ   CX, BX
+	ADDQ    AX, BX
+	MOVQ    BX, 160(SP)
+	MOVQ    panels+24(FP), AX
+	VPXOR   X0, X0, X0
+	MOVQ    (AX), DX
+	VMOVUPS Y0, Y12
+	VMOVUPS Y0, Y13
+	MOVQ    16(SP), AX
+	XORQ    CX, CX
 
-columns:
-	// Turn 16 rows of 8 cells into 8 columns of 16.
-	MOVQ        40(SP), BX
-	VMOVDQU     (DI)(DX*1), X0
-	VINSERTI128 $0x01, (BX)(DX*1), Y0, Y0
-	MOVQ        48(SP), BX
-	VMOVDQU     (R8)(DX*1), X1
-	VINSERTI128 $0x01, (BX)(DX*1), Y1, Y1
-	MOVQ        56(SP), BX
-	VMOVDQU     (R9)(DX*1), X2
-	VINSERTI128 $0x01, (BX)(DX*1), Y2, Y2
-	MOVQ        64(SP), BX
-	VMOVDQU     (R10)(DX*1), X3
-	VINSERTI128 $0x01, (BX)(DX*1), Y3, Y3
-	MOVQ        72(SP), BX
-	VMOVDQU     (R11)(DX*1), X4
-	VINSERTI128 $0x01, (BX)(DX*1), Y4, Y4
-	MOVQ        80(SP), BX
-	VMOVDQU     (R12)(DX*1), X5
-	VINSERTI128 $0x01, (BX)(DX*1), Y5, Y5
-	MOVQ        88(SP), BX
-	VMOVDQU     (R13)(DX*1), X6
-	VINSERTI128 $0x01, (BX)(DX*1), Y6, Y6
-	MOVQ        96(SP), BX
-	VMOVDQU     (R14)(DX*1), X7
-	VINSERTI128 $0x01, (BX)(DX*1), Y7, Y7
+columns_1:
+	VMOVDQU     (SI)(CX*1), X0
+	MOVQ        104(SP), BX
+	VINSERTI128 $0x01, (BX)(CX*1), Y0, Y0
+	VMOVDQU     (DI)(CX*1), X1
+	MOVQ        112(SP), BX
+	VINSERTI128 $0x01, (BX)(CX*1), Y1, Y1
+	VMOVDQU     (R8)(CX*1), X2
+	MOVQ        120(SP), BX
+	VINSERTI128 $0x01, (BX)(CX*1), Y2, Y2
+	VMOVDQU     (R9)(CX*1), X3
+	MOVQ        128(SP), BX
+	VINSERTI128 $0x01, (BX)(CX*1), Y3, Y3
+	VMOVDQU     (R10)(CX*1), X4
+	MOVQ        136(SP), BX
+	VINSERTI128 $0x01, (BX)(CX*1), Y4, Y4
+	VMOVDQU     (R11)(CX*1), X5
+	MOVQ        144(SP), BX
+	VINSERTI128 $0x01, (BX)(CX*1), Y5, Y5
+	VMOVDQU     (R12)(CX*1), X6
+	MOVQ        152(SP), BX
+	VINSERTI128 $0x01, (BX)(CX*1), Y6, Y6
+	VMOVDQU     (R13)(CX*1), X7
+	MOVQ        160(SP), BX
+	VINSERTI128 $0x01, (BX)(CX*1), Y7, Y7
 	VPUNPCKLWD  Y1, Y0, Y8
 	VPUNPCKHWD  Y1, Y0, Y1
 	VPUNPCKLWD  Y3, Y2, Y0
@@ -168,64 +172,61 @@ columns:
 	VPUNPCKHQDQ Y2, Y8, Y2
 	VPUNPCKLQDQ Y7, Y3, Y8
 	VPUNPCKHQDQ Y7, Y3, Y7
-	MOVL        (CX)(DX*2), BX
+	MOVL        (AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y5, Y5
-	MOVL        4(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y5, Y9
+	MOVL        4(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y1, Y1
-	MOVL        8(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y1, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        8(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y6, Y6
-	MOVL        12(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y6, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        12(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y4, Y4
-	MOVL        16(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y4, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        16(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y0, Y0
-	MOVL        20(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y0, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        20(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y2, Y2
-	MOVL        24(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y2, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        24(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y8, Y8
-	MOVL        28(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y8, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        28(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y7, Y7
-	VPADDD      Y1, Y5, Y5
-	VPADDD      Y4, Y6, Y6
-	VPADDD      Y2, Y0, Y0
-	VPADDD      Y7, Y8, Y8
-	VPADDD      Y6, Y5, Y5
-	VPADDD      Y8, Y0, Y0
-	VPADDD      Y0, Y5, Y5
-	VMOVDQA     Y5, Y9
-
-	// Turn 16 rows of 8 cells into 8 columns of 16.
-	MOVQ        40(SP), BX
-	VMOVDQU     16(DI)(DX*1), X0
-	VINSERTI128 $0x01, 16(BX)(DX*1), Y0, Y0
-	MOVQ        48(SP), BX
-	VMOVDQU     16(R8)(DX*1), X1
-	VINSERTI128 $0x01, 16(BX)(DX*1), Y1, Y1
-	MOVQ        56(SP), BX
-	VMOVDQU     16(R9)(DX*1), X2
-	VINSERTI128 $0x01, 16(BX)(DX*1), Y2, Y2
-	MOVQ        64(SP), BX
-	VMOVDQU     16(R10)(DX*1), X3
-	VINSERTI128 $0x01, 16(BX)(DX*1), Y3, Y3
-	MOVQ        72(SP), BX
-	VMOVDQU     16(R11)(DX*1), X4
-	VINSERTI128 $0x01, 16(BX)(DX*1), Y4, Y4
-	MOVQ        80(SP), BX
-	VMOVDQU     16(R12)(DX*1), X5
-	VINSERTI128 $0x01, 16(BX)(DX*1), Y5, Y5
-	MOVQ        88(SP), BX
-	VMOVDQU     16(R13)(DX*1), X6
-	VINSERTI128 $0x01, 16(BX)(DX*1), Y6, Y6
-	MOVQ        96(SP), BX
-	VMOVDQU     16(R14)(DX*1), X7
-	VINSERTI128 $0x01, 16(BX)(DX*1), Y7, Y7
+	VPMADDWD    (DX)(BX*1), Y7, Y3
+	VPADDD      Y3, Y9, Y9
+	VMOVDQU     16(SI)(CX*1), X0
+	MOVQ        104(SP), BX
+	VINSERTI128 $0x01, 16(BX)(CX*1), Y0, Y0
+	VMOVDQU     16(DI)(CX*1), X1
+	MOVQ        112(SP), BX
+	VINSERTI128 $0x01, 16(BX)(CX*1), Y1, Y1
+	VMOVDQU     16(R8)(CX*1), X2
+	MOVQ        120(SP), BX
+	VINSERTI128 $0x01, 16(BX)(CX*1), Y2, Y2
+	VMOVDQU     16(R9)(CX*1), X3
+	MOVQ        128(SP), BX
+	VINSERTI128 $0x01, 16(BX)(CX*1), Y3, Y3
+	VMOVDQU     16(R10)(CX*1), X4
+	MOVQ        136(SP), BX
+	VINSERTI128 $0x01, 16(BX)(CX*1), Y4, Y4
+	VMOVDQU     16(R11)(CX*1), X5
+	MOVQ        144(SP), BX
+	VINSERTI128 $0x01, 16(BX)(CX*1), Y5, Y5
+	VMOVDQU     16(R12)(CX*1), X6
+	MOVQ        152(SP), BX
+	VINSERTI128 $0x01, 16(BX)(CX*1), Y6, Y6
+	VMOVDQU     16(R13)(CX*1), X7
+	MOVQ        160(SP), BX
+	VINSERTI128 $0x01, 16(BX)(CX*1), Y7, Y7
 	VPUNPCKLWD  Y1, Y0, Y8
 	VPUNPCKHWD  Y1, Y0, Y1
 	VPUNPCKLWD  Y3, Y2, Y0
@@ -250,76 +251,892 @@ columns:
 	VPUNPCKHQDQ Y2, Y8, Y2
 	VPUNPCKLQDQ Y7, Y3, Y8
 	VPUNPCKHQDQ Y7, Y3, Y7
-	MOVL        32(CX)(DX*2), BX
+	MOVL        32(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y5, Y5
-	MOVL        36(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y5, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        36(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y1, Y1
-	MOVL        40(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y1, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        40(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y6, Y6
-	MOVL        44(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y6, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        44(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y4, Y4
-	MOVL        48(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y4, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        48(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y0, Y0
-	MOVL        52(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y0, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        52(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y2, Y2
-	MOVL        56(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y2, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        56(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y8, Y8
-	MOVL        60(CX)(DX*2), BX
+	VPMADDWD    (DX)(BX*1), Y8, Y3
+	VPADDD      Y3, Y9, Y9
+	MOVL        60(AX)(CX*2), BX
 	SHLL        $0x05, BX
-	VPMADDWD    (AX)(BX*1), Y7, Y7
-	VPADDD      Y1, Y5, Y5
-	VPADDD      Y4, Y6, Y6
-	VPADDD      Y2, Y0, Y0
-	VPADDD      Y7, Y8, Y8
-	VPADDD      Y6, Y5, Y5
-	VPADDD      Y8, Y0, Y0
-	VPADDD      Y0, Y5, Y5
-	VPADDD      Y5, Y9, Y9
-
-	// Keep the total modulo 2³², and the total of the high halves.
-	VPADDD Y9, Y10, Y10
-	VPSRAD $0x10, Y9, Y9
-	VPADDD Y9, Y11, Y11
-	ADDQ   $0x20, DX
-	CMPQ   DX, 32(SP)
-	JB     columns
+	VPMADDWD    (DX)(BX*1), Y7, Y3
+	VPADDD      Y3, Y9, Y9
+	VPSRAD      $0x10, Y9, Y0
+	VPADDD      Y12, Y9, Y1
+	VPADDD      Y13, Y0, Y0
+	VMOVUPS     Y1, Y12
+	VMOVUPS     Y0, Y13
+	ADDQ        $0x20, CX
+	CMPQ        CX, 32(SP)
+	JB          columns_1
 
 	// The total of the low halves is what the high ones leave.
-	VPSLLD       $0x10, Y11, Y9
-	VPSUBD       Y9, Y10, Y10
-	VEXTRACTI128 $0x01, Y11, X0
-	VPADDD       X11, X0, X0
+	VMOVUPS      Y12, Y2
+	VMOVUPS      Y13, Y3
+	VPSLLD       $0x10, Y3, Y4
+	VPSUBD       Y4, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X0
+	VPADDD       X3, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, AX
+	MOVLQSX      AX, AX
+	SHLQ         $0x10, AX
+	VEXTRACTI128 $0x01, Y2, X0
+	VPADDD       X2, X0, X0
 	VPSHUFD      $0x4e, X0, X1
 	VPADDD       X1, X0, X0
 	VPSHUFD      $0xb1, X0, X1
 	VPADDD       X1, X0, X0
 	VMOVD        X0, CX
 	MOVLQSX      CX, CX
-	SHLQ         $0x10, CX
-	VEXTRACTI128 $0x01, Y10, X0
-	VPADDD       X10, X0, X0
+	ADDQ         CX, AX
+	MOVQ         8(SP), CX
+	ADDQ         AX, (CX)
+	MOVQ         permBytes+80(FP), AX
+	ADDQ         AX, 16(SP)
+	ADDQ         AX, 24(SP)
+	ADDQ         $0x18, 8(SP)
+	DECQ         (SP)
+	JNZ          permutation_1
+
+other_1:
+	MOVQ panelCount+0(FP), AX
+	CMPQ AX, $0x02
+	JNE  other_2
+
+permutation_2:
+	MOVQ    slab+32(FP), AX
+	MOVQ    rowBytes+40(FP), CX
+	MOVQ    lastRow+48(FP), DX
+	MOVQ    24(SP), BX
+	MOVL    (BX), SI
+	CMPQ    SI, DX
+	CMOVQHI DX, SI
+	IMULQ   CX, SI
+	ADDQ    AX, SI
+	MOVL    4(BX), DI
+	CMPQ    DI, DX
+	CMOVQHI DX, DI
+	IMULQ   CX, DI
+	ADDQ    AX, DI
+	MOVL    8(BX), R8
+	CMPQ    R8, DX
+	CMOVQHI DX, R8
+	IMULQ   CX, R8
+	ADDQ    AX, R8
+	MOVL    12(BX), R9
+	CMPQ    R9, DX
+	CMOVQHI DX, R9
+	IMULQ   CX, R9
+	ADDQ    AX, R9
+	MOVL    16(BX), R10
+	CMPQ    R10, DX
+	CMOVQHI DX, R10
+	IMULQ   CX, R10
+	ADDQ    AX, R10
+	MOVL    20(BX), R11
+	CMPQ    R11, DX
+	CMOVQHI DX, R11
+	IMULQ   CX, R11
+	ADDQ    AX, R11
+	MOVL    24(BX), R12
+	CMPQ    R12, DX
+	CMOVQHI DX, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	MOVL    28(BX), R13
+	CMPQ    R13, DX
+	CMOVQHI DX, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	MOVQ    R13, 96(SP)
+	MOVL    32(BX), R13
+	CMPQ    R13, DX
+	CMOVQHI DX, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	MOVQ    R13, 104(SP)
+	MOVL    36(BX), R13
+	CMPQ    R13, DX
+	CMOVQHI DX, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	MOVQ    R13, 112(SP)
+	MOVL    40(BX), R13
+	CMPQ    R13, DX
+	CMOVQHI DX, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	MOVQ    R13, 120(SP)
+	MOVL    44(BX), R13
+	CMPQ    R13, DX
+	CMOVQHI DX, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	MOVQ    R13, 128(SP)
+	MOVL    48(BX), R13
+	CMPQ    R13, DX
+	CMOVQHI DX, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	MOVQ    R13, 136(SP)
+	MOVL    52(BX), R13
+	CMPQ    R13, DX
+	CMOVQHI DX, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	MOVQ    R13, 144(SP)
+	MOVL    56(BX), R13
+	CMPQ    R13, DX
+	CMOVQHI DX, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	MOVQ    R13, 152(SP)
+	MOVL    60(BX), BX
+	CMPQ    BX, DX
+	CMOVQHI DX, BX
+	IMULQ   CX, BX
+	ADDQ    AX, BX
+	MOVQ    BX, 160(SP)
+	MOVQ    panels+24(FP), AX
+	VPXOR   X0, X0, X0
+	MOVQ    (AX), DX
+	VMOVUPS Y0, Y12
+	VMOVUPS Y0, Y13
+	MOVQ    8(AX), BX
+	VMOVUPS Y0, Y14
+	VMOVUPS Y0, Y15
+	MOVQ    16(SP), AX
+	XORQ    CX, CX
+
+columns_2:
+	VMOVDQU     (SI)(CX*1), X0
+	MOVQ        104(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y0, Y0
+	VMOVDQU     (DI)(CX*1), X1
+	MOVQ        112(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y1, Y1
+	VMOVDQU     (R8)(CX*1), X2
+	MOVQ        120(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y2, Y2
+	VMOVDQU     (R9)(CX*1), X3
+	MOVQ        128(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y3, Y3
+	VMOVDQU     (R10)(CX*1), X4
+	MOVQ        136(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y4, Y4
+	VMOVDQU     (R11)(CX*1), X5
+	MOVQ        144(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y5, Y5
+	VMOVDQU     (R12)(CX*1), X6
+	MOVQ        152(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y6, Y6
+	MOVQ        96(SP), R13
+	VMOVDQU     (R13)(CX*1), X7
+	MOVQ        160(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y7, Y7
+	VPUNPCKLWD  Y1, Y0, Y8
+	VPUNPCKHWD  Y1, Y0, Y1
+	VPUNPCKLWD  Y3, Y2, Y0
+	VPUNPCKHWD  Y3, Y2, Y3
+	VPUNPCKLWD  Y5, Y4, Y2
+	VPUNPCKHWD  Y5, Y4, Y5
+	VPUNPCKLWD  Y7, Y6, Y4
+	VPUNPCKHWD  Y7, Y6, Y7
+	VPUNPCKLDQ  Y0, Y8, Y6
+	VPUNPCKHDQ  Y0, Y8, Y0
+	VPUNPCKLDQ  Y3, Y1, Y8
+	VPUNPCKHDQ  Y3, Y1, Y3
+	VPUNPCKLDQ  Y4, Y2, Y1
+	VPUNPCKHDQ  Y4, Y2, Y4
+	VPUNPCKLDQ  Y7, Y5, Y2
+	VPUNPCKHDQ  Y7, Y5, Y7
+	VPUNPCKLQDQ Y1, Y6, Y5
+	VPUNPCKHQDQ Y1, Y6, Y1
+	VPUNPCKLQDQ Y4, Y0, Y6
+	VPUNPCKHQDQ Y4, Y0, Y4
+	VPUNPCKLQDQ Y2, Y8, Y0
+	VPUNPCKHQDQ Y2, Y8, Y2
+	VPUNPCKLQDQ Y7, Y3, Y8
+	VPUNPCKHQDQ Y7, Y3, Y7
+	MOVL        (AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y5, Y9
+	VPMADDWD    (BX)(R13*1), Y5, Y10
+	MOVL        4(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y1, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y1, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        8(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y6, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y6, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        12(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y4, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y4, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        16(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y0, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y0, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        20(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y2, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y2, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        24(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y8, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y8, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        28(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y7, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y7, Y3
+	VPADDD      Y3, Y10, Y10
+	VMOVDQU     16(SI)(CX*1), X0
+	MOVQ        104(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y0, Y0
+	VMOVDQU     16(DI)(CX*1), X1
+	MOVQ        112(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y1, Y1
+	VMOVDQU     16(R8)(CX*1), X2
+	MOVQ        120(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y2, Y2
+	VMOVDQU     16(R9)(CX*1), X3
+	MOVQ        128(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y3, Y3
+	VMOVDQU     16(R10)(CX*1), X4
+	MOVQ        136(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y4, Y4
+	VMOVDQU     16(R11)(CX*1), X5
+	MOVQ        144(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y5, Y5
+	VMOVDQU     16(R12)(CX*1), X6
+	MOVQ        152(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y6, Y6
+	MOVQ        96(SP), R13
+	VMOVDQU     16(R13)(CX*1), X7
+	MOVQ        160(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y7, Y7
+	VPUNPCKLWD  Y1, Y0, Y8
+	VPUNPCKHWD  Y1, Y0, Y1
+	VPUNPCKLWD  Y3, Y2, Y0
+	VPUNPCKHWD  Y3, Y2, Y3
+	VPUNPCKLWD  Y5, Y4, Y2
+	VPUNPCKHWD  Y5, Y4, Y5
+	VPUNPCKLWD  Y7, Y6, Y4
+	VPUNPCKHWD  Y7, Y6, Y7
+	VPUNPCKLDQ  Y0, Y8, Y6
+	VPUNPCKHDQ  Y0, Y8, Y0
+	VPUNPCKLDQ  Y3, Y1, Y8
+	VPUNPCKHDQ  Y3, Y1, Y3
+	VPUNPCKLDQ  Y4, Y2, Y1
+	VPUNPCKHDQ  Y4, Y2, Y4
+	VPUNPCKLDQ  Y7, Y5, Y2
+	VPUNPCKHDQ  Y7, Y5, Y7
+	VPUNPCKLQDQ Y1, Y6, Y5
+	VPUNPCKHQDQ Y1, Y6, Y1
+	VPUNPCKLQDQ Y4, Y0, Y6
+	VPUNPCKHQDQ Y4, Y0, Y4
+	VPUNPCKLQDQ Y2, Y8, Y0
+	VPUNPCKHQDQ Y2, Y8, Y2
+	VPUNPCKLQDQ Y7, Y3, Y8
+	VPUNPCKHQDQ Y7, Y3, Y7
+	MOVL        32(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y5, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y5, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        36(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y1, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y1, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        40(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y6, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y6, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        44(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y4, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y4, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        48(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y0, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y0, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        52(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y2, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y2, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        56(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y8, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y8, Y3
+	VPADDD      Y3, Y10, Y10
+	MOVL        60(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y7, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y7, Y3
+	VPADDD      Y3, Y10, Y10
+	VPSRAD      $0x10, Y9, Y0
+	VPADDD      Y12, Y9, Y1
+	VPADDD      Y13, Y0, Y0
+	VMOVUPS     Y1, Y12
+	VMOVUPS     Y0, Y13
+	VPSRAD      $0x10, Y10, Y0
+	VPADDD      Y14, Y10, Y1
+	VPADDD      Y15, Y0, Y0
+	VMOVUPS     Y1, Y14
+	VMOVUPS     Y0, Y15
+	ADDQ        $0x20, CX
+	CMPQ        CX, 32(SP)
+	JB          columns_2
+
+	// The total of the low halves is what the high ones leave.
+	VMOVUPS      Y12, Y2
+	VMOVUPS      Y13, Y3
+	VPSLLD       $0x10, Y3, Y4
+	VPSUBD       Y4, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X0
+	VPADDD       X3, X0, X0
 	VPSHUFD      $0x4e, X0, X1
 	VPADDD       X1, X0, X0
 	VPSHUFD      $0xb1, X0, X1
 	VPADDD       X1, X0, X0
-	VMOVD        X0, DX
-	MOVLQSX      DX, DX
-	ADDQ         DX, CX
-	MOVQ         8(SP), DX
-	ADDQ         CX, (DX)
-	MOVQ         permBytes+72(FP), CX
-	ADDQ         CX, 16(SP)
-	ADDQ         CX, 24(SP)
-	ADDQ         $0x08, 8(SP)
+	VMOVD        X0, AX
+	MOVLQSX      AX, AX
+	SHLQ         $0x10, AX
+	VEXTRACTI128 $0x01, Y2, X0
+	VPADDD       X2, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, CX
+	MOVLQSX      CX, CX
+	ADDQ         CX, AX
+	MOVQ         8(SP), CX
+	ADDQ         AX, (CX)
+	VMOVUPS      Y14, Y2
+	VMOVUPS      Y15, Y3
+	VPSLLD       $0x10, Y3, Y4
+	VPSUBD       Y4, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X0
+	VPADDD       X3, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, AX
+	MOVLQSX      AX, AX
+	SHLQ         $0x10, AX
+	VEXTRACTI128 $0x01, Y2, X0
+	VPADDD       X2, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, CX
+	MOVLQSX      CX, CX
+	ADDQ         CX, AX
+	MOVQ         8(SP), CX
+	ADDQ         AX, 8(CX)
+	MOVQ         permBytes+80(FP), AX
+	ADDQ         AX, 16(SP)
+	ADDQ         AX, 24(SP)
+	ADDQ         $0x18, 8(SP)
 	DECQ         (SP)
-	JNZ          permutation
+	JNZ          permutation_2
+
+other_2:
+	MOVQ panelCount+0(FP), AX
+	CMPQ AX, $0x03
+	JNE  other_3
+
+permutation_3:
+	MOVQ    slab+32(FP), AX
+	MOVQ    rowBytes+40(FP), CX
+	MOVQ    lastRow+48(FP), DX
+	MOVQ    24(SP), BX
+	MOVL    (BX), SI
+	CMPQ    SI, DX
+	CMOVQHI DX, SI
+	IMULQ   CX, SI
+	ADDQ    AX, SI
+	MOVL    4(BX), DI
+	CMPQ    DI, DX
+	CMOVQHI DX, DI
+	IMULQ   CX, DI
+	ADDQ    AX, DI
+	MOVL    8(BX), R8
+	CMPQ    R8, DX
+	CMOVQHI DX, R8
+	IMULQ   CX, R8
+	ADDQ    AX, R8
+	MOVL    12(BX), R9
+	CMPQ    R9, DX
+	CMOVQHI DX, R9
+	IMULQ   CX, R9
+	ADDQ    AX, R9
+	MOVL    16(BX), R10
+	CMPQ    R10, DX
+	CMOVQHI DX, R10
+	IMULQ   CX, R10
+	ADDQ    AX, R10
+	MOVL    20(BX), R11
+	CMPQ    R11, DX
+	CMOVQHI DX, R11
+	IMULQ   CX, R11
+	ADDQ    AX, R11
+	MOVL    24(BX), R12
+	CMPQ    R12, DX
+	CMOVQHI DX, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	MOVQ    R12, 88(SP)
+	MOVL    28(BX), R12
+	CMPQ    R12, DX
+	CMOVQHI DX, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	MOVQ    R12, 96(SP)
+	MOVL    32(BX), R12
+	CMPQ    R12, DX
+	CMOVQHI DX, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	MOVQ    R12, 104(SP)
+	MOVL    36(BX), R12
+	CMPQ    R12, DX
+	CMOVQHI DX, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	MOVQ    R12, 112(SP)
+	MOVL    40(BX), R12
+	CMPQ    R12, DX
+	CMOVQHI DX, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	MOVQ    R12, 120(SP)
+	MOVL    44(BX), R12
+	CMPQ    R12, DX
+	CMOVQHI DX, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	MOVQ    R12, 128(SP)
+	MOVL    48(BX), R12
+	CMPQ    R12, DX
+	CMOVQHI DX, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	MOVQ    R12, 136(SP)
+	MOVL    52(BX), R12
+	CMPQ    R12, DX
+	CMOVQHI DX, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	MOVQ    R12, 144(SP)
+	MOVL    56(BX), R12
+	CMPQ    R12, DX
+	CMOVQHI DX, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	MOVQ    R12, 152(SP)
+	MOVL    60(BX), BX
+	CMPQ    BX, DX
+	CMOVQHI DX, BX
+	IMULQ   CX, BX
+	ADDQ    AX, BX
+	MOVQ    BX, 160(SP)
+	MOVQ    panels+24(FP), AX
+	VPXOR   X0, X0, X0
+	MOVQ    (AX), DX
+	VMOVUPS Y0, Y12
+	VMOVUPS Y0, Y13
+	MOVQ    8(AX), BX
+	VMOVUPS Y0, Y14
+	VMOVUPS Y0, Y15
+	MOVQ    16(AX), R12
+	VMOVUPS Y0, 168(SP)
+	VMOVUPS Y0, 200(SP)
+	MOVQ    16(SP), AX
+	XORQ    CX, CX
+
+columns_3:
+	VMOVDQU     (SI)(CX*1), X0
+	MOVQ        104(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y0, Y0
+	VMOVDQU     (DI)(CX*1), X1
+	MOVQ        112(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y1, Y1
+	VMOVDQU     (R8)(CX*1), X2
+	MOVQ        120(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y2, Y2
+	VMOVDQU     (R9)(CX*1), X3
+	MOVQ        128(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y3, Y3
+	VMOVDQU     (R10)(CX*1), X4
+	MOVQ        136(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y4, Y4
+	VMOVDQU     (R11)(CX*1), X5
+	MOVQ        144(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y5, Y5
+	MOVQ        88(SP), R13
+	VMOVDQU     (R13)(CX*1), X6
+	MOVQ        152(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y6, Y6
+	MOVQ        96(SP), R13
+	VMOVDQU     (R13)(CX*1), X7
+	MOVQ        160(SP), R13
+	VINSERTI128 $0x01, (R13)(CX*1), Y7, Y7
+	VPUNPCKLWD  Y1, Y0, Y8
+	VPUNPCKHWD  Y1, Y0, Y1
+	VPUNPCKLWD  Y3, Y2, Y0
+	VPUNPCKHWD  Y3, Y2, Y3
+	VPUNPCKLWD  Y5, Y4, Y2
+	VPUNPCKHWD  Y5, Y4, Y5
+	VPUNPCKLWD  Y7, Y6, Y4
+	VPUNPCKHWD  Y7, Y6, Y7
+	VPUNPCKLDQ  Y0, Y8, Y6
+	VPUNPCKHDQ  Y0, Y8, Y0
+	VPUNPCKLDQ  Y3, Y1, Y8
+	VPUNPCKHDQ  Y3, Y1, Y3
+	VPUNPCKLDQ  Y4, Y2, Y1
+	VPUNPCKHDQ  Y4, Y2, Y4
+	VPUNPCKLDQ  Y7, Y5, Y2
+	VPUNPCKHDQ  Y7, Y5, Y7
+	VPUNPCKLQDQ Y1, Y6, Y5
+	VPUNPCKHQDQ Y1, Y6, Y1
+	VPUNPCKLQDQ Y4, Y0, Y6
+	VPUNPCKHQDQ Y4, Y0, Y4
+	VPUNPCKLQDQ Y2, Y8, Y0
+	VPUNPCKHQDQ Y2, Y8, Y2
+	VPUNPCKLQDQ Y7, Y3, Y8
+	VPUNPCKHQDQ Y7, Y3, Y7
+	MOVL        (AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y5, Y9
+	VPMADDWD    (BX)(R13*1), Y5, Y10
+	VPMADDWD    (R12)(R13*1), Y5, Y11
+	MOVL        4(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y1, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y1, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y1, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        8(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y6, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y6, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y6, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        12(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y4, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y4, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y4, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        16(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y0, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y0, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y0, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        20(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y2, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y2, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y2, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        24(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y8, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y8, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y8, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        28(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y7, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y7, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y7, Y3
+	VPADDD      Y3, Y11, Y11
+	VMOVDQU     16(SI)(CX*1), X0
+	MOVQ        104(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y0, Y0
+	VMOVDQU     16(DI)(CX*1), X1
+	MOVQ        112(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y1, Y1
+	VMOVDQU     16(R8)(CX*1), X2
+	MOVQ        120(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y2, Y2
+	VMOVDQU     16(R9)(CX*1), X3
+	MOVQ        128(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y3, Y3
+	VMOVDQU     16(R10)(CX*1), X4
+	MOVQ        136(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y4, Y4
+	VMOVDQU     16(R11)(CX*1), X5
+	MOVQ        144(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y5, Y5
+	MOVQ        88(SP), R13
+	VMOVDQU     16(R13)(CX*1), X6
+	MOVQ        152(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y6, Y6
+	MOVQ        96(SP), R13
+	VMOVDQU     16(R13)(CX*1), X7
+	MOVQ        160(SP), R13
+	VINSERTI128 $0x01, 16(R13)(CX*1), Y7, Y7
+	VPUNPCKLWD  Y1, Y0, Y8
+	VPUNPCKHWD  Y1, Y0, Y1
+	VPUNPCKLWD  Y3, Y2, Y0
+	VPUNPCKHWD  Y3, Y2, Y3
+	VPUNPCKLWD  Y5, Y4, Y2
+	VPUNPCKHWD  Y5, Y4, Y5
+	VPUNPCKLWD  Y7, Y6, Y4
+	VPUNPCKHWD  Y7, Y6, Y7
+	VPUNPCKLDQ  Y0, Y8, Y6
+	VPUNPCKHDQ  Y0, Y8, Y0
+	VPUNPCKLDQ  Y3, Y1, Y8
+	VPUNPCKHDQ  Y3, Y1, Y3
+	VPUNPCKLDQ  Y4, Y2, Y1
+	VPUNPCKHDQ  Y4, Y2, Y4
+	VPUNPCKLDQ  Y7, Y5, Y2
+	VPUNPCKHDQ  Y7, Y5, Y7
+	VPUNPCKLQDQ Y1, Y6, Y5
+	VPUNPCKHQDQ Y1, Y6, Y1
+	VPUNPCKLQDQ Y4, Y0, Y6
+	VPUNPCKHQDQ Y4, Y0, Y4
+	VPUNPCKLQDQ Y2, Y8, Y0
+	VPUNPCKHQDQ Y2, Y8, Y2
+	VPUNPCKLQDQ Y7, Y3, Y8
+	VPUNPCKHQDQ Y7, Y3, Y7
+	MOVL        32(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y5, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y5, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y5, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        36(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y1, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y1, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y1, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        40(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y6, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y6, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y6, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        44(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y4, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y4, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y4, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        48(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y0, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y0, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y0, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        52(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y2, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y2, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y2, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        56(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y8, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y8, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y8, Y3
+	VPADDD      Y3, Y11, Y11
+	MOVL        60(AX)(CX*2), R13
+	SHLL        $0x05, R13
+	VPMADDWD    (DX)(R13*1), Y7, Y3
+	VPADDD      Y3, Y9, Y9
+	VPMADDWD    (BX)(R13*1), Y7, Y3
+	VPADDD      Y3, Y10, Y10
+	VPMADDWD    (R12)(R13*1), Y7, Y3
+	VPADDD      Y3, Y11, Y11
+	VPSRAD      $0x10, Y9, Y0
+	VPADDD      Y12, Y9, Y1
+	VPADDD      Y13, Y0, Y0
+	VMOVUPS     Y1, Y12
+	VMOVUPS     Y0, Y13
+	VPSRAD      $0x10, Y10, Y0
+	VPADDD      Y14, Y10, Y1
+	VPADDD      Y15, Y0, Y0
+	VMOVUPS     Y1, Y14
+	VMOVUPS     Y0, Y15
+	VPSRAD      $0x10, Y11, Y0
+	VPADDD      168(SP), Y11, Y1
+	VPADDD      200(SP), Y0, Y0
+	VMOVUPS     Y1, 168(SP)
+	VMOVUPS     Y0, 200(SP)
+	ADDQ        $0x20, CX
+	CMPQ        CX, 32(SP)
+	JB          columns_3
+
+	// The total of the low halves is what the high ones leave.
+	VMOVUPS      Y12, Y2
+	VMOVUPS      Y13, Y3
+	VPSLLD       $0x10, Y3, Y4
+	VPSUBD       Y4, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X0
+	VPADDD       X3, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, AX
+	MOVLQSX      AX, AX
+	SHLQ         $0x10, AX
+	VEXTRACTI128 $0x01, Y2, X0
+	VPADDD       X2, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, CX
+	MOVLQSX      CX, CX
+	ADDQ         CX, AX
+	MOVQ         8(SP), CX
+	ADDQ         AX, (CX)
+	VMOVUPS      Y14, Y2
+	VMOVUPS      Y15, Y3
+	VPSLLD       $0x10, Y3, Y4
+	VPSUBD       Y4, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X0
+	VPADDD       X3, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, AX
+	MOVLQSX      AX, AX
+	SHLQ         $0x10, AX
+	VEXTRACTI128 $0x01, Y2, X0
+	VPADDD       X2, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, CX
+	MOVLQSX      CX, CX
+	ADDQ         CX, AX
+	MOVQ         8(SP), CX
+	ADDQ         AX, 8(CX)
+	VMOVUPS      168(SP), Y2
+	VMOVUPS      200(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VPSUBD       Y4, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X0
+	VPADDD       X3, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, AX
+	MOVLQSX      AX, AX
+	SHLQ         $0x10, AX
+	VEXTRACTI128 $0x01, Y2, X0
+	VPADDD       X2, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, CX
+	MOVLQSX      CX, CX
+	ADDQ         CX, AX
+	MOVQ         8(SP), CX
+	ADDQ         AX, 16(CX)
+	MOVQ         permBytes+80(FP), AX
+	ADDQ         AX, 16(SP)
+	ADDQ         AX, 24(SP)
+	ADDQ         $0x18, 8(SP)
+	DECQ         (SP)
+	JNZ          permutation_3
+
+other_3:
 	VZEROUPPER
 	RET
 

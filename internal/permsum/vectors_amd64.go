@@ -7,14 +7,18 @@ import "golang.org/x/sys/cpu"
 // useVectors chooses the assembly. Only tests change it.
 var useVectors = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
-// panelSums adds to the sum of each permutation the products of a panel, whose
-// first row is top, with cols columns of a slab, whose first is left.
-func panelSums(sums []int64, panel, slab []int16, width, cols int, perms Permutations, top, left int) {
+// panelSums adds to the sums of each permutation the products of the panel of
+// each matrix whose first row is top with cols columns of a slab, whose first is
+// left.
+func panelSums(sums []together, matrices []Panels, slab []int16, width, cols int, perms Permutations, top, left int) {
 	order, inverse := perms.whole(0)
 	size, lastRow := len(order), len(slab)/width-1
-	_, _, _ = sums[perms.Len()-1], panel[size*panelRows-1], slab[lastRow*width+cols-1]
-	_, _ = order[left+cols-1], inverse[top+panelRows-1]
-	panelSumsAsm(&sums[0], perms.Len(), &panel[0], &slab[0], 2*width, lastRow, cols,
+	var panels [mostTogether]*int16
+	for m, matrix := range matrices {
+		panels[m] = &matrix[top/panelRows][:size*panelRows][0]
+	}
+	_, _, _, _ = sums[perms.Len()-1], slab[lastRow*width+cols-1], order[left+cols-1], inverse[top+panelRows-1]
+	panelSumsAsm(len(matrices), &sums[0], perms.Len(), &panels, &slab[0], 2*width, lastRow, cols,
 		&order[left], &inverse[top], 8*size)
 }
 

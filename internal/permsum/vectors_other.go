@@ -6,6 +6,6 @@ var useVectors = false
 
 // Without assembly, nothing calls these.
 
-func panelSums([]int64, []int16, []int16, int, int, Permutations, int, int) { panic("no assembly") }
-func addRowsVectors([]float64, []quad, []visit) float64                     { panic("no assembly") }
-func clearRowsVectors([]float64, []quad, []visit)                           { panic("no assembly") }
+func panelSums([]together, []Panels, []int16, int, int, Permutations, int, int) { panic("no assembly") }
+func addRowsVectors([]float64, []quad, []visit) float64                         { panic("no assembly") }
+func clearRowsVectors([]float64, []quad, []visit)                               { panic("no assembly") }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/lexspace/lexspace/internal/decimal"
 )
 
 // grouped matches a number whose thousands are set apart, once its decimal mark
@@ -20,6 +22,9 @@ var grouped = sync.OnceValue(func() *regexp.Regexp {
 func Number(text string, comma bool) (float64, bool) {
 	if rest, ok := strings.CutPrefix(text, "−"); ok {
 		text = "-" + rest
+	}
+	if v, ok := quickNumber(text); ok && !comma {
+		return v, true
 	}
 	// Failing to parse is slow, and most words fail here.
 	if text == "" || text[0] > '9' {
@@ -42,6 +47,15 @@ func Number(text string, comma bool) (float64, bool) {
 		return math.NaN(), false
 	}
 	return v, true
+}
+
+// quickNumber reads a plain number with a decimal point. The parser looks past
+// the end of one, so it gets a padded copy.
+func quickNumber(text string) (float64, bool) {
+	var padded [64]byte
+	copy(padded[:32], text)
+	v, end, ok := decimal.Parse(padded[:], 0)
+	return v, ok && end == len(text)
 }
 
 func swapMarks(text string) string {

@@ -2,18 +2,25 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const panelRows = 16
-
-// The vector registers are named, as avo would choose some that AVX2 lacks.
-var (
-	tileRegisters      = [9]reg.VecPhysical{reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7, reg.Y8}
-	sum, wrapped, high = reg.Y9, reg.Y10, reg.Y11
+// These are as in package permsum.
+const (
+	panelRows  = 16
+	mostPanels = 3
 )
+
+// The vector registers are named, as avo would choose some that AVX2 lacks. The
+// first nine hold a tile, and the next three a sum for each panel.
+var v = []reg.VecPhysical{
+	reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7, reg.Y8, reg.Y9, reg.Y10, reg.Y11,
+	reg.Y12, reg.Y13, reg.Y14, reg.Y15,
+}
 
 func main() {
 	ConstraintExpr("amd64,!purego")
@@ -24,86 +31,130 @@ func main() {
 }
 
 func panelSums() {
-	TEXT("panelSumsAsm", NOSPLIT, "func(sums *int64, count int, panel, slab *int16, "+
-		"rowBytes, lastRow, cols int, order, rows *int32, permBytes int)")
+	TEXT("panelSumsAsm", 0, "func(panelCount int, sums *[3]int64, count int, panels *[3]*int16, "+
+		"slab *int16, rowBytes, lastRow, cols int, order, rows *int32, permBytes int)")
 	Pragma("noescape")
 	Doc("panelSumsAsm adds Σ panel[order[j]][r]·slab[min(rows[r], lastRow)][j], over r < 16 and j < cols,",
-		"to each of count sums. Order and rows move on by permBytes for each sum. Cols",
-		"is a positive multiple of 16.")
-
-	remaining, sums, orders, rows, end := local("count"), local("sums"), local("order"), local("rows"), local("cols")
-	SHLQ(Imm(1), end)
-	panel := Load(Param("panel"), GP64())
-
-	Label("permutation")
-	held, spilled := rowPointers(rows)
-	order, offset := GP64(), GP64()
-	MOVQ(orders, order)
-	XORQ(offset, offset)
-	VPXOR(wrapped, wrapped, wrapped)
-	VPXOR(high, high, high)
-
-	Label("columns")
-	for tile := range 2 {
-		Comment("Turn 16 rows of 8 cells into 8 columns of 16.")
-		for r, v := range tileRegisters[:8] {
-			p := GP64()
-			MOVQ(spilled.Offset(8*r), p)
-			VMOVDQU(Mem{Base: held[r], Index: offset, Scale: 1, Disp: 16 * tile}, v.AsX())
-			VINSERTI128(Imm(1), Mem{Base: p, Index: offset, Scale: 1, Disp: 16 * tile}, v, v)
-		}
-		v := transpose()
-		for j, column := range v {
-			at := GP64()
-			MOVL(Mem{Base: order, Index: offset, Scale: 2, Disp: 4 * (8*tile + j)}, at.As32())
-			SHLL(Imm(5), at.As32())
-			VPMADDWD(Mem{Base: panel, Index: at, Scale: 1}, column, column)
-		}
-		for step := 1; step < len(v); step *= 2 {
-			for j := 0; j < len(v); j += 2 * step {
-				VPADDD(v[j+step], v[j], v[j])
-			}
-		}
-		if tile == 0 {
-			VMOVDQA(v[0], sum)
-		} else {
-			VPADDD(v[0], sum, sum)
-		}
+		"to the sum of each panel, for count permutations. Order and rows move on by",
+		"permBytes for each. Cols is a positive multiple of 16.")
+	k := kernel{
+		remaining: local("count"), sums: local("sums"), orders: local("order"), rows: local("rows"), end: local("cols"),
+		pointers: AllocLocal(8 * panelRows), spilled: AllocLocal(2 * 32),
 	}
-	Comment("Keep the total modulo 2³², and the total of the high halves.")
-	VPADDD(sum, wrapped, wrapped)
-	VPSRAD(Imm(16), sum, sum)
-	VPADDD(sum, high, high)
-	ADDQ(Imm(32), offset)
-	CMPQ(offset, end)
-	JB(LabelRef("columns"))
-
-	Comment("The total of the low halves is what the high ones leave.")
-	VPSLLD(Imm(16), high, sum)
-	VPSUBD(sum, wrapped, wrapped)
-	total, out := across(high), GP64()
-	SHLQ(Imm(16), total)
-	ADDQ(across(wrapped), total)
-	MOVQ(sums, out)
-	ADDQ(total, Mem{Base: out})
-
-	step := Load(Param("permBytes"), GP64())
-	ADDQ(step, orders)
-	ADDQ(step, rows)
-	ADDQ(Imm(8), sums)
-	DECQ(remaining)
-	JNZ(LabelRef("permutation"))
+	SHLQ(Imm(1), k.end)
+	for k.panels = 1; k.panels <= mostPanels; k.panels++ {
+		CMPQ(Load(Param("panelCount"), GP64()), Imm(uint64(k.panels)))
+		JNE(LabelRef(k.label("other")))
+		k.body()
+		Label(k.label("other"))
+	}
 	VZEROUPPER()
 	RET()
 }
 
-// rowPointers finds the slab's 16 rows. The first 8 pointers are held in
-// registers and the others on the stack.
-func rowPointers(rows Mem) (held []reg.Register, spilled Mem) {
-	spilled = AllocLocal(8 * panelRows / 2)
+// kernel is one body of panelSumsAsm, with its variables on the stack.
+type kernel struct {
+	panels                             int
+	remaining, sums, orders, rows, end Mem
+	pointers                           Mem // to the slab's 16 rows
+	spilled                            Mem // for totals that have no register
+}
+
+func (k kernel) label(name string) string { return fmt.Sprintf("%s_%d", name, k.panels) }
+
+// totals returns where a panel keeps its total modulo 2³², and that of the high
+// halves of its sums.
+func (k kernel) totals(p int) (wrapped, high Op) {
+	if free := v[9+mostPanels:]; 2*p < len(free) {
+		return free[2*p], free[2*p+1]
+	}
+	return k.spilled, k.spilled.Offset(32)
+}
+
+func (k kernel) body() {
+	Label(k.label("permutation"))
+	rows := k.rowPointers()
+	order, offset, list := GP64(), GP64(), Load(Param("panels"), GP64())
+	var panels []reg.Register
+	VPXOR(reg.X0, reg.X0, reg.X0)
+	for p := range k.panels {
+		panels = append(panels, GP64())
+		MOVQ(Mem{Base: list, Disp: 8 * p}, panels[p])
+		wrapped, high := k.totals(p)
+		VMOVUPS(v[0], wrapped)
+		VMOVUPS(v[0], high)
+	}
+	MOVQ(k.orders, order)
+	XORQ(offset, offset)
+
+	Label(k.label("columns"))
+	sixteenColumns(rows, panels, order, offset)
+	for p := range k.panels {
+		wrapped, high := k.totals(p)
+		VPSRAD(Imm(16), v[9+p], v[0])
+		VPADDD(wrapped, v[9+p], v[1])
+		VPADDD(high, v[0], v[0])
+		VMOVUPS(v[1], wrapped)
+		VMOVUPS(v[0], high)
+	}
+	ADDQ(Imm(32), offset)
+	CMPQ(offset, k.end)
+	JB(LabelRef(k.label("columns")))
+
+	Comment("The total of the low halves is what the high ones leave.")
+	for p := range k.panels {
+		wrapped, high := k.totals(p)
+		VMOVUPS(wrapped, v[2])
+		VMOVUPS(high, v[3])
+		VPSLLD(Imm(16), v[3], v[4])
+		VPSUBD(v[4], v[2], v[2])
+		total, out := across(v[3]), GP64()
+		SHLQ(Imm(16), total)
+		ADDQ(across(v[2]), total)
+		MOVQ(k.sums, out)
+		ADDQ(total, Mem{Base: out, Disp: 8 * p})
+	}
+	step := Load(Param("permBytes"), GP64())
+	ADDQ(step, k.orders)
+	ADDQ(step, k.rows)
+	ADDQ(Imm(8*mostPanels), k.sums)
+	DECQ(k.remaining)
+	JNZ(LabelRef(k.label("permutation")))
+}
+
+// sixteenColumns sets the sum of each panel. It turns 16 rows of 8 cells of the
+// slab into 8 columns of 16, once for all the panels.
+func sixteenColumns(rows func(r int) reg.Register, panels []reg.Register, order, offset reg.Register) {
+	for left := 0; left < 16; left += 8 {
+		for r, tile := range v[:8] {
+			VMOVDQU(Mem{Base: rows(r), Index: offset, Scale: 1, Disp: 2 * left}, tile.AsX())
+			VINSERTI128(Imm(1), Mem{Base: rows(r + 8), Index: offset, Scale: 1, Disp: 2 * left}, tile, tile)
+		}
+		columns, product := transpose(v)
+		for j, column := range columns {
+			at := GP64()
+			MOVL(Mem{Base: order, Index: offset, Scale: 2, Disp: 4 * (left + j)}, at.As32())
+			SHLL(Imm(5), at.As32())
+			for p, panel := range panels {
+				cells, sum := Mem{Base: panel, Index: at, Scale: 1}, v[9+p]
+				if left+j == 0 {
+					VPMADDWD(cells, column, sum)
+				} else {
+					VPMADDWD(cells, column, product)
+					VPADDD(product, sum, sum)
+				}
+			}
+		}
+	}
+}
+
+// rowPointers finds the slab's 16 rows, and returns what puts one in a register.
+// The first few stay in registers, and the others are on the stack.
+func (k kernel) rowPointers() func(r int) reg.Register {
 	slab, rowBytes := Load(Param("slab"), GP64()), Load(Param("rowBytes"), GP64())
 	last, at := Load(Param("lastRow"), GP64()), GP64()
-	MOVQ(rows, at)
+	MOVQ(k.rows, at)
+	var held []reg.Register
 	for r := range panelRows {
 		p := GP64()
 		MOVL(Mem{Base: at, Disp: 4 * r}, p.As32())
@@ -111,13 +162,20 @@ func rowPointers(rows Mem) (held []reg.Register, spilled Mem) {
 		CMOVQHI(last, p)
 		IMULQ(rowBytes, p)
 		ADDQ(slab, p)
-		if r < panelRows/2 {
+		if r < 9-k.panels {
 			held = append(held, p)
 		} else {
-			MOVQ(p, spilled.Offset(8*(r-len(held))))
+			MOVQ(p, k.pointers.Offset(8*r))
 		}
 	}
-	return held, spilled
+	return func(r int) reg.Register {
+		if r < len(held) {
+			return held[r]
+		}
+		p := GP64()
+		MOVQ(k.pointers.Offset(8*r), p)
+		return p
+	}
 }
 
 // local returns a copy on the stack of a parameter.
@@ -127,10 +185,11 @@ func local(name string) Mem {
 	return slot
 }
 
-// transpose transposes the 8×8 words in each half of the first eight tile
-// registers, and returns those that hold the result.
-func transpose() [8]reg.VecPhysical {
-	v, spare := [8]reg.VecPhysical(tileRegisters[:8]), tileRegisters[8]
+// transpose transposes the 8×8 words in each 16 bytes of the first eight
+// registers, with the help of the ninth. It returns those that hold the result,
+// and the one left over.
+func transpose(registers []reg.VecPhysical) (v [8]reg.VecPhysical, spare reg.VecPhysical) {
+	v, spare = [8]reg.VecPhysical(registers), registers[8]
 	stages := [][2]func(...Op){
 		{VPUNPCKLWD, VPUNPCKHWD},
 		{VPUNPCKLDQ, VPUNPCKHDQ},
@@ -149,10 +208,10 @@ func transpose() [8]reg.VecPhysical {
 		}
 		v = out
 	}
-	return v
+	return v, spare
 }
 
-// across returns the sum of the eight int32 of v, which must fit in one.
+// across returns the sum of the int32 of v, which must fit in one.
 func across(v reg.VecPhysical) reg.GPVirtual {
 	x, other, total := reg.X0, reg.X1, GP64()
 	VEXTRACTI128(Imm(1), v, x)
