@@ -34,6 +34,9 @@ func (f *file) findGrid() (*grid, error) {
 	for top > 0 && f.Rows[top-1].IsData() {
 		top--
 	}
+	if f.opts.Labels.onColumns() {
+		top = headerEnd(f.Rows[:end], top)
+	}
 	sheet.DropMargin(f.Rows, f.Rows[top:end])
 	all := grid{block: block{file: f, rows: f.Rows[top:end], part: Square}, above: f.Rows[:top], below: f.Rows[end:]}
 	words := 2*sheet.Count(sheet.Column(all.rows, 0), sheet.IsWord) > len(all.rows)
@@ -50,9 +53,8 @@ func (f *file) findGrid() (*grid, error) {
 	if sheet.Count(g.above, isWideData) > 1 {
 		return nil, f.errorAt(g.rows[0].Line, "a matrix starts here, after other rows of numbers: keep one in a file")
 	}
-	if g.flush && f.opts.Labels == AutoLabels && g.first == 0 && g.cols > 3 && isCounting(g.rows[0].Cells) {
-		return nil, f.errorAt(g.rows[0].Line, "the row may be labels or values").
-			settledBy("Labels", ColumnLabels, NoLabels)
+	if err := g.checkNumberedEdges(); err != nil {
+		return nil, err
 	}
 	// A count may be followed by the first label of a lower triangle, which may
 	// itself be a number.
@@ -61,6 +63,34 @@ func (f *file) findGrid() (*grid, error) {
 		g.count = countIn(g.above[0], g.cols)
 	}
 	return g, nil
+}
+
+// headerEnd returns where the values start in rows that have a header, which may
+// be numbers. The rows from top on are numbers.
+func headerEnd(rows []sheet.Row, top int) int {
+	width := sheet.Widest(rows[top:])
+	isWide := func(r sheet.Row) bool { return len(r.Cells) >= width-1 }
+	if slices.ContainsFunc(rows[max(0, top-2):top], isWide) {
+		return top
+	}
+	return min(len(rows)-1, top+1+slices.IndexFunc(rows[top:], isWide))
+}
+
+// checkNumberedEdges refuses a triangle with no labels whose longest row or column
+// may be labels, since it would be a triangle without them too.
+func (g *grid) checkNumberedEdges() error {
+	if g.opts.Labels != AutoLabels || g.labels() != nil || g.header(g.cols+1) != nil || g.hasLevelEdge() {
+		return nil
+	}
+	top, rest := g.rows[0], g.rows[1:]
+	upper := g.flush || g.cols > 1 && rest[0].Cell(0) == "" && top.Cell(0) != ""
+	if upper && g.cols > 3 && (isCounting(top.Cells) || areNumbered(top.Cells, rest)) {
+		return g.errorAt(top.Line, "the row may be labels or values").settledBy("Labels", ColumnLabels, NoLabels)
+	}
+	if (g.flush || len(top.Cells) == 1) && g.cols > 4 && isCounting(sheet.Column(g.rows, 0)) {
+		return g.errorAt(top.Line, "the first column may be labels or values").settledBy("Labels", RowLabels, NoLabels)
+	}
+	return nil
 }
 
 // isWideData reports whether a row has more values than a title would.
@@ -98,9 +128,6 @@ func (g grid) findSteps() *grid {
 		steps++
 	}
 	g.flush = growth > 0
-	if g.flush && g.opts.Labels.onColumns() && steps == len(g.rows) && len(g.above) == 0 {
-		steps-- // The header is one more step.
-	}
 	widest, narrowest := max(width(0), width(steps-1)), min(width(0), width(steps-1))
 	if narrowest > 2 || widest < 2 {
 		return nil
@@ -121,10 +148,7 @@ func (g grid) findSteps() *grid {
 
 // findSquare looks for a full matrix, or a triangle that keeps its columns.
 func (g grid) findSquare() *grid {
-	width := 0
-	for _, r := range g.rows {
-		width = max(width, len(r.Cells))
-	}
+	width := sheet.Widest(g.rows)
 	// A title may hold a number, such as a year.
 	top := 0
 	for len(g.rows)-top > width-g.first && len(g.rows[top].Cells) < width-1 {
@@ -151,11 +175,8 @@ func (g grid) findSquare() *grid {
 // header, or for both.
 func (g *grid) confirms(numberLabels, numberHeader bool) bool {
 	header := g.header(g.cols)
-	if given := g.opts.Labels; given != AutoLabels {
-		return !numberLabels && (!numberHeader || given.onColumns())
-	}
-	if !numberLabels && !numberHeader {
-		return true
+	if plain := !numberLabels && !numberHeader; plain || g.opts.Labels != AutoLabels {
+		return plain
 	}
 	named := header != nil && (isCounting(header) || g.first > 0 && positions(g.rowLabels(), header) != nil)
 	if numberLabels && numberHeader {
@@ -171,6 +192,9 @@ func (g *grid) confirms(numberLabels, numberHeader bool) bool {
 // order. It may lack the last, and the row of the first object may lie between.
 func (g *grid) headerListsRows() bool {
 	labels := g.rowLabels()
+	if last := len(g.above) - 1; last > 0 && len(g.above[last].Cells) == 1 {
+		labels = append([]string{g.above[last].Cells[0]}, labels...)
+	}
 	return slices.ContainsFunc(g.above[max(0, len(g.above)-2):], func(r sheet.Row) bool {
 		if len(labels) < 3 && !isCounting(r.Cells) && r.Cells[0] != "" {
 			return false // One match could be chance.
@@ -181,18 +205,23 @@ func (g *grid) headerListsRows() bool {
 	})
 }
 
-// hasNumberedRows reports whether the rows start with different whole numbers,
-// though the values are mostly fractions.
-func (g *grid) hasNumberedRows() bool {
-	labels, fractions, cells := g.rowLabels(), 0, 0
+func (g *grid) hasNumberedRows() bool { return areNumbered(g.rowLabels(), g.rows) }
+
+// areNumbered reports whether the labels are different whole numbers, though the
+// values in the rows are mostly fractions.
+func areNumbered(labels []string, rows []sheet.Row) bool {
 	if _, repeated := placesOf(labels); repeated >= 0 || sheet.Count(labels, sheet.IsWhole) < max(3, len(labels)) {
 		return false
 	}
-	for _, r := range g.rows {
-		cells += len(r.Cells) - 1
-		fractions += len(r.Cells) - sheet.Count(r.Cells, sheet.IsWhole)
+	fractions, values := 0, 0
+	for _, r := range rows {
+		for _, cell := range r.Cells[1:] {
+			if cell != "0" && !sheet.IsMissing(cell) {
+				fractions, values = fractions+one(!sheet.IsWhole(cell)), values+1
+			}
+		}
 	}
-	return 3*fractions > 2*cells
+	return 3*fractions > 2*values
 }
 
 // hasLevelEdge reports whether the cells on the diagonal of the block are all the

@@ -39,11 +39,15 @@ func (f *file) findPhylip() (*grid, error) {
 		return nil, f.lacksPhylip(f.Rows[start].Line)
 	}
 	rest := best.below[one(best.flush && best.cols < best.count):] // without the last label of an upper triangle
-	if next := slices.IndexFunc(rest, sheet.Row.IsData); next >= 0 {
+	switch next := slices.IndexFunc(rest, sheet.Row.IsData); {
+	case next < 0:
+		return best, nil
+	case best.likelihood() == unlikely:
+		return nil, f.lacksPhylip(f.Rows[start].Line) // The first row was a header.
+	default:
 		return nil, f.errorAt(rest[next].Line, "more numbers follow the %d objects of line %d: "+
 			"keep one matrix in a file", best.count, f.Rows[start].Line)
 	}
-	return best, nil
 }
 
 // lacksPhylip is an error only if that layout was asked for.
@@ -97,23 +101,31 @@ func (f *file) readPhylip(start int, shape Layout, strict bool) *grid {
 	return g
 }
 
-// likelihood ranks the readings that fit a file, and is 0 for one to reject.
-// Digits in a label can pass for a value and the first value for a label, but
-// then the diagonal comes out wrong.
+// These rank the readings that fit a file. Digits in a label can pass for a value
+// and the first value for a label, but then the diagonal comes out wrong.
+const (
+	rejected       = iota
+	unlikely       // a diagonal that varies, or labels that repeat
+	likelyPairs    // no diagonal
+	likelyDiagonal // a level one
+)
+
 func (g *grid) likelihood() int {
 	if g == nil {
-		return 0
+		return rejected
 	}
 	labels := g.rowLabels()
 	_, repeated := placesOf(labels)
-	named := slices.ContainsFunc(labels, sheet.IsWord) || g.opts.Labels == RowLabels || g.opts.Layout == Phylip
-	numbered := sheet.Count(labels, sheet.IsWhole) == len(labels) && repeated < 0
-	diagonal, level := g.cols == g.count, g.hasLevelEdge()
-	switch {
-	case diagonal && level:
-		return 4 - 2*one(repeated >= 0)
-	case !diagonal && (named || numbered && !level):
-		return 3 - 2*one(repeated >= 0)
+	hasWord := func(label string) bool { return slices.ContainsFunc(strings.Fields(label), sheet.IsWord) }
+	named := slices.ContainsFunc(labels, hasWord) || g.opts.Labels == RowLabels || g.opts.Layout == Phylip
+	numbered := sheet.Count(labels, sheet.IsWhole) == len(labels)
+	switch diagonal, level := g.cols == g.count, g.hasLevelEdge(); {
+	case repeated < 0 && diagonal && level:
+		return likelyDiagonal
+	case repeated < 0 && !diagonal && (named || numbered && !level):
+		return likelyPairs
+	case named:
+		return unlikely
 	}
-	return one(diagonal && named)
+	return rejected
 }

@@ -211,6 +211,14 @@ func UsualWidth(rows []Row) (usual int) {
 	return usual
 }
 
+// Widest returns the most cells that a row has.
+func Widest(rows []Row) (width int) {
+	for _, r := range rows {
+		width = max(width, len(r.Cells))
+	}
+	return width
+}
+
 // Column returns cell j of each row.
 func Column(rows []Row, j int) []string {
 	cells := make([]string, len(rows))
