@@ -146,17 +146,6 @@ func Correlogram(ctx context.Context, response, distance mat.Matrix, opts Correl
 	return classes, nil
 }
 
-// checkSymmetric allows for the rounding of distances computed in float32.
-func (m *matrix) checkSymmetric(ctx context.Context) error {
-	noise := rounding{absolute: 1e-6 * m.magnitude()}
-	for i := 0; i < m.n && len(m.halves) > 1 && ctx.Err() == nil; i++ {
-		if !slices.EqualFunc(m.halves[0][i], m.halves[1][i], noise.near) {
-			return fmt.Errorf("%s is not symmetric", m.name)
-		}
-	}
-	return ctx.Err()
-}
-
 // classifier finds the pairs of one class at a time.
 type classifier struct {
 	distance *matrix
@@ -206,13 +195,6 @@ func (c *classifier) mark(ctx context.Context, class *Class, first bool) (everyo
 		class.Pairs += count
 	}
 	return !slices.Contains(partners, 0), nil
-}
-
-func one(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 func (t *tester) testClass(ctx context.Context, class *Class, controls *model, member permsum.Triangle) error {

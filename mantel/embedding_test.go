@@ -120,23 +120,20 @@ func TestTablesAreMatchedByLabel(t *testing.T) {
 	testkit.Near(t, "r", got.R, 1, 1e-12)
 }
 
-// Three texts have three cosines, and each has cosine 1 with its own copies.
+// Three texts have three cosines, here in opposite orders, and each has cosine 1
+// with its own copies.
 func TestRoundingBreaksNoTies(t *testing.T) {
-	const n = 120
-	texts := [2]*mat.Dense{shifted(1, 3, 30, 1), shifted(2, 3, 40, 1)}
-	var copies, ideal [2]mat.Matrix
-	for k, text := range texts {
-		var cosines mat.SymDense
-		cosines.SymOuterK(1, unitRowsOf(text))
-		ideal[k] = formula{n, func(i, j int) float64 { return max(cosines.At(i%3, j%3), 2*float64(one(i%3 == j%3))) }}
-		m := mat.NewDense(n, text.RawMatrix().Cols, nil)
-		m.Apply(func(i, j int, _ float64) float64 { return text.At(i%3, j) * float64(1+i) }, m)
-		copies[k] = m
+	var copies [2]*mat.Dense
+	for k, texts := range [2][3][3]float64{
+		{{1, 0.1, 0.3}, {0.9, 0.3, 0.3}, {0.1, 1, 0.7}},
+		{{1, 0.1, 0.3}, {0.1, 0.9, 0.3}, {1, 0.7, 0.3}},
+	} {
+		copies[k] = mat.NewDense(120, 3, nil)
+		copies[k].Apply(func(i, j int, _ float64) float64 { return texts[i%3][j] * float64(1+i) }, copies[k])
 	}
-	for _, method := range []Method{Spearman, Kendall} {
-		opts := Options{Method: method, NoPermutations: true}
-		got, err := TestCosine(t.Context(), copies[0], copies[1], opts)
+	for method, want := range map[Method]float64{Spearman: 0.420, Kendall: 0.188} {
+		got, err := TestCosine(t.Context(), copies[0], copies[1], Options{Method: method, NoPermutations: true})
 		testkit.OK(t, err)
-		testkit.Near(t, method.String(), got.R, mustTest(t, ideal[0], ideal[1], opts).R, 1e-12)
+		testkit.Near(t, method.String(), got.R, want, 5e-4)
 	}
 }

@@ -168,3 +168,24 @@ func (r *rounding) isSymmetric(ctx context.Context, m mat.Matrix, upper permsum.
 	})
 	return !slices.Contains(differs, true), err
 }
+
+// checkSymmetric allows for the rounding of distances computed in float32.
+func (m *matrix) checkSymmetric(ctx context.Context) error {
+	noise := rounding{absolute: 1e-6 * m.magnitude()}
+	for i := 0; i < m.n && len(m.halves) > 1 && ctx.Err() == nil; i++ {
+		if !slices.EqualFunc(m.halves[0][i], m.halves[1][i], noise.near) {
+			return fmt.Errorf("%s is not symmetric", m.name)
+		}
+	}
+	return ctx.Err()
+}
+
+// checkComplete refuses a missing cell, for work that cannot skip it.
+func checkComplete(work string, matrices ...*matrix) error {
+	for _, m := range matrices {
+		if m.missing > 0 {
+			return fmt.Errorf("%w, and %s needs every pair", m.refuse(math.IsNaN), work)
+		}
+	}
+	return nil
+}

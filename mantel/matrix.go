@@ -207,3 +207,11 @@ func mapRows[T any](ctx context.Context, n int, step func(lo, hi int) T) ([]T, e
 		return nil
 	})
 }
+
+// one counts a condition. It compiles to no branch.
+func one(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -123,9 +123,13 @@ func (f *file) cellError(r sheet.Row, j int, format string, args ...any) *ReadEr
 }
 
 // matrix tries the layouts that carry their own sizes first: PHYLIP's count, and
-// the labels of a list of pairs. The others are told apart by their shape.
+// the labels that blocks and a list of pairs repeat. The others are told apart by
+// their shape.
 func (f *file) matrix(ctx context.Context) (*mat.Dense, []string, error) {
 	g, err := f.findPhylip()
+	if g == nil && err == nil {
+		g, err = f.findBlocks()
+	}
 	if g == nil && err == nil {
 		if list := f.findPairs(); list != nil {
 			return list.matrix(ctx)

@@ -68,6 +68,8 @@ var forms = []struct{ name, labels, text string }{
 	{"count, no labels", "", "4/0/1.5 0/2 4 0/7 5 6 0"},
 	{"count, no labels or diagonal", "", "4/1.5/2 4/7 5 6"},
 	{"count and header", "1 2 3 4", "4/id,1,2,3,4/1,0,1.5,2,7/2,1.5,0,4,5/3,2,4,0,6/4,7,5,6,0"},
+	{"blocks", "a b c d", "Title/  a b c/a 0 1.5 2/b 1.5 0 4/c 2 4 0/d 7 5 6//  d/a 7/b 5/c 6/d 0"},
+	{"one block", "Po a Po b c d", "           Po a Po b c d/Po a       0 1.5 2 7/Po b       1.5 0 4 5/c          2 4 0 6/d          7 5 6 0"},
 	{"year", "", "2024/0,1.5,2,7/1.5,0,4,5/2,4,0,6/7,5,6,0"},
 	{"pairs", "a b c d", "a b 1.5/a c 2/b c 4/d a 7/b d 5/c d 6"},
 	{"pairs, header", "a b c d", "Title/from,to,km/a,a,0/a,b,1.5/b,a,1.5/a,c,2/b,c,4/d,a,7/b,d,5/c,d,6/A note"},
@@ -160,6 +162,7 @@ func TestReadRefusals(t *testing.T) {
 		"0,1,2/1,0,3/2,3,0/Second/0,4,5/4,0,6/5,6,0": "m:5: a matrix starts here",
 		"a,b,1/a,c,2/b,c,3/a,d,4/b,d,5":              `the pair of "c" and "d" is not listed (set ReadOptions.Missing to true)`,
 		"a,b,1/a,c,2/b,c,3/a,b,4":                    "m:4: the pair was given before, as 1",
+		"a,b,x/a,c,2/b,c,3/c,a,2":                    `m:1: column 3 is "x"`,
 		"a,b,1/a,c,x/b,c,3/c,a,2":                    `m:2: column 3 is "x"`,
 		"a,b,1/a,c,2/b,c,3/a,d,1O":                   `m:4: column 3 is "1O"`,
 		"a b 900 .1/a c 900 .2/b c 900 .3":           "m:1: the pair has 2 values (set ReadOptions.Column to 3 or 4",
@@ -215,7 +218,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(form.text, uint8(0), uint8(0))
 	}
 	f.Fuzz(func(t *testing.T, text string, layout, labels uint8) {
-		got, err := parse("m", text, ReadOptions{Layout: Layout(layout % 8), Labels: Labeling(labels % 5)})
+		got, err := parse("m", text, ReadOptions{Layout: Layout(layout % 9), Labels: Labeling(labels % 5)})
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "mantel: m:") {
 				t.Fatalf("the error does not name the file: %v", err)
@@ -260,6 +263,10 @@ func TestFilesOfOtherPrograms(t *testing.T) {
 			t.Errorf("%s has the labels %q", c.name, got.Labels)
 		}
 	}
+	blocks, square := readFile(t, "dnadist_blocks.txt"), readFile(t, "dnadist_long_sq.txt")
+	if !mat.Equal(blocks, square) || !slices.Equal(blocks.Labels, square.Labels) || len(blocks.Labels) != 14 {
+		t.Errorf("the blocks, with the labels %q, differ from the square", blocks.Labels)
+	}
 	result := mustTest(t, readFile(t, "plink_p_rel.rel"), readFile(t, "plink_q_rel.rel"), Options{})
 	testkit.Near(t, "r of unrelated data", result.R, -0.038, 5e-4)
 }
@@ -278,6 +285,7 @@ func TestOptionsSettleDoubts(t *testing.T) {
 		{"1 2 3 4/1.5 2 7/4 5/6", ReadOptions{Labels: ColumnLabels}, []float64{1.5, 2, 7, 4, 5, 6}},
 		{"7,9,8/3,1,2/1,4,6/2,6,5", ReadOptions{Labels: ColumnLabels}, []float64{1, 2, 6}},
 		{"9,7,8,3/,1.5,2,7/,,4,5/,,,6", ReadOptions{Labels: ColumnLabels}, []float64{1.5, 2, 7, 4, 5, 6}},
+		{"  a b c/a 9 1 2/b 1 8 4/c 2 4 7", ReadOptions{Layout: Blocks}, []float64{1, 2, 4}},
 		{both, ReadOptions{Triangle: LowerTriangle}, []float64{.1, .2, .3}},
 		{"0,1,2/7,0,3/8,9,0", ReadOptions{Triangle: UpperTriangle}, []float64{1, 2, 3}},
 		{"a b 900 .1/a c 900 .2/b c 900 .3", ReadOptions{Column: 4}, []float64{.1, .2, .3}},
@@ -301,7 +309,9 @@ func TestOptionsSettleDoubts(t *testing.T) {
 		_, err := parse("m", both, opts)
 		testkit.Fails(t, err, want)
 	}
-	_, err := Read(nil, ReadOptions{})
+	_, err := parse("m", "1.5/2,4/7,5,6", ReadOptions{Triangle: UpperTriangle})
+	testkit.Fails(t, err, "the upper triangle is empty")
+	_, err = Read(nil, ReadOptions{})
 	testkit.Fails(t, err, "the reader is nil")
 	_, err = Read(io.MultiReader(strings.NewReader("1\n2,3\n"), iotest.ErrReader(io.ErrUnexpectedEOF)), ReadOptions{})
 	testkit.Fails(t, err, "unexpected EOF")
@@ -376,6 +386,8 @@ var tableForms = []struct {
 	{"# u v/5 1.5/0 2/9 4", "", "u v", 0},
 	{"Survey;;;/Year;2024/;pond;u;v/;a;5;1,5//;b;0;2/;c;9;4/Source: none", "a b c", "u v", 0},
 	{"pond,u,v/1,5,1.5/2,0,2/3,9,4", "1 2 3", "u v", BothLabels},
+	{`"u/x",v/5,1.5/0,2/9,4`, "", "u\nx v", 0},
+	{"Survey/5\t1.5/0\t2/9\t4", "", "", 0},
 	{"3,4/5,1.5/0,2/9,4", "", "3 4", ColumnLabels},
 }
 

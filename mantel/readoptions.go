@@ -58,6 +58,9 @@ type Layout int
 // it is all empty, all 0, all the greatest value, or the diagonal of a centred
 // covariance matrix such as PLINK's. It is pairs if it is too small to be the
 // diagonal of any matrix of inner products. Otherwise the layout must be given.
+//
+// One case cannot be seen: a triangle of whole numbers whose only labels are
+// arbitrary whole numbers too, with no count. Give [ReadOptions.Labels] for it.
 const (
 	AutoLayout    Layout = iota // whichever the file fits
 	Square                      // n rows of n values
@@ -66,15 +69,16 @@ const (
 	Upper                       // rows of n-1 down to 1 values
 	UpperDiagonal               // rows of n down to 1 values
 	Phylip                      // n on a line, and then any of those with labels; a row may wrap
+	Blocks                      // a square in blocks of columns, as R prints it and PHYLIP does for people
 	PairList                    // two labels and a value a line, as Mash and mothur write them
 )
 
 var layoutNames = enum.Names[Layout]{
-	"auto", "square", "lower", "lower-diagonal", "upper", "upper-diagonal", "phylip", "pairs",
+	"auto", "square", "lower", "lower-diagonal", "upper", "upper-diagonal", "phylip", "blocks", "pairs",
 }
 
 // String returns "auto", "square", "lower", "lower-diagonal", "upper",
-// "upper-diagonal", "phylip" or "pairs".
+// "upper-diagonal", "phylip", "blocks" or "pairs".
 func (l Layout) String() string { return layoutNames.String(l) }
 
 // MarshalText returns the name of l.

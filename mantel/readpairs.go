@@ -54,6 +54,13 @@ func (l *pairList) findRows() {
 	if top < 0 {
 		return
 	}
+	// A first pair with a bad value is no header.
+	if top > 0 && l.Rows[top-1].Cell(l.first+1) != "" {
+		names := l.Rows[top-1].Cells[l.first:][:2]
+		top -= one(slices.ContainsFunc(l.Rows[top:], func(r sheet.Row) bool {
+			return slices.Contains(names, r.Cell(l.first)) || slices.Contains(names, r.Cell(l.first+1))
+		}))
+	}
 	// A row that starts as a pair does, with a bad value, is no note.
 	isNote := func(r sheet.Row) bool { return !isPair(r) && !strings.ContainsAny(r.Cell(column), "0123456789") }
 	l.rows = l.Rows[top:]
@@ -114,6 +121,9 @@ func (l *pairList) valueColumn() (int, error) {
 func (l *pairList) matrix(ctx context.Context) (*mat.Dense, []string, error) {
 	if len(l.rows) == 0 {
 		return nil, nil, l.errorAt(0, "found no rows of two labels and a value")
+	}
+	if l.opts.Triangle != BothTriangles {
+		return nil, nil, l.errorAt(0, "a list of pairs has no triangles").settledBy("Triangle", BothTriangles)
 	}
 	column, err := l.valueColumn()
 	if err != nil {

@@ -73,12 +73,9 @@ func (f *file) readPhylip(start int, shape Layout, strict bool) *grid {
 		if len(lines) == 0 {
 			return nil
 		}
-		record := lines[0]
-		if cut := min(phylipLabelBytes, len(record.Text)); strict {
-			record.Cells = append([]string{strings.TrimSpace(record.Text[:cut])}, strings.Fields(record.Text[cut:])...)
-		}
+		record := labelFirst(lines[0], strict)
 		lo, hi := shape.span(i, n)
-		record.Cells, lines = slices.Clip(record.Cells), lines[1:]
+		lines = lines[1:]
 		// Only a line of several values is wrapped.
 		for len(record.Cells) > 2 && len(record.Cells)-1 < hi-lo && len(lines) > 0 && sheet.IsValue(lines[0].Cells[0]) {
 			record.Cells, lines = append(record.Cells, lines[0].Cells...), lines[1:]
@@ -91,14 +88,38 @@ func (f *file) readPhylip(start int, shape Layout, strict bool) *grid {
 	b := block{file: f, rows: records, part: Square, flush: shape == Upper || shape == UpperDiagonal}
 	all := grid{block: b, above: f.Rows[start : start+1], below: lines, count: n}
 	g := all.window(one(shape == Lower), n-one(shape == Lower || shape == Upper), 1)
-	// Other programs write this layout too, and their values may be negative.
+	g.notePhylipInfinite()
+	return g
+}
+
+// labelFirst returns a row whose first cell is its label, and which can be
+// appended to.
+func labelFirst(r sheet.Row, strict bool) sheet.Row {
+	r.Cells = slices.Clip(r.Cells)
+	if strict {
+		r.Cells = append([]string{labelOf(r, true)}, strings.Fields(r.Text[min(phylipLabelBytes, len(r.Text)):])...)
+	}
+	return r
+}
+
+func labelOf(r sheet.Row, strict bool) string {
+	if strict {
+		return strings.TrimSpace(r.Text[:min(phylipLabelBytes, len(r.Text))])
+	}
+	return r.Cells[0]
+}
+
+func hasWord(label string) bool { return slices.ContainsFunc(strings.Fields(label), sheet.IsWord) }
+
+// notePhylipInfinite makes -1 a missing value if no other is negative. Other
+// programs write these layouts too.
+func (g *grid) notePhylipInfinite() {
 	isNegative := func(cell string) bool {
 		return strings.HasPrefix(cell, "-") && cell != phylipInfinite && cell != "-0.000000"
 	}
-	if !slices.ContainsFunc(records, func(r sheet.Row) bool { return slices.ContainsFunc(r.Cells[1:], isNegative) }) {
+	if !slices.ContainsFunc(g.rows, func(r sheet.Row) bool { return slices.ContainsFunc(r.Cells[1:], isNegative) }) {
 		g.missing = phylipInfinite
 	}
-	return g
 }
 
 // These rank the readings that fit a file. Digits in a label can pass for a value
@@ -116,7 +137,6 @@ func (g *grid) likelihood() int {
 	}
 	labels := g.rowLabels()
 	_, repeated := placesOf(labels)
-	hasWord := func(label string) bool { return slices.ContainsFunc(strings.Fields(label), sheet.IsWord) }
 	named := slices.ContainsFunc(labels, hasWord) || g.opts.Labels == RowLabels || g.opts.Layout == Phylip
 	numbered := sheet.Count(labels, sheet.IsWhole) == len(labels)
 	switch diagonal, level := g.cols == g.count, g.hasLevelEdge(); {

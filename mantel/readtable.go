@@ -62,8 +62,9 @@ func (f *file) findTable() (*block, *sheet.Row, error) {
 		return nil, nil, err
 	}
 	data := slices.DeleteFunc(slices.Clone(f.Rows), func(r sheet.Row) bool { return !r.IsData() })
+	body := f.Rows[slices.IndexFunc(f.Rows, sheet.Row.IsData):]
 	sheet.DropMargin(f.Rows, data[len(data)/2:])
-	width := sheet.UsualWidth(f.Rows[slices.IndexFunc(f.Rows, sheet.Row.IsData):])
+	width := sheet.UsualWidth(body)
 	// A row with a bad or an empty cell still belongs to the table. Titles and
 	// notes are narrower, or have no number.
 	belongs := func(r sheet.Row) bool {
@@ -103,7 +104,7 @@ func (b *block) findHeader(above []sheet.Row, width int) (*sheet.Row, error) {
 	given, top := b.opts.Labels, b.rows[0]
 	// Short rows of numbers under a header lack values, and are no titles.
 	for k, r := range slices.Backward(above) {
-		if !r.IsData() && len(r.Cells) >= width-1 && (len(r.Cells) > 1 || width == 1 || b.Delimiter != ',') {
+		if !r.IsData() && (len(r.Cells) >= width || len(r.Cells) == width-1 && b.mayLackCorner(r)) {
 			if k+1 < len(above) && above[k+1].IsData() {
 				return nil, b.cellError(above[k+1], len(above[k+1].Cells), "has no value")
 			}
@@ -130,6 +131,13 @@ func (b *block) findHeader(above []sheet.Row, width int) (*sheet.Row, error) {
 			settledBy("Labels", labelsOn(onRows, true), labelsOn(onRows, false))
 	}
 	return nil, nil
+}
+
+// mayLackCorner reports whether a row of words, one shorter than the others, is a
+// header as R's write.table leaves it, and not a title.
+func (b *block) mayLackCorner(r sheet.Row) bool {
+	quoted, first := strings.HasPrefix(r.Text, `"`), sheet.Column(b.rows, 0)
+	return quoted || b.opts.Labels == BothLabels || len(r.Cells) > 1 && (sheet.IsWord(first[0]) || isRun(first))
 }
 
 // hasLabels reports whether the first column of the block holds them.

@@ -90,11 +90,15 @@ func (g *grid) choosePart() (filled Layout, err error) {
 		filled = LowerDiagonal
 	}
 	g.part = filled
-	switch given, side := g.opts.Layout, g.opts.Triangle; {
-	case !slices.Contains([]Layout{AutoLayout, Phylip, filled, filled.withoutDiagonal()}, given):
+	wanted := [...]Layout{Square, LowerDiagonal, UpperDiagonal}[g.opts.Triangle]
+	switch given := g.opts.Layout; {
+	case !slices.Contains([]Layout{AutoLayout, Phylip, Blocks, filled, filled.withoutDiagonal()}, given):
 		return filled, g.errorAt(g.rows[0].Line, "the rows from here fit the layout %v, not %v", filled, given)
 	case filled == Square:
-		g.part = [...]Layout{Square, LowerDiagonal, UpperDiagonal}[side]
+		g.part = wanted
+	case wanted != Square && wanted != filled:
+		return filled, g.errorAt(g.rows[0].Line, "the %v triangle is empty", g.opts.Triangle).
+			settledBy("Triangle", BothTriangles)
 	}
 	return filled, nil
 }

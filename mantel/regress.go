@@ -115,15 +115,6 @@ func Regress(ctx context.Context, response mat.Matrix, predictors []mat.Matrix, 
 	return result, nil
 }
 
-func checkComplete(work string, matrices ...*matrix) error {
-	for _, m := range matrices {
-		if m.missing > 0 {
-			return fmt.Errorf("%w, and %s needs every pair", m.refuse(math.IsNaN), work)
-		}
-	}
-	return nil
-}
-
 // regression returns all but the p-values.
 func (m *model) regression(all basis, method Method) (Regression, error) {
 	firstRank := float64(one(method == Spearman))

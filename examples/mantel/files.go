@@ -40,7 +40,7 @@ var fileFlags = []struct{ name, usual, usage string }{
 		"scaled-euclidean, manhattan, bray, jaccard (of presence), ruzicka, cosine, correlation, great-circle " +
 		"(latitude, longitude), or none for a matrix"},
 	{"layout", "auto", "`list` of layouts: auto, square, lower, lower-diagonal, upper, upper-diagonal, " +
-		"phylip or pairs"},
+		"phylip, blocks or pairs"},
 	{"labels", "auto", "`list` of the places of labels: auto, none, rows, columns or both"},
 	{"triangle", "both", "`list` of the triangles to read from squares: both, lower or upper"},
 	{"column", "0", "`list` of the columns, from 1, that hold the values of files with a pair a line"},

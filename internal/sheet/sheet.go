@@ -49,6 +49,7 @@ func Read(ctx context.Context, r io.Reader) (Sheet, error) {
 		return Sheet{}, err
 	}
 	delimiter := chooseDelimiter(rows)
+	rows = joinQuoted(rows, delimiter)
 	const rowsPerStep, cellBytes = 16, 16
 	err = parallel.Blocks(ctx, len(rows), rowsPerStep, func(lo, hi int) (err error) {
 		for k := lo; k < hi && err == nil; k++ {
@@ -102,6 +103,26 @@ func readLines(ctx context.Context, r io.Reader) (rows []Row, err error) {
 		return nil, err
 	}
 	return rows, nil
+}
+
+// joinQuoted makes one row of the lines of a quoted cell, as a spreadsheet writes
+// a wrapped heading. A quotation mark that is not soon closed is only text.
+func joinQuoted(rows []Row, delimiter rune) []Row {
+	const mostLines = 8
+	isOdd := func(r Row) bool { return strings.Count(r.Text, `"`)%2 == 1 }
+	joined := rows[:0]
+	for k := 0; k < len(rows); k++ {
+		r := rows[k]
+		if isOdd(r) && (r.Text[0] == '"' || strings.Contains(r.Text, string(delimiter)+`"`)) {
+			next := rows[k+1 : min(len(rows), k+mostLines)]
+			for _, more := range next[:1+slices.IndexFunc(next, isOdd)] {
+				r.Text += "\n" + more.Text
+				k++
+			}
+		}
+		joined = append(joined, r)
+	}
+	return joined
 }
 
 // chooseDelimiter returns the one that finds most numbers in a sample of the
