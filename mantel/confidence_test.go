@@ -37,7 +37,7 @@ func TestSubsamplesEqualTheirOwnTests(t *testing.T) {
 	}
 }
 
-func TestLimitsWithControlsAreThoseOfTheResiduals(t *testing.T) {
+func TestIntervalsWithControlsAreThoseOfTheResiduals(t *testing.T) {
 	const n = 20
 	m, same := related(2, n, 4), slices.Sorted(slices.Values(seeded(1).Perm(n)))
 	_, x := naiveFit(m[0], same, m[2:])

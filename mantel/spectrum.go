@@ -128,7 +128,8 @@ type surrogate struct {
 
 func (s *spectrum) newSurrogate() *surrogate {
 	n, axes := s.maps.Rows, s.loadings.Rows
-	u := &surrogate{s, make([]float64, n), linalg.NewDense(axes, n), linalg.NewDense(axes, n), linalg.NewDense(n, n), nil}
+	u := &surrogate{spectrum: s, flips: make([]float64, n), squared: linalg.NewDense(n, n)}
+	u.weighted, u.points = linalg.NewDense(axes, n), linalg.NewDense(axes, n)
 	for i := range n {
 		u.cells = append(u.cells, u.squared.Row(i)[i+1:])
 	}

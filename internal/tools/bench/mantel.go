@@ -88,7 +88,8 @@ func mantelJobs() []job {
 			},
 		},
 		{
-			name: "mantel.TestCosine", input: "# documents of 30 terms, 999 permutations, memory limit 1 GB", sizes: []int{10_000, 100_000},
+			name: "mantel.TestCosine", input: "# documents of 30 terms, 999 permutations, memory limit 1 GB",
+			sizes: []int{10_000, 100_000},
 			prepare: func(e *env, n int) func() error {
 				debug.SetMemoryLimit(1e9) // At both sizes this leaves only the factored path.
 				x, y := mantelZipf(n, 1), mantelZipf(n, 2)

@@ -42,7 +42,8 @@ func mantelTableJobs() (jobs []job) {
 		embeddings("r only", mantel.Options{NoPermutations: true}),
 		embeddings("19 permutations", mantel.Options{Permutations: 19}),
 		job{
-			name: "mantel.TestCosine", input: "# documents of 30 terms, r, Z and the bound", sizes: []int{100_000, 1_000_000},
+			name: "mantel.TestCosine", input: "# documents of 30 terms, r, Z and the bound",
+			sizes: []int{100_000, 1_000_000},
 			prepare: func(e *env, n int) func() error {
 				x, y := mantelZipf(n, 1), mantelZipf(n, 2)
 				return func() error {
