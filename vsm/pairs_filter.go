@@ -23,6 +23,9 @@ import (
 const (
 	// boundRounding is the slack of the bounds, which are made from float32 values.
 	boundRounding = 1e-6
+	// tailShare of the threshold is where a prefix really ends. Indexing that little
+	// more halves the time on character trigrams, as few candidates then pass.
+	tailShare = 0.95
 	// rarityLevels is how many bands of about equal postings the terms fall in.
 	// They show where a prefix ends, so that only it need be sorted.
 	rarityLevels = 64
@@ -32,6 +35,7 @@ const (
 type prefixFilter struct {
 	*join
 	least    float64  // the threshold, less the slack
+	maxTail  float64  // the length that every tail is below
 	rarities []rarity // by column
 	ofA, ofB []prefix
 	// The prefixes of a, by the rank of a term and then by row.
@@ -70,6 +74,7 @@ func newPrefixFilter(ctx context.Context, j *join) (*prefixFilter, error) {
 		return nil, err
 	}
 	f := &prefixFilter{join: j, least: j.threshold - boundRounding}
+	f.maxTail = tailShare * max(f.least, 0)
 	err := f.rankTerms(ctx)
 	if err == nil {
 		f.ofA, err = f.prefixes(ctx, j.a)
@@ -144,10 +149,9 @@ func (f *prefixFilter) prefixOf(rows csr.Matrix, i int, keys []uint64) (prefix, 
 		w := weights[k] / p.norm
 		squares[f.rarities[j].level] += w * w
 	}
-	// A tail is a little under the threshold, or empty.
-	maxTail := max(f.least, 0) * max(f.least, 0)
+	maxSquare := f.maxTail * f.maxTail
 	last, rest := rarityLevels-1, 0.0
-	for ; last > 0 && rest+squares[last] < maxTail; last-- {
+	for ; last > 0 && rest+squares[last] < maxSquare; last-- {
 		rest += squares[last]
 	}
 	for k, j := range columns {
@@ -158,7 +162,7 @@ func (f *prefixFilter) prefixOf(rows csr.Matrix, i int, keys []uint64) (prefix, 
 	slices.Sort(keys)
 	for n := len(keys) - 1; n >= 0; n-- {
 		rank, w := int32(keys[n]>>32), weights[uint32(keys[n])]/p.norm
-		if p.entries == nil && rest+w*w >= maxTail {
+		if p.entries == nil && rest+w*w >= maxSquare {
 			p.entries, p.end, p.tail = make([]prefixEntry, n+1), rank, float32(math.Sqrt(rest))
 		}
 		if p.entries != nil {
@@ -230,7 +234,7 @@ func (f *prefixFilter) newProber() *prober {
 
 // candidates returns, in order, the rows of a whose bounds reach the threshold.
 func (p *prober) candidates(i int) []int32 {
-	b, end, overlaps, met, n := p.ofB[i], int32(p.partners(i)), p.overlaps, p.met, 0
+	b, end, overlaps, met, n := &p.ofB[i], int32(p.partners(i)), p.overlaps, p.met, 0
 	p.visited = 0
 	for _, e := range b.entries {
 		postings := p.postings[p.starts[e.id]:p.starts[e.id+1]]
@@ -246,19 +250,26 @@ func (p *prober) candidates(i int) []int32 {
 	}
 	kept := met[:0]
 	for _, row := range met[:n] {
-		// Every common term is in the sum, up to the end of the prefix that ends first.
-		o, a := overlaps[row], &p.ofA[row]
-		lacking := b.tail * -o.restA
-		if a.end < b.end {
-			lacking = a.tail * -o.restB
-		}
-		if o.sum+float64(lacking) >= p.least {
+		if p.mayReach(overlaps[row], &p.ofA[row], b) {
 			kept = append(kept, row)
 		}
 		overlaps[row] = overlap{}
 	}
 	slices.Sort(kept)
 	return kept
+}
+
+// mayReach reports whether the cosine of two rows can reach the threshold. Their
+// overlap has every common term up to the end of the prefix that ends first.
+func (f *prefixFilter) mayReach(o overlap, a, b *prefix) bool {
+	need, restA, restB := f.least-o.sum, float64(-o.restA), float64(-o.restB)
+	switch {
+	case f.maxTail*restA < need && f.maxTail*restB < need: // as most do, with no need to read a
+		return false
+	case a.end < b.end:
+		return float64(a.tail)*restB >= need
+	}
+	return float64(b.tail)*restA >= need
 }
 
 // isNone returns 1 for the zero overlap, and otherwise 0. Adding that is faster
