@@ -45,15 +45,16 @@ func TestLimits(t *testing.T) {
 			return func(ctx context.Context) error { return errOf(dsir.Fit(ctx, model, texts, dsir.Options{})) }
 		},
 		"Expand": func(t *testing.T) func(context.Context) error {
-			texts := skewedTexts(30_000, 60)
+			texts := skewedTexts(15_000, 60)
 			model, _ := fitModel(t, texts, englishBM25)
 			return func(ctx context.Context) error {
 				return errOf(dsir.Expand(ctx, model, texts, dsir.ExpandOptions{}))
 			}
 		},
 		"FitLSA": func(t *testing.T) func(context.Context) error {
-			_, docs := fitModel(t, skewedTexts(60_000, 10), vsm.Options{})
-			return func(ctx context.Context) error { return errOf(dsir.FitLSA(ctx, docs, dsir.LSAOptions{})) }
+			_, docs := fitModel(t, skewedTexts(100_000, 2), vsm.Options{MaxTerms: 5000})
+			rough := dsir.LSAOptions{Tolerance: 1}
+			return func(ctx context.Context) error { return errOf(dsir.FitLSA(ctx, docs, rough)) }
 		},
 		"Matrix": func(t *testing.T) func(context.Context) error {
 			texts := skewedTexts(5000, 20)
