@@ -2,8 +2,9 @@
 // that one text translates another.
 //
 // [Cut] turns texts into tokens, [Train] learns a [Lexicon] from pairs of them,
-// and a [Scorer] compares a text with its candidates. The model is IBM Model 1
-// (Brown et al. 1993), with one table of counts for both directions:
+// and a [Scorer] compares a text with its candidates. A [Bitext] is the lexicon of
+// one document and its translation, for aligning their sentences. The model is IBM
+// Model 1 (Brown et al. 1993), with one table of counts for both directions:
 //
 //	t(f|e) = (c(e,f) + [e = f]) / (n(e) + 2)
 //
@@ -13,8 +14,6 @@
 package lexicon
 
 import (
-	"slices"
-
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/intern"
 )
@@ -40,17 +39,24 @@ type Lexicon struct {
 type side struct {
 	count  []float64 // n(e)
 	linked []float64 // the sum of its links
-	total  float64   // of count
+	seen   []float64 // its count in all the text that is known, for u
+	total  float64   // of seen
 }
 
 func newLexicon(words *intern.Table, links csr.Matrix, sourceCount, targetCount []float64) *Lexicon {
-	l := &Lexicon{words: words, links: links, source: side{count: sourceCount}, target: side{count: targetCount}}
+	l := &Lexicon{words: words, links: links}
+	l.source, l.target = side{count: sourceCount}, side{count: targetCount}
 	l.source.linked, l.target.linked = margins(links)
-	for w := range words.Len() {
-		l.source.total += sourceCount[w]
-		l.target.total += targetCount[w]
-	}
+	l.source.see(sourceCount)
+	l.target.see(targetCount)
 	return l
+}
+
+func (s *side) see(counts []float64) {
+	s.seen, s.total = counts, 0
+	for _, count := range counts {
+		s.total += count
+	}
 }
 
 // margins returns the sums of the rows and of the columns.
@@ -78,19 +84,13 @@ func (l *Lexicon) Footprint() int {
 	return l.words.Footprint() + wordBytes*l.words.Len() + csr.CellBytes*l.links.Len()
 }
 
-// Translation returns t(f|e), the chance that source token e gives f.
-func (l *Lexicon) Translation(e, f string) float64 {
-	var linked, count float64
-	if e == f {
-		linked = selfCount
+func noLinks(words int) csr.Matrix {
+	return csr.Matrix{Rows: words, Cols: words, Ptr: make([]int, words+1)}
+}
+
+func sum(numbers []int) (total int) {
+	for _, n := range numbers {
+		total += n
 	}
-	if row, ok := l.words.Find(e); ok {
-		count = l.source.count[row]
-		idx, val := l.links.Row(int(row))
-		column, known := l.words.Find(f)
-		if k, found := slices.BinarySearch(idx, int(column)); known && found {
-			linked += val[k]
-		}
-	}
-	return linked / (count + selfCount + unknownCount)
+	return total
 }

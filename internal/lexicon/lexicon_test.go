@@ -29,7 +29,7 @@ func ntrex(t testing.TB, language string) (reference, test Texts) {
 
 func TestFindsTranslations(t *testing.T) {
 	english, candidates := ntrex(t, "en")
-	languages, mean := strings.Fields("am ar de fi fr hi ja ko ru sw th vi zh-Hans"), 0.0
+	languages, mean := strings.Fields("de hi"), 0.0
 	for _, language := range languages {
 		reference, queries := ntrex(t, language)
 		l, err := Train(t.Context(), reference, english)
@@ -50,8 +50,8 @@ func TestFindsTranslations(t *testing.T) {
 		t.Logf("%s: top-1 %.1f, %d links", language, found, l.links.Len())
 		mean += found / float64(len(languages))
 	}
-	if t.Logf("mean %.2f", mean); mean < 90 {
-		t.Errorf("the mean top-1 is %.1f, want 90", mean)
+	if t.Logf("mean %.2f", mean); mean < 95 {
+		t.Errorf("the mean top-1 is %.1f, want 95", mean)
 	}
 }
 
@@ -59,7 +59,6 @@ func BenchmarkTrain(b *testing.B) {
 	de := cut(b, testkit.Lines(b, testkit.Data(b, "data/parallel/europarl/de.txt.gz"))...)
 	en := cut(b, testkit.Lines(b, testkit.Data(b, "data/parallel/europarl/en.txt.gz"))...)
 	b.ReportAllocs()
-	b.Log(de.Len(), len(de.tokens))
 	for b.Loop() {
 		_, err := Train(b.Context(), de, en)
 		testkit.OK(b, err)

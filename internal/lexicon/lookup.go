@@ -38,7 +38,7 @@ func (d *Finder) Find(s *Scorer, best *topk.Heap) {
 		lengthWeight = 0.3
 	)
 	mostTargets := max(rarity, len(d.sums)/rarity)
-	rest, each := s.size.weights()
+	rest, each := s.size.weights(translated)
 	for _, f := range s.linked {
 		ratio := 1 + each*s.linksTo[f].sum/rest
 		if ratio < leastRatio {
@@ -79,7 +79,7 @@ type Reach struct {
 
 // reachOf sums over a text's tokens, which are given with their counts.
 func reachOf(text size, tokens iter.Seq2[figures, float64]) Reach {
-	rest, each := text.weights()
+	rest, each := text.weights(translated)
 	var most product
 	for token, count := range tokens {
 		most.times(rest+each*token.mass*token.rarity, count)

@@ -33,10 +33,10 @@ type figures struct {
 func (l *Lexicon) figuresOf(word string, own, other *side) figures {
 	// A lexicon of few pairs must not take every unknown token for a common one.
 	const unseenCount, leastTotal = 0.5, 2000
-	var count, linked float64
+	var count, linked, seen float64
 	stays := IsNumber(word)
 	if w, ok := l.words.Find(word); ok {
-		count, linked = own.count[w], own.linked[w]
+		count, linked, seen = own.count[w], own.linked[w], own.seen[w]
 		stays = stays || other.count[w] > 0
 	}
 	// Any token may stay as it is, but only these are expected to.
@@ -44,7 +44,7 @@ func (l *Lexicon) figuresOf(word string, own, other *side) figures {
 		linked += selfCount
 	}
 	perLink := 1 / (count + selfCount + unknownCount)
-	return figures{perLink, min(1, linked*perLink), (own.total + leastTotal) / (count + unseenCount)}
+	return figures{perLink, min(1, linked*perLink), (own.total + leastTotal) / (seen + unseenCount)}
 }
 
 // size sums over the tokens of a text.
@@ -52,7 +52,7 @@ type size struct{ tokens, mass float64 }
 
 // weights returns what a text gives to the unigram distribution, and to each of
 // its tokens' translations.
-func (s size) weights() (rest, each float64) {
+func (s size) weights(translated float64) (rest, each float64) {
 	each = translated / max(s.tokens, 1)
 	return 1 - each*s.mass, each
 }
@@ -71,11 +71,10 @@ func (l *Lexicon) Targets(ctx context.Context, texts Texts) (*Targets, error) {
 	for w := range t.numbers {
 		t.numbers[w] = t.find(l.words.Word(uint32(w)))
 	}
-	same := make([]int, n)
-	for f := range same {
-		same[f], t.words[f] = f, l.figuresOf(texts.Words.Word(uint32(f)), &l.target, &l.source)
+	for f := range t.words {
+		t.words[f] = l.figuresOf(texts.Words.Word(uint32(f)), &l.target, &l.source)
 	}
-	t.bags = texts.occurrences(same, n).Transpose()
+	t.bags = texts.occurrences(identity(n), n).Transpose()
 	for j := range t.sizes {
 		idx, counts := t.bags.Row(j)
 		for k, f := range idx {
@@ -100,11 +99,9 @@ type Scorer struct {
 	size    size
 	length  int
 
-	tokens  []sourceToken // the distinct ones
-	places  []int32       // by token of the sources: 1 + its place in tokens, or 0
-	linksTo []linksTo     // by word of the targets
-	linked  []int32       // the words for which linksTo is set
-	links   []link
+	tokens []sourceToken // the distinct ones
+	places []int32       // by token of the sources: 1 + its place in tokens, or 0
+	chains
 }
 
 type sourceToken struct {
@@ -114,15 +111,41 @@ type sourceToken struct {
 	sum float64 // Σf t(e|f) over the current target
 }
 
-// linksTo gathers the source's links to a word f.
+// chains gathers the links of a source's tokens by the words that they lead to, so
+// that a target is compared with it in one pass over its own tokens.
+type chains struct {
+	linksTo []linksTo // by word
+	linked  []int32   // the words for which linksTo is set
+	links   []link
+}
+
 type linksTo struct {
-	sum  float64 // Σe t(f|e)/u(f)
+	sum  float64 // of the links' forward weights, such as t(f|e)/u(f)
 	last int32   // 1 + the latest link, or 0
 }
 
 type link struct {
 	token, previous int32
-	chance          float64 // t(e|f)
+	chance          float64 // its backward weight, such as t(e|f)
+}
+
+func newChains(words int) chains { return chains{linksTo: make([]linksTo, words)} }
+
+func (c *chains) reset() {
+	for _, f := range c.linked {
+		c.linksTo[f] = linksTo{}
+	}
+	c.linked, c.links = c.linked[:0], c.links[:0]
+}
+
+func (c *chains) add(token int, f int32, forward, backward float64) {
+	to := &c.linksTo[f]
+	if to.last == 0 {
+		c.linked = append(c.linked, f)
+	}
+	c.links = append(c.links, link{int32(token), to.last, backward})
+	to.sum += forward
+	to.last = int32(len(c.links))
 }
 
 // ScorerBytes returns about how much memory a scorer takes.
@@ -130,15 +153,13 @@ func (t *Targets) ScorerBytes() float64 { return 24 * float64(len(t.words)) }
 
 // NewScorer returns a scorer whose source is empty.
 func (t *Targets) NewScorer() *Scorer {
-	return &Scorer{targets: t, linksTo: make([]linksTo, len(t.words))}
+	return &Scorer{targets: t, chains: newChains(len(t.words))}
 }
 
 // SetSource makes text i of the sources the one to compare.
 func (s *Scorer) SetSource(sources Texts, i int) {
-	for _, f := range s.linked {
-		s.linksTo[f] = linksTo{}
-	}
-	s.linked, s.links, s.size, s.length = s.linked[:0], s.links[:0], size{}, sources.Lengths[i]
+	s.reset()
+	s.size, s.length = size{}, sources.Lengths[i]
 	s.countTokens(sources, i)
 	t, l := s.targets, s.targets.lexicon
 	for k := range s.tokens {
@@ -176,16 +197,10 @@ func (s *Scorer) countTokens(sources Texts, i int) {
 }
 
 func (s *Scorer) addLink(token int, f int32, count, perLink float64) {
-	if f < 0 {
-		return
+	if f >= 0 {
+		word := &s.targets.words[f]
+		s.add(token, f, count*perLink*word.rarity, count*word.perLink)
 	}
-	to, word := &s.linksTo[f], &s.targets.words[f]
-	if to.last == 0 {
-		s.linked = append(s.linked, f)
-	}
-	s.links = append(s.links, link{int32(token), to.last, count * word.perLink})
-	to.sum += count * perLink * word.rarity
-	to.last = int32(len(s.links))
 }
 
 // Evidence is what speaks for a target's being the source's translation.
@@ -215,7 +230,7 @@ func (e Evidence) Words() float64 {
 func (s *Scorer) Score(j int) Evidence {
 	t := s.targets
 	var forward, backward product
-	rest, each := s.size.weights()
+	rest, each := s.size.weights(translated)
 	idx, counts := t.bags.Row(j)
 	for k, f := range idx {
 		to := s.linksTo[f]
@@ -226,7 +241,7 @@ func (s *Scorer) Score(j int) Evidence {
 			at = link.previous
 		}
 	}
-	rest, each = t.sizes[j].weights()
+	rest, each = t.sizes[j].weights(translated)
 	for k := range s.tokens {
 		token := &s.tokens[k]
 		backward.times(rest+each*token.sum*token.rarity, token.count)

@@ -1,6 +1,7 @@
 package lexicon
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/csr"
@@ -40,7 +41,7 @@ func Read(r *store.Reader) *Lexicon {
 	outOfRange := func(count float64) bool { return count <= 0 || count > maxCount }
 	r.Check(links.Rows == n && links.Cols == n, "a lexicon's links do not match its words")
 	r.Check(total <= maxCount && !slices.ContainsFunc(links.Val, outOfRange), "a lexicon's count is out of range")
-	r.Check(max(length.Center, -length.Center) < maxCenter && length.Spread > leastSpread, "its lengths are out of range")
+	r.Check(math.Abs(length.Center) < maxCenter && length.Spread > leastSpread, "its lengths are out of range")
 	if !r.OK() {
 		return nil
 	}

@@ -120,14 +120,19 @@ func (t Texts) Merge(spans []Span) Texts {
 	}
 	merged.tokens = make([]uint32, 0, size)
 	for _, s := range spans {
-		length := 0
-		for _, n := range t.Lengths[s.Start:s.End] {
-			length += n
-		}
 		merged.tokens = append(merged.tokens, t.span(s)...)
-		merged.endText(length)
+		merged.endText(sum(t.Lengths[s.Start:s.End]))
 	}
 	return merged
+}
+
+// counts returns how often each of some words occurs. They include the texts' own.
+func (t Texts) counts(words *intern.Table) []float64 {
+	numbers, counts := addWords(words, t.Words), make([]float64, words.Len())
+	for _, token := range t.tokens {
+		counts[numbers[token]]++
+	}
+	return counts
 }
 
 // occurrences returns a row for each of so many words, with its count in each

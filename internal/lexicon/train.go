@@ -25,13 +25,11 @@ import (
 )
 
 const (
-	rounds = 4
 	// pieceTokens is about the length of a long sentence. Longer pairs are cut
 	// into as many pieces on each side, which keeps training linear.
 	pieceTokens = 64
-	// A link is dropped if it is a smaller part than this of both its tokens:
-	// during training, and at the end.
-	faintLink, weakLink = 0.002, 0.01
+	// These are the least parts of a link: while it may yet grow, and at the end.
+	faint, weak = 0.002, 0.01
 	// unlinked is the likelihood that a token translates nothing.
 	unlinked = 1e-3
 	// wordsPerStep is small because the commonest words, which take longest,
@@ -44,7 +42,11 @@ const (
 // may stay as it is. Time and memory are linear in the tokens. The lexicon is
 // charged to the caller's budget.
 func Train(ctx context.Context, sources, targets Texts) (*Lexicon, error) {
-	t, err := train(ctx, sources, targets)
+	words := new(intern.Table)
+	numbers := [2][]int{addWords(words, sources.Words), addWords(words, targets.Words)}
+	pieces, _ := cutPieces(sources, targets)
+	rounds := []pruning{{part: faint}, {part: faint}, {part: faint}, {part: weak}}
+	t, err := train(ctx, words, numbers, pieces, rounds)
 	if err != nil {
 		return nil, err
 	}
@@ -53,11 +55,39 @@ func Train(ctx context.Context, sources, targets Texts) (*Lexicon, error) {
 	return l, memory.Charge(ctx, float64(l.Footprint()), "a lexicon of %d words", l.words.Len())
 }
 
+// TrainWithin is [Train] on the given rows of two collections, which may be few or
+// none. The whole collections tell how common each token is and, with no rows,
+// roughly how lengths compare. Such a lexicon is not for storing.
+func TrainWithin(ctx context.Context, sources, targets Texts, sourceRows, targetRows []int) (*Lexicon, error) {
+	l, err := Train(ctx, sources.Select(sourceRows), targets.Select(targetRows))
+	if err != nil {
+		return nil, err
+	}
+	l.source.see(sources.counts(l.words))
+	l.target.see(targets.counts(l.words))
+	if len(sourceRows) == 0 {
+		const wide = 0.3
+		meanLength := func(t Texts) int { return sum(t.Lengths) / max(1, t.Len()) }
+		l.Length = LengthModel{logRatio(meanLength(sources), meanLength(targets)), wide}
+	}
+	return l, nil
+}
+
+// pruning says which links a round keeps. Its zero value keeps all.
+type pruning struct {
+	// part is the least share of one of its tokens that a link must have.
+	part float64
+	// lift is how many times its count must be that of unrelated tokens. What is
+	// dropped goes to the unigrams, so a link near 1 changes no score.
+	lift float64
+}
+
 // trainer is the state between rounds.
 type trainer struct {
 	words *intern.Table
 	x, y  bags
-	links csr.Matrix // c; it has no rows before the first round
+	links csr.Matrix // c; zero before the first round
+	last  *round
 }
 
 // bags holds the counts of the tokens of one side, both ways round.
@@ -73,43 +103,47 @@ func (b bags) counts() []float64 {
 	return counts
 }
 
-func train(ctx context.Context, sources, targets Texts) (*trainer, error) {
+// train runs some rounds. Numbers gives the word of each side's tokens.
+func train(ctx context.Context, words *intern.Table, numbers [2][]int, pieces [2]Texts,
+	rounds []pruning,
+) (*trainer, error) {
 	const tokenBytes = 3 * csr.CellBytes // by piece, by word and weighted
 	ctx, budget := memory.Open(ctx)
 	defer budget.Close()
-	tokens := len(sources.tokens) + len(targets.tokens)
+	tokens := len(pieces[0].tokens) + len(pieces[1].tokens)
 	if err := memory.Charge(ctx, tokenBytes*float64(tokens), "learning a lexicon from %d words", tokens); err != nil {
 		return nil, err
 	}
-	t := &trainer{words: new(intern.Table)}
-	numbers := [2][]int{addWords(t.words, sources.Words), addWords(t.words, targets.Words)}
-	pieces, sides := cutPieces(sources, targets), [2]*bags{&t.x, &t.y}
-	err := parallel.For(ctx, len(sides), func(k int) error {
-		*sides[k] = newBags(pieces[k], numbers[k], t.words.Len())
-		return nil
-	})
+	ctx, err := parallel.LimitScratch(ctx, 3*8*float64(words.Len()), "a row of the lexicon")
 	if err != nil {
 		return nil, err
 	}
-	ctx, err = parallel.LimitScratch(ctx, 3*8*float64(t.words.Len()), "a row of the lexicon")
-	for round := 1; round <= rounds && err == nil; round++ {
-		least := faintLink
-		if round == rounds {
-			least = weakLink
+	t := &trainer{words: words}
+	sides := [2]*bags{&t.x, &t.y}
+	err = parallel.For(ctx, len(sides), func(k int) error {
+		*sides[k] = newBags(pieces[k], numbers[k], words.Len())
+		return nil
+	})
+	for _, keep := range rounds {
+		if err == nil {
+			err = t.round(ctx, keep)
 		}
-		err = t.round(ctx, least)
 	}
 	return t, err
 }
 
-// cutPieces leaves out the pairs with an empty side, and cuts the long ones.
-func cutPieces(sources, targets Texts) [2]Texts {
-	pieces := [2]Texts{newTexts(sources.Words), newTexts(targets.Words)}
+// cutPieces leaves out the pairs with an empty side, and cuts the long ones. It
+// also returns the pair of each piece.
+func cutPieces(sources, targets Texts) (pieces [2]Texts, pairs []int) {
+	pieces = [2]Texts{newTexts(sources.Words), newTexts(targets.Words)}
 	pieces[0].tokens = make([]uint32, 0, len(sources.tokens))
 	pieces[1].tokens = make([]uint32, 0, len(targets.tokens))
 	for i := range sources.Len() {
 		pair := [2][]uint32{sources.Tokens(i), targets.Tokens(i)}
 		n := pieceCount(len(pair[0]), len(pair[1]))
+		for range n {
+			pairs = append(pairs, i)
+		}
 		for k, tokens := range pair {
 			for left := n; left > 0; left-- {
 				size := len(tokens) / left
@@ -118,19 +152,18 @@ func cutPieces(sources, targets Texts) [2]Texts {
 			}
 		}
 	}
-	return pieces
+	return pieces, pairs
 }
 
 func pieceCount(sourceTokens, targetTokens int) int {
 	return int(math.Ceil(math.Sqrt(float64(sourceTokens)*float64(targetTokens)) / pieceTokens))
 }
 
-// round replaces the links, and keeps those that are at least the given part of
-// one of their tokens.
-func (t *trainer) round(ctx context.Context, least float64) error {
+// round replaces the links.
+func (t *trainer) round(ctx context.Context, keep pruning) error {
 	ctx, budget := memory.Open(ctx)
 	defer budget.Close()
-	r, err := t.newRound(ctx, least)
+	r, err := t.newRound(ctx, keep)
 	if err != nil {
 		return err
 	}
@@ -141,7 +174,7 @@ func (t *trainer) round(ctx context.Context, least float64) error {
 		s.idx, s.val = s.idx[:0], s.val[:0]
 		ptr := make([]int, 1, hi-lo+1)
 		for e := lo; e < hi; e++ {
-			if t.links.Rows == 0 {
+			if r.old.Ptr == nil {
 				r.firstRow(s, e)
 			} else {
 				r.nextRow(s, e)
@@ -152,7 +185,7 @@ func (t *trainer) round(ctx context.Context, least float64) error {
 		return memory.Charge(ctx, 2*csr.CellBytes*float64(len(s.idx)), "the links between %d words", words)
 	})
 	if err == nil {
-		t.links = stack(parts, words)
+		t.links, t.last = stack(parts, words), r
 	}
 	return err
 }
@@ -175,9 +208,12 @@ func stack(parts []csr.Matrix, size int) csr.Matrix {
 
 // round holds what the rows of one round share.
 type round struct {
-	*trainer
-	least        float64
+	x, y bags
+	pruning
+	total        float64    // of the old links
+	old          csr.Matrix // c
 	normX, normY []float64  // N
+	a            csr.Matrix // by word
 	b            csr.Matrix // by piece
 }
 
@@ -189,17 +225,21 @@ type row struct {
 	val       []float64
 }
 
-func (t *trainer) newRound(ctx context.Context, least float64) (*round, error) {
-	r := &round{trainer: t, least: least}
-	if t.links.Rows == 0 {
+func (t *trainer) newRound(ctx context.Context, keep pruning) (*round, error) {
+	r := &round{x: t.x, y: t.y, pruning: keep, total: 1, old: t.links}
+	t.last = nil
+	if t.links.Ptr == nil {
 		r.start()
 		return r, nil
 	}
 	r.normX, r.normY = margins(t.links)
 	for w := range r.normX {
+		r.total += r.normX[w]
 		r.normX[w] += unknownCount
 		r.normY[w] += unknownCount
 	}
+	r.a = t.x.byWord
+	r.a.Val = make([]float64, len(r.a.Val))
 	reverse, b := t.links.Transpose(), t.y.byWord
 	b.Val = make([]float64, len(b.Val))
 	scratch := func() []float64 { return make([]float64, b.Rows) }
@@ -258,13 +298,15 @@ func (r *round) firstRow(s *row, e int) {
 }
 
 func (r *round) nextRow(s *row, e int) {
-	linked, old := r.links.Row(e)
+	linked, old := r.old.Row(e)
 	for k, f := range linked {
 		s.old[f], s.sums[f] = old[k]/r.normY[f], 0
 	}
 	pieces, counts := r.x.byWord.Row(e)
+	_, as := r.a.Row(e)
 	for k, p := range pieces {
 		a := counts[k] / math.Sqrt(r.y.byPiece.RowDot(p, s.old)+unlinked)
+		as[k] = a
 		idx, b := r.b.Row(p)
 		for j, f := range idx {
 			s.sums[f] += a * b[j]
@@ -277,7 +319,8 @@ func (r *round) nextRow(s *row, e int) {
 }
 
 func (r *round) keep(s *row, e, f int, count float64) {
-	if count > r.least*min(r.normX[e], r.normY[f]) {
+	x, y := r.normX[e], r.normY[f]
+	if count >= r.part*min(x, y) && count*r.total >= r.lift*x*y {
 		// As a file holds it, so that a stored lexicon gives the same scores.
 		s.idx, s.val = append(s.idx, f), append(s.val, float64(float32(count)))
 	}
