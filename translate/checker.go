@@ -1,9 +1,7 @@
 package translate
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -26,16 +24,7 @@ func newChecker(ctx context.Context, opts CheckOptions) (*checker, error) {
 	if err := fault.NotNegative("CheckOptions.Workers", opts.Workers); err != nil || opts.Space == nil {
 		return &checker{learns: true}, err
 	}
-	from, errFrom := opts.Space.sideOf(opts.SourceLanguage)
-	to, errTo := opts.Space.sideOf(opts.TargetLanguage)
-	err := cmp.Or(fault.At(errFrom, "CheckOptions.SourceLanguage"), fault.At(errTo, "CheckOptions.TargetLanguage"))
-	if err != nil {
-		return nil, err
-	}
-	if !opts.Space.hasLexicons() {
-		return nil, errors.New("CheckOptions.Space has no lexicon: leave it out, or fit it anew by the default method")
-	}
-	lex, err := opts.Space.lexiconOf(ctx, from, to)
+	lex, err := opts.Space.lexiconNamed(ctx, "CheckOptions", opts.SourceLanguage, opts.TargetLanguage)
 	return &checker{lexicon: lex}, err
 }
 

@@ -16,6 +16,15 @@
 // ranks translation systems. All three work best on paragraphs or more, about
 // the subjects of the reference set.
 //
+// # Without a reference set
+//
+// [AlignSentences] lines up the sentences of a document and its translation, where
+// one may become two or none, and [AlignText] does so from running text.
+// [FitUnaligned] learns a Space from two collections that are not aligned. All
+// learn from the texts themselves, in any two languages.
+//
+//	beads, err := translate.AlignSentences(ctx, german, french, translate.SentenceOptions{})
+//
 // # Testing a representation
 //
 // [Test] is the nearest translation test of R. Besançon and M. Rajman,

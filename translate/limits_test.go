@@ -35,6 +35,15 @@ func TestLimits(t *testing.T) {
 			v := manyVectors(t, 10000, 32)
 			return func(ctx context.Context) error { return second(Align(ctx, v, v, AlignOptions{})) }
 		},
+		"AlignSentences": func(*testing.T) call {
+			en, ru := prose(1, 15000)
+			return func(ctx context.Context) error { return second(AlignSentences(ctx, en, ru, SentenceOptions{})) }
+		},
+		"FitUnaligned": func(*testing.T) call {
+			en, ru := prose(1, 3000)
+			texts := map[string][]string{"en": en, "ru": ru}
+			return func(ctx context.Context) error { return second(FitUnaligned(ctx, texts, Options{})) }
+		},
 		"LoadSpace": func(t *testing.T) call {
 			file := save(t, fit(t, synthetic(1, 2048, "en"), Options{}))
 			return func(context.Context) error { return second(LoadSpace(bytes.NewReader(file))) }

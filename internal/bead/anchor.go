@@ -1,0 +1,209 @@
+package bead
+
+// Anchors are found as in searches of DNA. The sources are taken a strip at a
+// time, and the strip's best local alignment with the targets (Smith and
+// Waterman 1981) is an anchor if chance would hardly give so good a one. A strip
+// is first tried just after the last anchor. If it fails there, it is tried against
+// as many more targets as a linear allowance of work permits. Of the anchors, the
+// chain in order with the greatest score is kept.
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/lexicon"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/parallel"
+)
+
+const (
+	// stripRows is enough sentences for their lengths alone to stand out from chance.
+	stripRows = 96
+	// anchorMargin is how many sentences a path may stray from an anchor.
+	anchorMargin = 4
+)
+
+// anchor is a stretch of a path.
+type anchor struct {
+	path  []point
+	score float64 // above what chance gives
+}
+
+// start finds the first anchors, with the ratio of lengths that gives the best, and
+// lays the bands. It returns how many beads the anchors have.
+func (a *aligner) start(ctx context.Context) (anchored int, err error) {
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
+	dictionary, err := a.bitext.Dictionary(ctx)
+	if err != nil {
+		return 0, err
+	}
+	ratios := a.model.likelyRatios()
+	best, bestScore := ratios[0], 0.0
+	for k, ratio := range ratios {
+		a.model.guess(ratio)
+		anchors, err := a.findAnchors(ctx, dictionary, func(*document) bool { return true })
+		if err != nil {
+			return 0, err
+		}
+		score := 0.0
+		for _, anchor := range slices.Concat(anchors...) {
+			score += anchor.score
+		}
+		if score > bestScore {
+			best, bestScore = ratio, score
+			for k := range a.documents {
+				a.documents[k].anchors = anchors[k]
+			}
+		}
+		if a.wellAnchored() || k > 0 && !a.anyAdrift() {
+			break
+		}
+	}
+	var beads []Bead
+	for k := range a.documents {
+		d := &a.documents[k]
+		d.band, d.beads = d.outline().band(anchorMargin), d.anchored()
+		beads = append(beads, d.beads...)
+	}
+	a.model.ratio = best
+	a.model.guess(a.model.ratioOf(beads))
+	return len(beads), nil
+}
+
+// likelyRatios returns the ratios of lengths to try, the likeliest first. That of the
+// whole sides is wrong if a part is missing, and that of their mean sentences if one
+// side is cut finer.
+func (m *model) likelyRatios() (ratios []float64) {
+	const step, near, mostSplit = 1.25, 1.08, 3
+	split := float64(max(1, len(m.sides[1].lengths))) / float64(max(1, len(m.sides[0].lengths)))
+	ofMeans := m.sides[1].meanLength / m.sides[0].meanLength
+	for _, factor := range []float64{split, 1, step, 1 / step, step * step, 1 / (step * step)} {
+		ratio := factor * ofMeans
+		isNear := func(other float64) bool { return max(other/ratio, ratio/other) < near }
+		if max(factor, 1/factor) <= mostSplit && !slices.ContainsFunc(ratios, isNear) {
+			ratios = append(ratios, ratio)
+		}
+	}
+	return ratios
+}
+
+// wellAnchored reports whether the anchors cover more of both sides than they could
+// with a wrong ratio.
+func (a *aligner) wellAnchored() bool {
+	const part = 6
+	n := 0
+	for _, d := range a.documents {
+		n += reach(d.anchors)
+	}
+	return n > max(len(a.model.sides[0].lengths), len(a.model.sides[1].lengths))/part
+}
+
+// anchored returns the beads of the anchors.
+func (d *document) anchored() (beads []Bead) {
+	for _, anchor := range d.anchors {
+		for k, to := range anchor.path[1:] {
+			beads = append(beads, d.bead(anchor.path[k], to, 1))
+		}
+	}
+	return beads
+}
+
+// points returns the document's corners, and the anchors' points between them.
+func (d *document) points() []point {
+	points := []point{{}}
+	for _, anchor := range d.anchors {
+		points = append(points, anchor.path...)
+	}
+	return append(points, point{d.Source.Len(), d.Target.Len()})
+}
+
+// adrift reports whether both sides have a long stretch without an anchor.
+func (d *document) adrift() bool {
+	points := d.points()
+	for k, to := range points[1:] {
+		if min(to.i-points[k].i, to.j-points[k].j) > corridor {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *document) outline() outline {
+	o, points := newOutline(d.Document), d.points()
+	for k, to := range points[1:] {
+		o.join(points[k], to)
+	}
+	return o
+}
+
+func (a *aligner) anyAdrift() bool {
+	return slices.ContainsFunc(a.documents, func(d document) bool { return d.adrift() })
+}
+
+// anchorAgain gives the documents that are adrift another try with what has been
+// learnt, and new bands if that helps.
+func (a *aligner) anchorAgain(ctx context.Context) error {
+	if !a.anyAdrift() {
+		return nil
+	}
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
+	dictionary, err := a.bitext.Dictionary(ctx)
+	if err != nil {
+		return err
+	}
+	anchors, err := a.findAnchors(ctx, dictionary, (*document).adrift)
+	for k, found := range anchors {
+		if d := &a.documents[k]; reach(found) > reach(d.anchors)+stripRows/2 {
+			d.anchors = found
+			d.band = d.outline().band(anchorMargin)
+		}
+	}
+	return err
+}
+
+func (a *aligner) findAnchors(ctx context.Context, dictionary lexicon.Dictionary,
+	wanted func(*document) bool,
+) ([][]anchor, error) {
+	anchors := make([][]anchor, len(a.documents))
+	scratch := func() *searcher { return &searcher{model: a.model, dictionary: dictionary} }
+	return anchors, parallel.ForWith(ctx, len(anchors), scratch, func(s *searcher, k int) (err error) {
+		if d := &a.documents[k]; wanted(d) {
+			anchors[k], err = s.find(ctx, d.Document)
+		}
+		return err
+	})
+}
+
+// chain returns the anchors in order on both sides that have the greatest sum of
+// scores. They come in the order of their sources.
+func chain(anchors []anchor) []anchor {
+	const lookBack = 1024 // keeps the time linear
+	sums, previous, last := make([]float64, len(anchors)), make([]int, len(anchors)), -1
+	for k, a := range anchors {
+		sums[k], previous[k] = a.score, -1
+		for p := max(0, k-lookBack); p < k; p++ {
+			if path := anchors[p].path; path[len(path)-1].j <= a.path[0].j && sums[p]+a.score > sums[k] {
+				sums[k], previous[k] = sums[p]+a.score, p
+			}
+		}
+		if last < 0 || sums[k] > sums[last] {
+			last = k
+		}
+	}
+	var kept []anchor
+	for k := last; k >= 0; k = previous[k] {
+		kept = append(kept, anchors[k])
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+// reach returns the number of beads in some anchors.
+func reach(anchors []anchor) (n int) {
+	for _, a := range anchors {
+		n += len(a.path) - 1
+	}
+	return n
+}
