@@ -71,12 +71,21 @@ func TestSample(t *testing.T) {
 func TestErrors(t *testing.T) {
 	good := files(t)
 	for want, args := range map[string][]string{
-		"want -reference DIR":      good[6:],
-		"-k is 0":                  {"-k", "0"},
-		"the sample has no en-ja":  {"-to", "ja"},
-		"has no fr.txt":            slices.Concat(good, []string{"-to", "fr"}),
-		"empty.txt has no queries": slices.Concat(good[:6], []string{testkit.File(t, "empty.txt", ""), good[7]}),
-		"bad.txt:2: invalid UTF-8": slices.Concat(good[:7], []string{testkit.File(t, "bad.txt", "gut\nb\xf6se\n")}),
+		"too little to learn from":   good[6:],
+		"want two files":             good[:7],
+		"-sentences excludes -check": {"-sentences", "-check"},
+		"-tsv excludes -json":        {"-tsv", "-json"},
+		"-split needs":               {"-split"},
+		"-min needs":                 {"-min", "0.5"},
+		"-min is NaN":                {"-tsv", "-min", "NaN"},
+		"-tmx needs -from and -to":   append([]string{"-tmx"}, good[6:]...),
+		"-from: unknown language":    {"-from", "not a language"},
+		"has 3 lines but":            append([]string{"-check"}, good[6:]...),
+		"-k is 0":                    {"-k", "0"},
+		"the sample has no en-ja":    {"-to", "ja"},
+		"has no fr.txt":              slices.Concat(good, []string{"-to", "fr"}),
+		"empty.txt has no queries":   slices.Concat(good[:6], []string{testkit.File(t, "empty.txt", ""), good[7]}),
+		"bad.txt:2: invalid UTF-8":   slices.Concat(good[:7], []string{testkit.File(t, "bad.txt", "gut\nb\xf6se\n")}),
 	} {
 		testkit.Fails(t, run(t.Context(), args, new(strings.Builder)), want)
 	}

@@ -131,7 +131,8 @@ func withoutTrailingBlanks(lines []string) int {
 
 // Corpus reads a folder of <language>.txt[.gz] files, aligned by line. It
 // returns the languages asked for, or else all that it finds in alphabetical
-// order, each by its code, and their texts.
+// order, each by its code, and their texts. Where files differ only in script or
+// region, the tag that asks for one of them is its code.
 func Corpus(ctx context.Context, dir string, languages ...string) ([]string, map[string][]string, error) {
 	found, err := corpusFiles(dir)
 	if err != nil {
@@ -148,7 +149,13 @@ func Corpus(ctx context.Context, dir string, languages ...string) ([]string, map
 	codes, paths := make([]string, len(languages)), make([]string, len(languages))
 	for i, name := range languages {
 		codes[i] = Code(name)
-		switch files := found[codes[i]]; {
+		files := found[codes[i]]
+		// Several files may be in one language, as zh-Hans.txt and zh-Hant.txt are.
+		named := slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !isNamed(path, name) })
+		if len(files) > 1 && len(named) == 1 && strings.ContainsAny(name, "-_") {
+			codes[i], files = name, named
+		}
+		switch {
 		case slices.Contains(codes[:i], codes[i]):
 			return nil, nil, fmt.Errorf("language %s is named twice", codes[i])
 		case len(files) == 0:
@@ -168,6 +175,12 @@ func Corpus(ctx context.Context, dir string, languages ...string) ([]string, map
 		texts[c] = lines[i]
 	}
 	return codes, texts, nil
+}
+
+// isNamed reports whether a file of a corpus is named for that very tag.
+func isNamed(path, tag string) bool {
+	stem, _, _ := strings.Cut(filepath.Base(path), ".")
+	return strings.EqualFold(strings.ReplaceAll(stem, "_", "-"), strings.ReplaceAll(tag, "_", "-"))
 }
 
 func languageTag() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2}([-_][a-z0-9]+)*$`) }
