@@ -33,7 +33,7 @@ type section struct {
 func sections() []section {
 	return []section{
 		{"vsm", append(searchJobs(), vsmJobs()...)}, {"dsir", dsirJobs()}, {"mantel", mantelJobs()},
-		{"translate", append(translateJobs(), compareJobs()...)},
+		{"translate", slices.Concat(translateJobs(), sentenceJobs(), compareJobs())},
 		{"summarize", summarizeJobs()}, {"rouge", rougeJobs()},
 	}
 }
