@@ -112,6 +112,7 @@ type References struct {
 	scorer    *Scorer
 	terms     intern.Table
 	documents []document // numbered by terms
+	short     []string   // the texts, if they are short
 }
 
 // Prepare analyses references for [References.Score].
@@ -122,6 +123,11 @@ func (s *Scorer) Prepare(references ...string) *References {
 	for i := range references {
 		r.documents[i].renumber(&w.references[i], &w.dictionary.Terms, &r.terms)
 	}
+	// Reading so little again costs less than keeping a dictionary of the candidates' words.
+	const shortSize = 1 << 10
+	if w.slate != nil && (&Pair{References: references}).size() <= shortSize {
+		r.short = slices.Clone(references)
+	}
 	w.release()
 	return r
 }
@@ -130,6 +136,9 @@ func (s *Scorer) Prepare(references ...string) *References {
 func (r *References) Score(candidate string) Scores {
 	if r == nil || r.scorer == nil {
 		return defaultScorer().Score(candidate)
+	}
+	if r.short != nil {
+		return r.scorer.Score(candidate, r.short...)
 	}
 	w := r.scorer.workspace()
 	if w.prepared != r {

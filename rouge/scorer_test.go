@@ -218,7 +218,12 @@ func liveHeap() int64 {
 
 // The prepared reference must survive each time that the scorer forgets its words.
 func TestDistinctWordsDoNotPileUp(t *testing.T) {
-	s := mustNew(t, Options{})
+	t.Run("on the slate", func(t *testing.T) { checkWordsDoNotPileUp(t, Options{}) })
+	t.Run("in the dictionary", func(t *testing.T) { checkWordsDoNotPileUp(t, Options{StopWords: []string{"the"}}) })
+}
+
+func checkWordsDoNotPileUp(t *testing.T, opts Options) {
+	s := mustNew(t, opts)
 	references, before := s.Prepare("the cat"), liveHeap()
 	for i := 0; i < 1_000_000; {
 		candidate := []byte("cat")

@@ -162,10 +162,10 @@ func (at columns) item(cells []string) (it item, err error) {
 		it.References = []string{""}
 	}
 	if at.id >= 0 {
-		it.id = textValue(cells[at.id])
+		it.id = valueOf(cells[at.id])
 	}
 	if at.group >= 0 {
-		it.group = textValue(strings.TrimSpace(cells[at.group]))
+		it.group = valueOf(strings.TrimSpace(cells[at.group]))
 	}
 	return it, nil
 }

@@ -47,9 +47,9 @@ func missing(name, flag string, names []string) error {
 // value is an id or a group in JSON, so that a number stays one. Empty means none.
 type value string
 
-func textValue(text string) value {
+func valueOf(field any) value {
 	var encoded bytes.Buffer
-	_ = cli.JSON(&encoded, text) // Any string can be encoded.
+	_ = cli.JSON(&encoded, field) // It is a string, or came from JSON.
 	return value(bytes.TrimSpace(encoded.Bytes()))
 }
 

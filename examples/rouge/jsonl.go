@@ -1,8 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -12,83 +12,95 @@ import (
 	"github.com/lexspace/lexspace/examples/internal/input"
 )
 
-// object is a line of JSON. Its numbers are kept as they were written.
-type object map[string]json.RawMessage
+// object is a line of JSON.
+type object map[string]any
+
+// decodeObject keeps numbers as they were written, since an id may be too long for a float.
+func decodeObject(line string) (o object, err error) {
+	decoder := json.NewDecoder(strings.NewReader(line))
+	decoder.UseNumber()
+	err = decoder.Decode(&o)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("this is a JSON %s", wrong.Value)
+	} else if err == nil && hasText(line[decoder.InputOffset():]) {
+		err = errors.New("more follows it")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("want one JSON object a line: %w", err)
+	}
+	return o, nil
+}
 
 // get finds a field, or by a name such as "meta.id" a field of a field.
-func (o object) get(name string) (json.RawMessage, bool) {
-	if v, ok := o[name]; ok {
-		return v, true
+func (o object) get(name string) (field any, found bool) {
+	if field, found := o[name]; found {
+		return field, true
 	}
-	for key := range o {
-		if strings.EqualFold(key, strings.TrimSpace(name)) {
-			return o[o.names()[find(o.names(), name)]], true // Of several, always the same.
-		}
+	names := o.names()
+	if i := find(names, name); i >= 0 {
+		return o[names[i]], true
 	}
-	outer, rest, nested := strings.Cut(name, ".")
-	var inner object
-	if !nested || json.Unmarshal(o[outer], &inner) != nil {
-		return nil, false
+	outer, rest, _ := strings.Cut(name, ".")
+	if inner, ok := o[outer].(map[string]any); ok {
+		return object(inner).get(rest)
 	}
-	return inner.get(rest)
+	return nil, false
 }
 
 func (o object) names() []string { return slices.Sorted(maps.Keys(o)) }
 
 // texts returns a field that is a string or a list of strings.
-func (o object) texts(name, flag string) ([]string, error) {
-	field, ok := o.get(name)
-	if !ok {
+func (o object) texts(name, flag string) (texts []string, err error) {
+	field, found := o.get(name)
+	if !found {
 		return nil, missing(name, flag, o.names())
 	}
-	items := []json.RawMessage{field}
-	if field[0] == '[' {
-		items = nil
-		if err := json.Unmarshal(field, &items); err != nil {
-			return nil, err
-		}
+	items, isList := field.([]any)
+	if !isList {
+		items = []any{field}
 	}
-	texts := make([]string, len(items))
-	for i, item := range items {
-		switch {
-		case string(item) == "null":
+	for _, item := range items {
+		switch item := item.(type) {
+		case string:
+			texts = append(texts, item)
+		case nil:
 			return nil, fmt.Errorf("a null in %q", name)
-		case item[0] != '"':
-			return nil, fmt.Errorf("%q is not a string or a list of strings", name)
-		case bytes.IndexByte(item, '\\') < 0: // Most texts need no second decoding.
-			texts[i] = string(item[1 : len(item)-1])
 		default:
-			if err := json.Unmarshal(item, &texts[i]); err != nil {
-				return nil, err
-			}
+			return nil, fmt.Errorf("%q is not a string or a list of strings", name)
 		}
 	}
 	return texts, nil
 }
 
 func (o object) value(name, flag string, required bool) (value, error) {
-	field, ok := o.get(name)
-	if !ok && required {
+	field, found := o.get(name)
+	switch {
+	case found:
+		return valueOf(field), nil
+	case required:
 		return "", missing(name, flag, o.names())
 	}
-	if bytes.HasPrefix(field, []byte(`"`)) && bytes.IndexByte(field, '\\') >= 0 { // Escapes have several spellings.
-		var text string
-		err := json.Unmarshal(field, &text)
-		return textValue(text), err
-	}
-	return value(field), nil
+	return "", nil
 }
 
 func (f fields) jsonItems(path string) iter.Seq2[item, error] {
 	return func(yield func(item, error) bool) {
-		var it item
-		references := f.referenceNames()
-		convert := func(o object) (err error) {
-			it, err = f.jsonItem(o, references)
-			return err
-		}
-		for _, err := range input.JSONSeq(path, convert) {
-			if !yield(it, err) {
+		references, n := f.referenceNames(), 0
+		for line, err := range input.AllLines(path) {
+			n++
+			if err != nil {
+				yield(item{}, err)
+				return
+			}
+			if !hasText(line) {
+				continue
+			}
+			it, err := f.jsonItem(line, references)
+			if err != nil {
+				yield(item{}, input.At(path, n, err))
+				return
+			}
+			if !yield(it, nil) {
 				return
 			}
 		}
@@ -96,7 +108,11 @@ func (f fields) jsonItems(path string) iter.Seq2[item, error] {
 }
 
 // jsonItem takes a candidate that is a list for its sentences.
-func (f fields) jsonItem(o object, references []string) (it item, err error) {
+func (f fields) jsonItem(line string, references []string) (it item, err error) {
+	o, err := decodeObject(line)
+	if err != nil {
+		return it, err
+	}
 	sentences, err := o.texts(f.candidateName(), "candidate")
 	if err != nil {
 		return it, err

@@ -204,6 +204,8 @@ func TestBadInput(t *testing.T) {
 		"p.jsonl:2: a null":                               jsonl(`{"candidate":"a","references":[null]}`),
 		"p.jsonl:2: want one JSON object a line":          jsonl(`[`),
 		`"references" is not a string or a list`:          jsonl(`{"candidate":"a","references":[1]}`),
+		"more follows it":                                 jsonl(`{"candidate":"a","references":"a"} {}`),
+		"this is a JSON array":                            jsonl(`[]`),
 		"the list is empty":                               jsonl(`{"candidate":"a","references":[]}`),
 		`no "model" among ["candidate" "references"]`:     append(jsonl(""), "-group", "model"),
 		`-separator is "<n>", which no text has`:          {"-each", "-separator", "<n>", two, two},
