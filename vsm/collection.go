@@ -137,7 +137,7 @@ func (c *Collection) Has(id string) bool {
 // soon as it returns. If it fails, for invalid UTF-8, an empty ID, cancellation or
 // [ErrTooLarge], it adds none.
 //
-// One document takes some tens of microseconds on average. Now and then a call
+// One document takes about 0.1 ms on average. Now and then a call
 // also rebuilds part of the index, which takes tens of milliseconds. To load many,
 // pass thousands at a time.
 func (c *Collection) Put(ctx context.Context, docs ...Document) (err error) {
@@ -179,8 +179,8 @@ func (c *Collection) put(ctx context.Context, docs []Document) error {
 }
 
 // Delete removes the documents with the given IDs, and returns how many there
-// were. Their memory is given back once they are an eighth of their part of the
-// index.
+// were. Their memory is given back once they are a sixteenth of their part of
+// the index.
 func (c *Collection) Delete(ids ...string) (deleted int) {
 	if c.check() != nil {
 		return 0

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 
@@ -111,7 +110,8 @@ type search struct {
 	query     postings.Query // whose terms are in rising order
 	matchable int            // the most documents that can match
 	places    []int          // of each term's first occurrence in the text
-	products  []product      // of the document last scored
+	sieve     sieve
+	products  []product // of the document last scored
 
 	searcher postings.Searcher
 	parts    []postings.Part
@@ -149,7 +149,9 @@ func (c *Collection) withQuery(ctx context.Context, q *Query, use func(context.C
 		return err
 	}
 	c.release(r)
+	s.sieve.add(s.query.Terms)
 	err := use(ctx, s)
+	s.sieve.remove(s.query.Terms)
 	clear(s.parts)
 	s.contents, s.parts = nil, s.parts[:0]
 	searches.Put(s)
@@ -260,26 +262,15 @@ func (s *search) warm(document int) {
 // score returns a document's exact score, and leaves its parts in products.
 func (s *search) score(at location) float64 {
 	half := s.weighting.halfSaturation(max(at.segment.lengths[at.place], 1), s.mean)
-	const longQuery = 256 // Beyond this, bisecting the query beats walking it.
-	query, i := s.query.Terms, 0
 	s.products = s.products[:0]
-	if len(query) == 0 {
+	if len(s.query.Terms) == 0 {
 		return 0
 	}
-	s.row.decodeThrough(at.segment.row(at.place), query[len(query)-1].ID)
-	for k, term := range s.row.terms {
-		if len(query) > longQuery {
-			i = sort.Search(len(query), func(i int) bool { return query[i].ID >= term })
-		}
-		for i < len(query) && query[i].ID < term {
-			i++
-		}
-		if i == len(query) {
-			break
-		}
-		if query[i].ID == term {
-			value := query[i].Weight * s.weighting.saturate(s.row.counts[k].float(), half)
-			s.products = append(s.products, product{term, s.places[i], value})
+	s.row.decodeThrough(at.segment.row(at.place), s.query.Terms[len(s.query.Terms)-1].ID)
+	for _, k := range s.sieve.pass(s.row.terms) {
+		if i, ok := s.sieve.find(s.query.Terms, s.row.terms[k]); ok {
+			value := s.query.Terms[i].Weight * s.weighting.saturate(s.row.counts[k].float(), half)
+			s.products = append(s.products, product{s.row.terms[k], s.places[i], value})
 		}
 	}
 	// The terms' numbers depend on the collection's history, and rounding must not.

@@ -17,7 +17,7 @@ import (
 const (
 	// A segment is rebuilt once one part in wasteRatio of it is deleted, and the
 	// whole collection once unused terms and IDs take that part of it.
-	wasteRatio = 8
+	wasteRatio = 16
 	// leastWaste, in bytes, spares a tiny collection from starting afresh all the time.
 	leastWaste = 16 << 10
 	// maxDrift is how far the mean length may move from the one that a segment was
@@ -25,7 +25,7 @@ const (
 	maxDrift = 1.0 / 32
 	// A segment that is not full is merged with all smaller ones, unless it is more
 	// than mergeRatio times their size. That leaves a handful at most.
-	mergeRatio = 4
+	mergeRatio = 8
 )
 
 func (c *Collection) tidy(ctx context.Context) {

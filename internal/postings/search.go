@@ -82,6 +82,7 @@ type Searcher struct {
 	sums   window // zero between windows
 	found  found
 	sample []uint16
+	warmed uint32 // keeps the compiler from dropping the reads that fill the cache
 
 	query      Query
 	k          int
@@ -112,7 +113,7 @@ const (
 	maxTerms = levels / 2 / termExcess
 	// leftOutShare is the part of the floor that the terms left out may add up to.
 	// With more, looking them up costs more than adding them would.
-	leftOutShare = 0.5
+	leftOutShare = 0.35
 	// roundoff covers the rounding of weights to float32, and of the arithmetic here.
 	roundoff = 1e-6
 )
@@ -208,6 +209,7 @@ func (s *Searcher) searchPart(ctx context.Context, part Part) error {
 // that no sum overflows. It reports whether any document could reach the floor.
 func (s *Searcher) openTerms() bool {
 	s.lists, s.rows, s.leftOut, s.leftOutMost = s.lists[:0], s.rows[:0], 0, 0
+	s.warmed += s.part.warm(s.query.Terms)
 	var total, inRows, greatest float64
 	for _, term := range s.query.Terms {
 		c, ok := s.part.open(term.ID)

@@ -52,10 +52,15 @@ type dictionary struct {
 	shift uint
 }
 
+// home returns the first slot in which a term could be.
+func (d *dictionary) home(term uint32) int {
+	hash := uint64(term) * d.seed
+	return int((hash ^ hash>>32) * 0x9e3779b97f4a7c15 >> (d.shift & 63))
+}
+
 // slot returns the slot that holds the term, or the empty one where it belongs.
 func (d *dictionary) slot(term uint32) *uint32 {
-	hash := uint64(term) * d.seed
-	for i := int((hash ^ hash>>32) * 0x9e3779b97f4a7c15 >> (d.shift & 63)); ; i = (i + 1) & (len(d.slots) - 1) {
+	for i := d.home(term); ; i = (i + 1) & (len(d.slots) - 1) {
 		if at := d.slots[i]; at == 0 || d.lists[at-1].term == term {
 			return &d.slots[i]
 		}
@@ -107,6 +112,19 @@ func (s *Segment) footprint() int {
 func (s *Segment) rowLength() int { return parallel.RoundUp(s.documents, vectorPlaces) }
 
 func (s *Segment) isDense(l *list) bool { return int(l.count) > s.rowLength()/denseRatio }
+
+// warm reads what opening the terms is likely to, and returns a sum of no meaning.
+// No branch depends on what it reads, so the waits for memory overlap.
+func (s *Segment) warm(terms []Term) (sum uint32) {
+	if len(s.postings) == 0 {
+		return 0
+	}
+	for _, term := range terms {
+		l := &s.lists[max(s.slots[s.home(term.ID)], 1)-1]
+		sum += uint32(s.postings[min(l.start, uint32(len(s.postings)-1))])
+	}
+	return sum
+}
 
 // open returns a cursor at the start of a term's list, if there is one.
 func (s *Segment) open(term uint32) (c cursor, ok bool) {
