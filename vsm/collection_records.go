@@ -118,7 +118,7 @@ func (p *packer) add(ctx context.Context, id uint32, length float64, row []byte)
 		if err := memory.Charge(ctx, float64(more), "these documents"); err != nil {
 			return err
 		}
-		r.rows = append(make([]byte, 0, cap(r.rows)+more), r.rows...)
+		r.rows = memory.Copy(r.rows, cap(r.rows)+more)
 	}
 	r.rows = append(r.rows, row...)
 	r.ids, r.lengths, r.ends = append(r.ids, id), append(r.lengths, length), append(r.ends, len(r.rows))
@@ -137,8 +137,10 @@ func (p *packer) flush(ctx context.Context) error {
 	if err := memory.Charge(ctx, float64(r.size()), "these documents"); err != nil {
 		return err
 	}
-	run := records{slices.Clone(r.ids), slices.Clone(r.lengths), slices.Clone(r.ends), slices.Clone(r.rows)}
-	p.runs = append(p.runs, run)
+	n := r.len()
+	p.runs = append(p.runs, records{
+		memory.Copy(r.ids, n), memory.Copy(r.lengths, n), memory.Copy(r.ends, n), memory.Copy(r.rows, len(r.rows)),
+	})
 	*r = records{r.ids[:0], r.lengths[:0], r.ends[:0], r.rows[:0]}
 	return ctx.Err()
 }

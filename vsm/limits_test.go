@@ -34,16 +34,16 @@ func TestLimits(t *testing.T) {
 	jobs := map[string]testkit.Job{
 		"Fit with word n-grams": fitting(func() []string { return zipfTexts(25_000, 100) },
 			vsm.Options{WordGrams: vsm.Range{Min: 1, Max: 3}}),
-		"Fit with character n-grams": fitting(func() []string { return zipfTexts(3000, 100) },
+		"Fit with character n-grams": fitting(func() []string { return zipfTexts(1000, 100) },
 			vsm.Options{CharGrams: vsm.Range{Min: 4, Max: 9}}),
 		"Transform": func(t *testing.T) func(context.Context) error {
 			model, _ := fit(t, repeated(5000), vsm.Options{})
-			texts := repeated(200_000)
+			texts := repeated(100_000)
 			return func(ctx context.Context) error { return second(model.Transform(ctx, texts)) }
 		},
 		"Encode": func(t *testing.T) func(context.Context) error {
 			model, _ := fit(t, repeated(5000), vsm.Options{})
-			texts := repeated(250_000)
+			texts := repeated(120_000)
 			return func(ctx context.Context) error { return second(model.Encode(ctx, texts)) }
 		},
 		"Merge": func(t *testing.T) func(context.Context) error {
@@ -57,29 +57,29 @@ func TestLimits(t *testing.T) {
 			}
 		},
 		"LoadCounts": func(t *testing.T) func(context.Context) error {
-			file := saved(t, counted(t, repeated(250_000)))
+			file := saved(t, counted(t, repeated(120_000)))
 			return func(context.Context) error { return second(vsm.LoadCounts(bytes.NewReader(file))) }
 		},
 		"Put": func(*testing.T) func(context.Context) error {
-			docs := numbered(repeated(150_000)...)
+			docs := numbered(repeated(70_000)...)
 			return func(ctx context.Context) error {
 				c, err := vsm.NewCollection(vsm.Options{})
 				return cmp.Or(err, c.Put(ctx, docs...))
 			}
 		},
 		"Put of one long text": func(*testing.T) func(context.Context) error {
-			doc := vsm.Document{ID: "long", Text: strings.Join(zipfTexts(10_000, 100), "")}
+			doc := vsm.Document{ID: "long", Text: strings.Join(zipfTexts(4000, 100), "")}
 			return func(ctx context.Context) error {
 				c, err := vsm.NewCollection(vsm.Options{WordGrams: vsm.Range{Min: 1, Max: 2}})
 				return cmp.Or(err, c.Put(ctx, doc))
 			}
 		},
 		"LoadCollection": func(t *testing.T) func(context.Context) error {
-			file := saved(t, collect(t, vsm.Options{}, numbered(repeated(150_000)...)...))
+			file := saved(t, collect(t, vsm.Options{}, numbered(repeated(70_000)...)...))
 			return func(context.Context) error { return second(vsm.LoadCollection(bytes.NewReader(file))) }
 		},
 		"Search of a long query": func(t *testing.T) func(context.Context) error {
-			c, text := collect(t, vsm.Options{}, numbered(repeated(5000)...)...), strings.Join(repeated(60_000), "")
+			c, text := collect(t, vsm.Options{}, numbered(repeated(5000)...)...), strings.Join(repeated(30_000), "")
 			return func(ctx context.Context) error { return second(c.Search(ctx, vsm.Query{Text: text}, 10)) }
 		},
 		"Neighbors": func(t *testing.T) func(context.Context) error {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/analysis"
 	"github.com/lexspace/lexspace/internal/intern"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/token"
 )
 
@@ -128,7 +129,7 @@ func (s *shard) count(ctx context.Context, docs documents, lo, hi int) (chunk, e
 		ends[i-lo] = len(s.entries)
 	}
 	err := s.publish(ctx)
-	return chunk{ends, slices.Clone(s.entries)}, err
+	return chunk{ends, memory.Copy(s.entries, len(s.entries))}, err
 }
 
 func (s *shard) countDocument(ctx context.Context) error {

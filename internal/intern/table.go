@@ -75,8 +75,7 @@ func (t *Table) Grow(n int) {
 		return
 	}
 	size := 1 << bits.Len(uint(2*max(n, 16)-1))
-	t.keys = append(make([]Key, 0, max(n, 16)), t.keys...)
-	t.ends = append(make([]int, 0, max(n, 16)), t.ends...)
+	t.keys, t.ends = memory.Copy(t.keys, max(n, 16)), memory.Copy(t.ends, max(n, 16))
 	t.GrowBytes(8*n - len(t.bytes))
 	t.slots = memory.Zeros[uint32](size)
 	for id, k := range t.keys {
@@ -91,7 +90,7 @@ func (t *Table) Grow(n int) {
 // GrowBytes makes room for strings of n more bytes in all.
 func (t *Table) GrowBytes(n int) {
 	if len(t.bytes)+n > cap(t.bytes) { // Doubling leaves less garbage than append's growth.
-		t.bytes = append(make([]byte, 0, len(t.bytes)+max(n, len(t.bytes))), t.bytes...)
+		t.bytes = memory.Copy(t.bytes, len(t.bytes)+max(n, len(t.bytes)))
 	}
 }
 

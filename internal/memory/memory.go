@@ -166,6 +166,14 @@ func Touch[T any](fresh []T) {
 	}
 }
 
+// Copy returns a copy of s with the given capacity, by way of [Touch].
+func Copy[T any](s []T, capacity int) []T {
+	fresh := make([]T, len(s), capacity)
+	Touch(fresh)
+	copy(fresh, s)
+	return fresh
+}
+
 func size(bytes float64) string {
 	if bytes < 1<<30 {
 		return fmt.Sprintf("%.0f MiB", bytes/(1<<20))

@@ -83,7 +83,7 @@ type writer struct {
 func (b *Builder) Segment() *Segment {
 	b.reserve(0)
 	s := &Segment{dictionary: b.dictionary, documents: len(b.ends)}
-	s.lists = slices.Clone(s.lists)
+	s.lists = memory.Copy(s.lists, len(s.lists))
 	writers := make([]writer, len(s.lists))
 	var sizes [2]uint32
 	for i := range s.lists {

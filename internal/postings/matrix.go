@@ -103,7 +103,7 @@ func frequencies(ctx context.Context, rows csr.Matrix, every int) ([]int32, erro
 	if err != nil {
 		return nil, err
 	}
-	clear(df) // See memory.Zeros.
+	memory.Touch(df)
 	return df, eachRow(ctx, rows, func(i int, columns []int, _ []float64) {
 		if i%every != 0 {
 			return
