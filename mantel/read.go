@@ -103,6 +103,9 @@ func openFile(ctx context.Context, r io.Reader, opts ReadOptions) (f *file, err 
 	if bad, ok := errors.AsType[*sheet.LineError](err); ok {
 		return nil, f.errorAt(bad.Line, "%v", bad.Err)
 	}
+	if opts.Name != "" {
+		err = fault.At(err, "%s", opts.Name)
+	}
 	return f, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,12 +89,12 @@ func (f *files) read(ctx context.Context) ([]*mantel.Labeled, error) {
 	if f.space != "" {
 		paths = append(paths, f.space)
 	}
-	load := input.Text
+	load := input.Open
 	switch {
 	case len(paths) == 0 && len(f.lists) == 0:
 		paths = []string{"species.csv", "kilometres.csv"}
-		load = func(path string) (string, error) {
-			return []string{species, kilometres}[slices.Index(paths, path)], nil
+		load = func(path string) (io.Reader, func(), error) {
+			return strings.NewReader([]string{species, kilometres}[slices.Index(paths, path)]), func() {}, nil
 		}
 	case len(f.paths) != 2:
 		return nil, fmt.Errorf("want two files, X and Y, and got %d (see -h)", len(f.paths))
@@ -105,11 +106,12 @@ func (f *files) read(ctx context.Context) ([]*mantel.Labeled, error) {
 	}
 	matrices := make([]*mantel.Labeled, len(paths))
 	for k, path := range paths {
-		text, err := load(path)
+		text, done, err := load(path)
 		if err != nil {
 			return nil, err
 		}
 		matrices[k], err = f.parse(ctx, k, input.Name(path), text)
+		done()
 		if err != nil {
 			return nil, f.nameFlag(err, k)
 		}
@@ -118,7 +120,7 @@ func (f *files) read(ctx context.Context) ([]*mantel.Labeled, error) {
 }
 
 // parse returns the matrix of file k.
-func (f *files) parse(ctx context.Context, k int, name, text string) (*mantel.Labeled, error) {
+func (f *files) parse(ctx context.Context, k int, name string, text io.Reader) (*mantel.Labeled, error) {
 	value := func(flag string) []byte { return []byte(f.values(flag, k+1)[k]) }
 	opts := mantel.ReadOptions{Name: name, Decimal: f.decimal}
 	var err error
@@ -133,7 +135,7 @@ func (f *files) parse(ctx context.Context, k int, name, text string) (*mantel.La
 	}
 	if strings.EqualFold(string(value("distance")), "none") {
 		opts.Missing = f.missing
-		return mantel.Read(strings.NewReader(text), opts)
+		return mantel.Read(text, opts)
 	}
 	var metric mantel.Metric
 	if err := metric.UnmarshalText(value("distance")); err != nil {
@@ -142,7 +144,7 @@ func (f *files) parse(ctx context.Context, k int, name, text string) (*mantel.La
 	if opts.Layout != mantel.AutoLayout || opts.Triangle != mantel.BothTriangles || opts.Column != 0 {
 		return nil, fmt.Errorf("-layout, -triangle and -column do not apply to the table %s", name)
 	}
-	table, err := mantel.ReadTable(strings.NewReader(text), opts)
+	table, err := mantel.ReadTable(text, opts)
 	if bad, ok := errors.AsType[*mantel.ReadError](err); ok && bad.Option == "Missing" {
 		bad.Problem, bad.Option = bad.Problem+", and distances need every cell", ""
 	}

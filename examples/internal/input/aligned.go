@@ -68,7 +68,7 @@ func AlignedSeq(paths ...string) iter.Seq2[[]string, error] {
 		}
 		files := make([]*lineReader, len(paths))
 		for i, path := range paths {
-			r, done, err := open(path)
+			r, done, err := Open(path)
 			if err != nil {
 				yield(nil, err)
 				return

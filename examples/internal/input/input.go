@@ -30,9 +30,9 @@ func Name(path string) string {
 	return path
 }
 
-// open returns the content of a file in UTF-8, yet to be checked, and what
+// Open returns the content of a file in UTF-8, yet to be checked, and what
 // closes the file.
-func open(path string) (io.Reader, func(), error) {
+func Open(path string) (io.Reader, func(), error) {
 	file, done := os.Stdin, func() {}
 	if path != "-" {
 		var err error
@@ -71,7 +71,7 @@ func At(path string, line int, err error) error {
 
 // Text returns the content of a file, with its line ends as they are.
 func Text(path string) (string, error) {
-	r, done, err := open(path)
+	r, done, err := Open(path)
 	if err != nil {
 		return "", err
 	}
@@ -153,7 +153,7 @@ func cutLine(block string) (line, rest string) {
 // AllLines yields every line of a file, empty ones too, or ends with an error.
 func AllLines(path string) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		r, done, err := open(path)
+		r, done, err := Open(path)
 		if err != nil {
 			yield("", err)
 			return
