@@ -41,6 +41,8 @@ type placement struct {
 	place, before, section      int32
 	inSection                   int32 // how many sentences precede it in its section
 	opensSection, inLastSection bool
+	// headed is set if its text is divided by headings.
+	headed bool
 	// original is the first sentence with the same tokens: itself, unless it is
 	// a repeat.
 	original int32

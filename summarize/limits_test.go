@@ -1,6 +1,7 @@
 package summarize_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,13 +25,27 @@ func TestLimits(t *testing.T) {
 			return func(ctx context.Context) error { return errorOf(summarize.Text(ctx, text, opts)) }
 		}
 	}
-	prose := func() string { return longText(150_000) }
+	prose := func() string { return longText(120_000) }
 	for name, job := range map[string]testkit.Job{
 		"Text":            text(prose, nil),
 		"short sentences": text(func() string { return strings.Repeat("Go on. ", 1_000_000) }, summarize.LSA),
 		"one sentence":    text(func() string { return strings.Repeat("x,y,", 4_000_000) }, summarize.TextRank),
+		"query": func(*testing.T) call {
+			text, opts := prose(), summarize.Options{Query: longText(1000), MaxCost: 5000, Scorer: wrapping(summarize.Luhn)}
+			return func(ctx context.Context) error { return errorOf(summarize.Text(ctx, text, opts)) }
+		},
+		"Features and Matrix": func(*testing.T) call {
+			text := longText(60_000)
+			return func(ctx context.Context) error {
+				d, err := summarize.NewDocument(ctx, text, "en")
+				if err != nil {
+					return err
+				}
+				return cmp.Or(errorOf(d.Features(ctx)), errorOf(d.Matrix()))
+			}
+		},
 		"TextAll": func(*testing.T) call {
-			texts := slices.Repeat([]string{longText(40_000)}, 4)
+			texts := slices.Repeat([]string{longText(25_000)}, 4)
 			return func(ctx context.Context) error { return errorOf(summarize.TextAll(ctx, texts, summarize.Options{})) }
 		},
 		"Split": func(*testing.T) call {

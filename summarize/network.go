@@ -98,6 +98,7 @@ func (n *network) rate(w *workspace, d *Document, opts *Options) (Rating, error)
 	c.bestWeight = slices.Max(c.weights)
 	if !d.version1 {
 		c.bigramWorth = predictedBigramWorth
+		w.favorReadable(d, c.weights, c.power == powerForSentences)
 	}
 	inTitle, ctx := w.titleTerms(d), parallel.Limit(w.ctx, 1)
 	for from := 0; from < len(c.expected) && w.err() == nil; from += batchSize {

@@ -72,6 +72,17 @@ var demonstratives = lazyPhrases(map[string]string{
 	"zh": `这 這 该 該 此`, "ja": `こ-れ こ-の そ-の`,
 })
 
+// boilerplates holds the openings of small print, credits and calls to click.
+var boilerplates = lazyPhrases(map[string]string{
+	"en": `all-rights-reserved this-document-is-free this-program-is-free this-document-is-distributed
+		this-program-is-distributed permission-is-granted-to-copy licensed-under
+		special-thanks click-here subscribe-to sign-up-for follow-us read-more see-also for-more-information
+		this-site-uses-cookies we-use-cookies let-me-know-if please-let-me-know-if`,
+	"fr": `tous-droits-réservés cliquez-ici abonnez-vous lire-aussi à-lire-aussi voir-aussi`,
+	"de": `alle-rechte-vorbehalten klicken-sie-hier lesen-sie-auch siehe-auch weitere-informationen`,
+	"es": `todos-los-derechos-reservados haz-clic suscríbete lee-también véase-también`,
+})
+
 // courtesies holds the openings of greetings and thanks.
 var courtesies = lazyPhrases(map[string]string{
 	"en": `hello hi dear good-morning i-hope-you thanks-for thanks-again thank-you many-thanks we-thank

@@ -157,7 +157,7 @@ func (w *workspace) addText(d *Document, s string, source int) {
 			d.titles = append(d.titles, opening[i].Text)
 		}
 	}
-	var next placement
+	next := placement{headed: headings >= fewestHeadings}
 	start, afterHeading, opensParagraph := d.Len(), false, false
 	for i := range w.steps(len(spans)) {
 		span := spans[i]
@@ -166,7 +166,7 @@ func (w *workspace) addText(d *Document, s string, source int) {
 			afterHeading = afterHeading || isHeading(span)
 			continue
 		}
-		next.opensSection = next.place > 0 && (afterHeading || opensParagraph && headings < fewestHeadings)
+		next.opensSection = next.place > 0 && (afterHeading || opensParagraph && !next.headed)
 		if next.opensSection {
 			next.section, next.inSection = next.section+1, 0
 		}

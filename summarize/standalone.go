@@ -1,6 +1,7 @@
 package summarize
 
 import (
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -51,8 +52,37 @@ func (w *workspace) standalone(d *Document) []float64 {
 	return weights
 }
 
-// pointsBack reports whether sentence i needs the one before it. To a reader that
-// is also so after "This", which costs a summary of the whole text too much.
+// favorReadable corrects the weights for what the training texts cannot teach,
+// since they have no headings or small print and are scored at a number of words.
+func (w *workspace) favorReadable(d *Document, weights []float64, countsSentences bool) {
+	// A manual, a paper or an encyclopedia opens by saying what it is about, perhaps
+	// after some scraps such as its authors' names.
+	const leadSentences, leadPlaces, leadBonus = 3, 12, 1.5
+	leads := map[int]int{} // by source
+	// Where only sentences are counted, a long one is cheap, but it is no summary.
+	const longSentence, longerThanMean = 40, 2 // tokens, and times
+	long := max(longSentence, longerThanMean*float64(len(d.tokens))/float64(d.Len()))
+	scanner := d.phraseScanner()
+	boilerplate, demonstrative := boilerplates()[d.Language()], demonstratives()[d.Language()]
+	for i := range w.steps(d.Len()) {
+		l := &d.placements[i]
+		s, source := d.sentences[i].Text, d.sentences[i].Source
+		switch {
+		case isCopyrightNotice(s) || boilerplate.opens(scanner, s):
+			weights[i] *= noticeDiscount
+		case l.headed && l.place < leadPlaces && weights[i] > fragmentDiscount && leads[source] < leadSentences:
+			leads[source]++
+			weights[i] *= leadBonus
+		case l.headed && demonstrative.opens(scanner, s): // "This option" is the one in its heading.
+			weights[i] *= dependentDiscount
+		}
+		if tokens := float64(l.to - l.from); countsSentences && tokens > long {
+			weights[i] *= math.Sqrt(long / tokens)
+		}
+	}
+}
+
+// pointsBack reports whether sentence i needs the one before it.
 func (d *Document) pointsBack(i int) bool {
 	s, scanner := d.sentences[i].Text, d.phraseScanner()
 	opens := func(p map[string]phrases) bool { return p[d.Language()].opens(scanner, s) }
@@ -69,6 +99,12 @@ func isFragment(s string, tokens int32) bool {
 	const fewestTokens = 5
 	first, _ := utf8.DecodeRuneInString(s)
 	return unicode.IsLower(first) || !isStatement(s) || tokens < fewestTokens
+}
+
+// isCopyrightNotice tells "Copyright 2027" and "Copyright (C)" from "Copyright law".
+func isCopyrightNotice(s string) bool {
+	rest, ok := strings.CutPrefix(s, "Copyright ")
+	return strings.HasPrefix(rest, "©") || ok && (isNumber(rest) || strings.HasPrefix(rest, "("))
 }
 
 func isQuotation(s string) bool {

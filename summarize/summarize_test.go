@@ -155,6 +155,23 @@ func TestCoverage(t *testing.T) {
 			t.Errorf("scores went from %v to %v", plain, titled)
 		}
 	})
+	t.Run("favours the opening of a text with headings", func(t *testing.T) {
+		plain := "Boats leave the quay at dawn.\n\n" + article
+		headed := strings.ReplaceAll(plain, "\n\n", "\n\n## Part\n\n")
+		if got, want := scores(headed), scores(plain); got[0] < 1.2*want[0] || got[5] != want[5] {
+			t.Errorf("scores went from %v to %v", want, got)
+		}
+	})
+	t.Run("passes over a copyright notice", func(t *testing.T) {
+		for opening, want := range map[string]int{"Copyright law binds": 0, "Copyright 2027 by": 1, "Copyright (C) by": 1} {
+			d, err := summarize.FromSentences(t.Context(), []string{opening + " the island ferry company.", "The island has a small harbour."}, "en")
+			testkit.OK(t, err)
+			s, err := d.Summarize(t.Context(), summarize.Options{Sentences: 1})
+			if err != nil || s.Sentences[0].Index != want {
+				t.Errorf("%q gives %q, %v", opening, s, err)
+			}
+		}
+	})
 	t.Run("does not rate a notice by its repeats", func(t *testing.T) {
 		text := strings.ReplaceAll(article, ". ", ". Subscribe to our daily newsletter for more stories. ")
 		if s := summary(t, text, summarize.Options{Sentences: 2}); strings.Contains(s.String(), "Subscribe") {
@@ -164,11 +181,12 @@ func TestCoverage(t *testing.T) {
 	t.Run("prefers what stands alone", func(t *testing.T) {
 		const ending = " the landing stage for the island ferry."
 		for fault, pair := range map[string][2]string{
-			"pronoun":   {"We are repairing" + ending, "They are repairing" + ending},
-			"phrase":    {"As a rule we repair" + ending, "As a result we repair" + ending},
-			"greeting":  {"Praise you for repairing" + ending, "Thank you for repairing" + ending},
-			"scrap":     {"Workers repair" + ending, "workers repair" + ending},
-			"quotation": {`"Workers" repair` + ending, `"Workers repair` + ending},
+			"pronoun":       {"We are repairing" + ending, "They are repairing" + ending},
+			"phrase":        {"As a rule we repair" + ending, "As a result we repair" + ending},
+			"greeting":      {"Praise you for repairing" + ending, "Thank you for repairing" + ending},
+			"call to click": {"Come here for repairing" + ending, "Click here for repairing" + ending},
+			"scrap":         {"Workers repair" + ending, "workers repair" + ending},
+			"quotation":     {`"Workers" repair` + ending, `"Workers repair` + ending},
 		} {
 			sound, faulty := scores(article+"\n\n"+pair[0]), scores(article+"\n\n"+pair[1])
 			if last := len(sound) - 1; faulty[last] > 0.95*sound[last] {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"math"
+	"reflect"
 	"sync"
 
 	"github.com/lexspace/lexspace/internal/intern"
@@ -99,10 +100,12 @@ type slab[T any] struct {
 // take returns n zeros.
 func (s *slab[T]) take(n int) []T {
 	if s.used+n > len(s.buffer) {
-		if n > maxReused {
+		const maxBytes = 2 << 20
+		most := maxBytes / int(reflect.TypeFor[T]().Size())
+		if n > most/2 {
 			return make([]T, n)
 		}
-		s.buffer, s.used = make([]T, min(2*(len(s.buffer)+n), 2*maxReused)), 0
+		s.buffer, s.used = memory.Zeros[T](min(2*(len(s.buffer)+n), most)), 0
 	}
 	s.used += n
 	taken := s.buffer[s.used-n : s.used : s.used]
