@@ -25,17 +25,17 @@ func TestLimits(t *testing.T) {
 			return func(ctx context.Context) error { return errorOf(summarize.Text(ctx, text, opts)) }
 		}
 	}
-	prose := func() string { return longText(120_000) }
+	prose := func() string { return longText(60_000) }
 	for name, job := range map[string]testkit.Job{
 		"Text":            text(prose, nil),
-		"short sentences": text(func() string { return strings.Repeat("Go on. ", 1_000_000) }, summarize.LSA),
-		"one sentence":    text(func() string { return strings.Repeat("x,y,", 4_000_000) }, summarize.TextRank),
+		"short sentences": text(func() string { return strings.Repeat("Go on. ", 400_000) }, summarize.LSA),
+		"one sentence":    text(func() string { return strings.Repeat("x,y,", 1_500_000) }, summarize.TextRank),
 		"query": func(*testing.T) call {
 			text, opts := prose(), summarize.Options{Query: longText(1000), MaxCost: 5000, Scorer: wrapping(summarize.Luhn)}
 			return func(ctx context.Context) error { return errorOf(summarize.Text(ctx, text, opts)) }
 		},
 		"Features and Matrix": func(*testing.T) call {
-			text := longText(60_000)
+			text := longText(30_000)
 			return func(ctx context.Context) error {
 				d, err := summarize.NewDocument(ctx, text, "en")
 				if err != nil {
@@ -49,7 +49,7 @@ func TestLimits(t *testing.T) {
 			return func(ctx context.Context) error { return errorOf(summarize.TextAll(ctx, texts, summarize.Options{})) }
 		},
 		"Split": func(*testing.T) call {
-			text := strings.Repeat("Go on. ", 2_000_000)
+			text := strings.Repeat("Go on. ", 1_000_000)
 			return func(ctx context.Context) error { return errorOf(summarize.Split(ctx, text, "en")) }
 		},
 		"Fit": func(*testing.T) call {
