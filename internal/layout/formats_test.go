@@ -64,6 +64,9 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 		{"Yes, on Friday.\n\nBest regards,\nAnn Lee\nThis mail is private.\n\n-----Original Message-----\nFrom: Bob\n\nWhen?",
 			"Yes, on Friday.|byline: Best regards, Ann Lee This mail is private.|" +
 				"quotation: -----Original Message----- From: Bob When?"},
+		{"Subject: Trip\nFrom: l@example.org\n\nTeam,\n\nBook trains.\n\nCheers, Lena\n\nThis e-mail is confidential.",
+			"heading: Trip|byline: Team,|Book trains.|byline: Cheers, Lena This e-mail is confidential."},
+		{"Subject: Trip\nTo: Kim\n\nIt is paid.\n\nThanks.\n\nWe go on Friday.\n\nSam", "heading: Trip|It is paid.|Thanks.|We go on Friday.|byline: Sam"},
 		{"From: Ann <a@example.com>\nSubject: Ship\n\nShall we ship?\n\nFrom: Bob <b@example.com>\nSubject: Re: Ship\n\n> Shall we ship?\nNo.",
 			"heading: Ship|<Ann> Shall we ship?|heading: Re: Ship|quotation: <Bob> Shall we ship?|<Bob> No."},
 		{"From: a@example.com\nSubject: =?iso-8859-1?Q?Caf=E9?=\nContent-Type: multipart/alternative;\n boundary=\"b\"\n\nPreamble.\n--b\n" +
@@ -74,6 +77,7 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 			"PHA+SXQgcmFpbmVkLjwvcD48cD5X\nZSBsZWZ0LjwvcD4=\n", "heading: News|It rained.|We left."},
 	},
 	layout.Transcript: {
+		{"\u200e[3/5/24, 10:02:11] Ann: <Media omitted>\n[3/5/24, 10:03:00] bob: nice", "<bob> nice"},
 		{"Ann: we should ship on Friday,\nBob: No.", "<Ann> we should ship on Friday,|<Bob> No."},
 		{"[doctor] hello\n[patient] hi", "<doctor> hello|<patient> hi"},
 		{"Weekly call\n\nThese are notes.\n\n**Dr. Li (Chair):** We start. The point is\nthis: we are late.\n**Bob:** Yes.\n" +
@@ -237,6 +241,20 @@ func BenchmarkFormatRepetitions(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkRead shows what recognising the format adds to an article's time.
+func BenchmarkRead(b *testing.B) {
+	texts := corpus(b, "cnn")
+	for name, format := range map[string]layout.Format{"recognised": layout.Auto, "named": layout.Plain} {
+		b.Run(name, func(b *testing.B) {
+			var d layout.Document
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i++ {
+				testkit.OK(b, d.Read(b.Context(), texts[i%len(texts)], layout.Options{Format: format, Language: byCode("en")}))
+			}
+		})
 	}
 }
 

@@ -3,27 +3,27 @@ package layout
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/lexspace/lexspace/internal/char"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 var (
 	pageStart     = pattern(`(?i)^<(?:!doctype html|html|head|body)\b`)
-	fragmentStart = pattern(`(?i)^<(?:p|div|h[1-6]|article|section|main|header|nav|ul|ol|table|blockquote|meta|title|script|style)[\s>]`)
+	fragmentStart = pattern(`(?i)^<(?:p|div|h[1-6]|article|section|main|header|nav|ul|ol|table|blockquote|` +
+		`meta|title|script|style)[\s>]`)
 	// blockEnd matches a tag in use, and not one that the text talks about.
-	blockEnd       = pattern(`(?i)[^\s"'(` + "`" + `](?:</(?:p|div|li|h[1-6])>|<br ?/?>)|(?m)^\s*</(?:p|div|li)>`)
-	markdownBlocks = pattern("(?m)^(?:#{1,6} |```|={3,}\\s*$)|\\]\\((?:http|#)")
+	blockEnd = pattern(`(?i)[^\s"'(` + "`" + `](?:</(?:p|div|li|h[1-6])>|<br ?/?>)|(?m)^\s*</(?:p|div|li)>`)
 )
 
 // isHTML reports whether the text is a page, or a part of one. Markdown may hold
 // tags too, and even start with them.
 func isHTML(text string) bool {
-	const maxBytes = 16 << 10
-	s := text[char.SkipSpace(text, 0):]
-	s = s[:min(len(s), maxBytes)]
+	s := sampleOf(text[char.SkipSpace(text, 0):])
 	if strings.IndexByte(s, '<') < 0 {
 		return false
 	}
@@ -41,8 +41,8 @@ func isHTML(text string) bool {
 	if !strings.Contains(s, "</") && !strings.Contains(s, "<br") && !strings.HasPrefix(s, "<") {
 		return false
 	}
-	inTags := fragmentStart().MatchString(s) || s[0] == '<' && strings.Contains(s, "</") && strings.HasSuffix(char.TrimSpaceRight(text), ">")
-	return (inTags || len(blockEnd().FindAllStringIndex(s, 2)) == 2) && !markdownBlocks().MatchString(s)
+	enclosed := s[0] == '<' && strings.Contains(s, "</") && strings.HasSuffix(char.TrimSpaceRight(text), ">")
+	return (enclosed || fragmentStart().MatchString(s) || len(blockEnd().FindAllStringIndex(s, 2)) == 2) && !isMarkdown(s)
 }
 
 // element is what holds for the text inside an open tag.
@@ -122,8 +122,9 @@ func (p *page) push(tokens *html.Tokenizer, closed bool) atom.Atom {
 	}
 	outer := p.top()
 	e := outer
-	e.tag, e.inLink = tag, false
-	e.hidden = e.hidden || slices.Contains(hiddenTags, tag) || tag == atom.Header && !e.inMain && p.opened[atom.Article] == 0
+	e.tag = tag
+	isBanner := tag == atom.Header && !e.inMain && p.opened[atom.Article] == 0
+	e.hidden = e.hidden || isBanner || slices.Contains(hiddenTags, tag)
 	isMain := tag == atom.Main
 	for hasAttributes {
 		var key, value []byte
@@ -132,7 +133,6 @@ func (p *page) push(tokens *html.Tokenizer, closed bool) atom.Atom {
 		e.inLink = e.inLink || tag == atom.A && string(key) == "href"
 		isMain = isMain || string(key) == "role" && string(value) == "main"
 	}
-	e.inLink = e.inLink || outer.inLink
 	if isMain { // Its wrapper may be named for the menu beside it.
 		e.hidden, e.inMain, p.hasMain = false, true, true
 	}
@@ -208,7 +208,7 @@ func (d *draft) unescape(start, end int) {
 		if !found {
 			return
 		}
-		stop := char.Skip(d.text[:end], start+1, func(r rune) bool { return r == '#' || char.IsDigit(r) || r < 'z'+1 && char.IsASCIILetter(byte(r)) })
+		stop := char.Skip(d.text[:end], start+1, inEntity)
 		if strings.HasPrefix(d.text[stop:end], ";") {
 			stop++
 		}
@@ -217,5 +217,7 @@ func (d *draft) unescape(start, end int) {
 		start = stop
 	}
 }
+
+func inEntity(r rune) bool { return r == '#' || r < utf8.RuneSelf && token.StartsWord(r) }
 
 var invisibles = strings.NewReplacer("\u00a0", " ", "\u00ad", "")

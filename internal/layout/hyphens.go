@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/lexspace/lexspace/internal/char"
 )
@@ -11,17 +12,18 @@ import (
 // A hyphen at the end of a line may break a word or belong to it. The text's
 // other words decide: "har-bour" is mended, and "low-cost" keeps its hyphen.
 
-const softHyphen = "\u00ad"
+const softHyphen = '\u00ad'
 
 func inWord(r rune) bool { return unicode.IsLetter(r) || char.IsAttached(r) || r == '-' }
 
 // brokenWord returns the two parts of a word that a hyphen at the end of line a
 // leaves to be finished on line b, or nothing.
 func brokenWord(a, b line) (left, right string) {
-	head := strings.TrimRight(a.text, "-‐"+softHyphen)
-	if len(head) == len(a.text) || strings.HasSuffix(a.text, "--") || !char.StartsLower(b.text) {
+	hyphen, size := utf8.DecodeLastRuneInString(a.text)
+	if hyphen != '-' && hyphen != '‐' && hyphen != softHyphen || !char.StartsLower(b.text) {
 		return "", ""
 	}
+	head := a.text[:len(a.text)-size]
 	left = head[len(strings.TrimRightFunc(head, inWord)):]
 	if !unicode.IsLetter(char.LastRune(left)) {
 		return "", ""
@@ -32,6 +34,8 @@ func brokenWord(a, b line) (left, right string) {
 var (
 	// compoundStarts are followed by a hyphen more often than they start a word.
 	compoundStarts = strings.Fields("well self non half ill so high low long short full cross third two three")
+	// compoundEnds follow a hyphen more often than they end a word.
+	compoundEnds = strings.Fields("based like free specific wide term level scale known friendly driven oriented related")
 	// conjunctions follow a hyphen that stands for a word: "pre- and post-war".
 	conjunctions = strings.Fields("and or und oder en och og")
 )
@@ -39,8 +43,25 @@ var (
 // isCompound reports whether the parts of a broken word show by themselves that
 // the hyphen is part of it.
 func isCompound(left, right string) bool {
-	return strings.Contains(left+right, "-") || char.Fits(left, 1) || char.IsAllCapitals(left) ||
+	isAdverb := len(left) > len("apply") && strings.HasSuffix(left, "ly") && strings.HasSuffix(right, "ed")
+	return isAdverb || slices.Contains(compoundEnds, right) ||
+		strings.Contains(left+right, "-") || char.Fits(left, 1) || char.IsAllCapitals(left) ||
 		slices.Contains(compoundStarts, strings.ToLower(left)) || slices.Contains(conjunctions, right)
+}
+
+// isHyphenated reports whether words are broken at the ends of lines. In all but
+// a very short text, one could be a compound.
+func (t lines) isHyphenated() bool {
+	const linesPerHyphen, fewLines = 25, 6
+	var last line
+	count, hyphens := 0, 0
+	for l := range t.written() {
+		if left, right := brokenWord(last, l); left != "" && !isCompound(left, right) {
+			hyphens++
+		}
+		count, last = count+1, l
+	}
+	return hyphens*linesPerHyphen >= count && (hyphens > 1 || hyphens == 1 && count <= fewLines)
 }
 
 // spellings counts how often the text has, unbroken and in lower case, each
@@ -88,8 +109,9 @@ func (d *draft) joinLines(a, b line, turned bool, spellings map[string]int) line
 	left, right := brokenWord(a, b)
 	if left != "" && !slices.Contains(conjunctions, right) {
 		end := a.end()
-		if strings.HasSuffix(a.text, softHyphen) || !keepsHyphen(left, right, spellings) {
-			end = a.start + len(strings.TrimRight(a.text, "-‐"+softHyphen))
+		hyphen, size := utf8.DecodeLastRuneInString(a.text)
+		if hyphen == softHyphen || !keepsHyphen(left, right, spellings) {
+			end -= size
 		}
 		d.copy(a.start, end)
 		moved, rest, _ := strings.Cut(b.text, " ")
@@ -103,7 +125,7 @@ func (d *draft) joinLines(a, b line, turned bool, spellings map[string]int) line
 	}
 	d.copy(a.start, a.end())
 	d.space("\n")
-	goesOn := interrupts(a, b) || turned && !char.EndsInStop(a.text) && !char.Fits(a.text, minWidth)
+	goesOn := isMidSentence(a, b) || turned && !char.EndsInStop(a.text) && !char.Fits(a.text, minWidth)
 	if a.next < b.from && !goesOn {
 		d.space("\n")
 	}

@@ -207,5 +207,8 @@ func (d *Document) readDraft(draft *draft, source string, own sentence.Abbreviat
 		return p.err
 	}
 	markReferences(d.Sentences, clean)
+	if d.Format == PDF {
+		markDebris(d.Sentences)
+	}
 	return p.ctx.Err()
 }

@@ -73,3 +73,10 @@ margin:
 	l.text = char.TrimSpaceRight(s[l.start:])
 	return l
 }
+
+// sampleOf returns the start of a text, by which its format is recognised. It is
+// several pages long.
+func sampleOf(text string) string {
+	const maxBytes = 24 << 10
+	return text[:min(len(text), maxBytes)]
+}

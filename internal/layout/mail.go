@@ -59,8 +59,8 @@ func isMail(text string) bool {
 		if count == 0 && t.headerAt(l).valid || isOriginalRule(l.text) {
 			return true
 		}
-		if t.isAttribution(l) && (strings.Contains(l.text, "@") || strings.Count(l.text, ":") > 1) {
-			return true
+		if t.isAttribution(l) && addressOrTime().MatchString(l.text) {
+			return !isMarkdown(text)
 		}
 		count++
 		if count == maxLines {
@@ -82,10 +82,18 @@ func (t lines) isAttribution(l line) bool {
 	return next.quoted && (strings.ContainsAny(l.text, "@0123456789") || strings.HasSuffix(l.text, "wrote:"))
 }
 
-var originalRule = pattern(`(?i)^-{3,} ?(?:original message|ursprüngliche nachricht|message d'origine|mensaje original) ?-{3,}$`)
+var (
+	addressOrTime = pattern(`\w@\w|\d:\d\d\b`)
+	originalRule  = pattern(`(?i)^-{3,} ?(?:original message|ursprüngliche nachricht|message d'origine|` +
+		`mensaje original) ?-{3,}$`)
+)
 
 func isOriginalRule(s string) bool {
 	return strings.HasPrefix(s, "---") && originalRule().MatchString(s)
+}
+
+func isForwardRule(s string) bool {
+	return char.HasAnyPrefix(strings.TrimLeft(s, "- "), "Begin forwarded", "Forwarded message")
 }
 
 // readMail reads one message, or a thread of them whose senders are the speakers.
@@ -148,7 +156,8 @@ func (d *draft) header(l line, end int) (sender string) {
 			d.replace(value, start, stop)
 		case slices.Contains(fromFields, name):
 			sender, _, _ = strings.Cut(value, " <")
-			if address, err := (&mail.AddressParser{WordDecoder: wordDecoder}).Parse(value); err == nil && address.Name != "" {
+			address, err := (&mail.AddressParser{WordDecoder: wordDecoder}).Parse(value)
+			if err == nil && address.Name != "" {
 				sender = strings.ToValidUTF8(address.Name, "\ufffd")
 			}
 		}
@@ -174,7 +183,7 @@ func (d *draft) message(l line, sender string) line {
 			kind = Quotation
 		case l.blank():
 			kind = current
-		case signed, !said && isGreeting(l.text), char.HasAnyPrefix(l.text, "Begin forwarded", "---------- Forwarded"):
+		case signed, !said && isGreeting(l.text), isForwardRule(l.text):
 			kind = Byline
 		default:
 			said = true
@@ -194,35 +203,4 @@ func (d *draft) message(l line, sender string) line {
 
 func (t lines) wrapsAttribution(l line) bool {
 	return !char.EndsInStop(l.text) && t.isAttribution(t.lineAt(l.next))
-}
-
-func isPostscript(s string) bool { return char.HasAnyPrefix(s, "PS", "P.S", "p.s") }
-
-// isGreeting reports whether s is as "Dear Ann," or "Hi all".
-func isGreeting(s string) bool {
-	const maxWords = 5
-	greets := char.HasAnyPrefix(s+" ", "Hi ", "Hello ", "Hey ", "Dear ", "Hallo ", "Hola ", "Bonjour ") && !strings.Contains(s, ", ")
-	return strings.Count(s, " ") < maxWords && char.Fits(s, maxTitle/2) && (strings.HasSuffix(s, ",") || greets)
-}
-
-var farewell = pattern(`(?i)^(?:\pL+ ){0,3}(?:regards|thanks|thank you|best|wishes|cheers|sincerely|yours|gr[uü](?:ß|ss)en?|` +
-	`cordialement|saludos|saluti|groet(?:en)?|hilsen|hälsningar)[.!]?$`)
-
-// startsSignature reports whether l is "-- ", a program's "Sent from my phone",
-// or a farewell above a name.
-func (t lines) startsSignature(l line, afterText bool) bool {
-	const maxFarewell = 32
-	if l.text == "--" || afterText && char.HasAnyPrefix(l.text, "Sent from my ", "Get Outlook for ") {
-		return true
-	}
-	if !afterText || l.blank() || !char.Fits(l.text, maxFarewell) {
-		return false
-	}
-	name := t.lineAt(l.next)
-	if name.blank() {
-		name = t.lineAt(name.next)
-	}
-	named := isNames(name.text) && char.Fits(name.text, maxFarewell) && !char.EndsInStop(name.text) && !name.quoted
-	leaves := strings.HasSuffix(l.text, ",") && !char.StartsLower(l.text) || farewell().MatchString(l.text)
-	return leaves && named && !strings.HasSuffix(name.text, ",")
 }

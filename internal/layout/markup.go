@@ -159,3 +159,8 @@ func hasCodeSigns(s string) bool {
 	return isCode(s) || strings.HasPrefix(s, "//") || strings.HasPrefix(s, "# ") || strings.HasSuffix(s, ");") ||
 		strings.Contains(s, " := ") || isSetting(s) && strings.Contains(s, " = ")
 }
+
+var markdownBlock = pattern("(?m)^(?:#{1,6} |```|={3,}\\s*$)|\\]\\((?:http|#)")
+
+// isMarkdown reports whether the start of a text has a heading, a fence or a link.
+func isMarkdown(text string) bool { return markdownBlock().MatchString(sampleOf(text)) }

@@ -22,44 +22,44 @@ func isPageNumber(s string) bool {
 // isPDF reports whether the start of the text has pages, or words broken at the
 // ends of its lines.
 func isPDF(text string) bool {
-	const maxBytes, linesPerHyphen = 24 << 10, 40
-	t := linesOf(text[:min(len(text), maxBytes)])
-	var count, hyphens, numbers int
+	t := linesOf(sampleOf(text))
+	return (t.hasPages() || t.isHyphenated()) && !isMarkdown(text)
+}
+
+// hasPages looks for a page number at a form feed or in mid-sentence. A bare
+// number elsewhere may be a chapter's, and a bare form feed may part sections.
+func (t lines) hasPages() bool {
 	var before, last line // the two lines above
+	numbered := false
 	for l := range t.written() {
-		count++
 		if isPageNumber(last.text) {
-			numbers++
 			apart := before.next < last.from || last.next < l.from // from the lines around it
-			if t.startsPage(last, l) || t.startsPage(before, last) || apart && interrupts(before, l) {
+			if t.startsPage(before, last) || apart && isMidSentence(before, l) || numbered && !isDigits(last.text) {
 				return true
 			}
-			if !isDigits(last.text) && numbers > 1 { // Chapters have bare numbers too.
-				return true
-			}
+			numbered = true
 		}
-		if t.startsPage(last, l) && (numbers > 0 || isQuantity(last.text) || isQuantity(l.text) || interrupts(last, l)) {
+		if t.startsPage(last, l) && (numbered || endsInNumber(last.text) || endsInNumber(l.text) || isMidSentence(last, l)) {
 			return true
-		}
-		if left, right := brokenWord(last, l); left != "" && !isCompound(left, right) {
-			hyphens++
 		}
 		before, last = last, l
 	}
-	return hyphens*linesPerHyphen >= count && hyphens > 0
+	return false
 }
 
-func isQuantity(s string) bool { return char.IsDigit(char.LastRune(strings.TrimRight(s, "]"))) }
+// endsInNumber reports whether s ends as "Annual report 12" and "[Page 3]" do.
+func endsInNumber(s string) bool { return char.IsDigit(char.LastRune(strings.TrimRight(s, "]"))) }
 
 // startsPage reports whether a form feed lies between two lines.
 func (t lines) startsPage(a, b line) bool {
 	return strings.IndexByte(t.text[a.end():b.start], '\f') >= 0
 }
 
-// interrupts reports whether a sentence plainly goes on from line a to line b.
-func interrupts(a, b line) bool {
+// isMidSentence reports whether a sentence plainly goes on from line a to line b.
+func isMidSentence(a, b line) bool {
 	last := char.LastRune(a.text)
-	return (unicode.IsLower(last) || last == ',' || last == '-') && strings.Contains(a.text, " ") && char.StartsLower(b.text)
+	unfinished := unicode.IsLower(last) || last == ',' || last == '-'
+	return unfinished && strings.Contains(a.text, " ") && char.StartsLower(b.text)
 }
 
 // headKey returns what a running head has in common from page to page.
@@ -98,9 +98,10 @@ func (d *draft) runningHeads() map[string]bool {
 			above[0] = l
 			continue
 		}
+		intrudes := above[1].next < above[0].from && above[0].next < l.from && isMidSentence(above[1], l)
 		if fromTop < edge {
 			count(l)
-		} else if fromTop > edge && above[1].next < above[0].from && interrupts(above[1], l) && !interrupts(above[0], l) {
+		} else if fromTop > edge && intrudes {
 			count(above[0])
 		}
 		fromTop++
@@ -128,7 +129,7 @@ func readPDF(d *draft) {
 		top := d.startsPage(previous, l)
 		previous, turned = l, turned || top
 		isHead := len(heads) > 0 && last.text != "" && !char.StartsLower(l.text) && heads[headKey(l.text)] ||
-			top && isQuantity(l.text) && char.Fits(l.text, maxTitle)
+			top && endsInNumber(l.text) && char.Fits(l.text, maxTitle)
 		if isHead || isPageNumber(l.text) || isContentsLine(l.text) {
 			turned = true
 			continue
@@ -143,5 +144,29 @@ func readPDF(d *draft) {
 
 // isContentsLine reports whether s leads to a page number with a row of dots.
 func isContentsLine(s string) bool {
-	return strings.Contains(s, ". . . . .") || strings.Contains(s, ".......")
+	s = strings.TrimRight(s, " 0123456789")
+	return strings.HasSuffix(s, " . . . .") || strings.HasSuffix(s, "......")
+}
+
+// markDebris marks the prose that has no stop, where nearly all of it has. In text
+// from a PDF that is what remains of listings, formulas, tables and figures.
+func markDebris(all []Sentence) {
+	const minSentences = 20
+	isDebris := func(s Sentence) bool {
+		return s.Kind == Prose && !char.EndsInStop(s.Text) && !strings.HasSuffix(s.Text, ":")
+	}
+	debris := 0
+	for _, s := range all {
+		if isDebris(s) {
+			debris++
+		}
+	}
+	if len(all) < minSentences || 2*debris > len(all) {
+		return
+	}
+	for i := range all {
+		if isDebris(all[i]) {
+			all[i].Kind = Markup
+		}
+	}
 }

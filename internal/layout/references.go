@@ -53,11 +53,12 @@ func markSection(all []Sentence) int {
 	section, sources := all[1:], 0
 	for i, s := range section {
 		// The lines of an entry can look like headings, but seldom follow a blank one.
-		if s.Kind == Heading && (s.OpensParagraph || !isBibliography) && !strings.Contains(s.Text, ",") && !source().MatchString(s.Text) {
+		cites := source().MatchString(s.Text)
+		if s.Kind == Heading && (s.OpensParagraph || !isBibliography) && !cites && !strings.Contains(s.Text, ",") {
 			section = section[:i]
 			break
 		}
-		if source().MatchString(s.Text) {
+		if cites {
 			sources++
 		}
 	}
@@ -85,7 +86,7 @@ func asksToCite(s string) bool {
 // isMostlyLinks reports whether s has only a few words beside its addresses and
 // the names of its links: "See https://example.com for more."
 func isMostlyLinks(s string) bool {
-	const minWords = 6
+	const minWords, longWord = 6, 8
 	if !strings.Contains(s, "://") && !strings.Contains(s, "](") {
 		return false
 	}
@@ -95,11 +96,8 @@ func isMostlyLinks(s string) bool {
 		if strings.Contains(word, "://") {
 			hasAddress = true
 		} else if char.FindWord(word, 0) < len(word) {
-			words += max(1, char.Columns(word, maxWidth)/maxLetters) // Not every script has spaces.
+			words += max(1, char.Columns(word, maxWidth)/longWord) // Not every script has spaces.
 		}
 	}
 	return words < minWords && hasAddress || words < minWords/2
 }
-
-// maxLetters is the length of a long word.
-const maxLetters = 8

@@ -78,7 +78,7 @@ func (j *junction) shapeOf(word string, short bool) lang.Role {
 	case short && strings.Contains(word, "."): // U.S.
 		return lang.Ambiguous
 	case !short || !char.Fits(word, 1):
-		if !j.words.english && lacksVowels(word) {
+		if !j.words.english && lacksVowels(word) && !isQuantity(j.wordBehind(word)) { // but not "5 km."
 			return lang.Ambiguous
 		}
 		return 0
@@ -123,7 +123,13 @@ func (j *junction) isLetter(letter string) bool {
 	previous := j.wordBehind(letter)
 	word, _ := j.words.Fold(previous)
 	return j.words.RolesOf(word)&(lang.Lettered|lang.Label) != 0 || isQuantity(previous) && !isYear(previous) ||
-		char.StartsLower(previous) && j.isSmallElsewhere(j.after())
+		char.StartsLower(previous) && (j.isSmallElsewhere(j.after()) || j.isWordElsewhere(letter))
+}
+
+// Since R is free, we work with R. ¦Python is free too.
+func (j *junction) isWordElsewhere(letter string) bool {
+	folded, _ := j.words.Fold(letter)
+	return j.words.hasStopList() && !j.words.IsFunctionWord(folded) && strings.Contains(j.near(), " "+letter+" ")
 }
 
 // We shut at 5 p.m. ¦Customers know. Это было в 2010 г. ¦Цветы росли.
@@ -145,13 +151,18 @@ func (j *junction) opensWithDate(unit string) bool {
 // isSmallElsewhere reports whether the word that s starts with is written with
 // a small letter in this paragraph, and so is no name.
 func (j *junction) isSmallElsewhere(s string) bool {
-	const reach = 4 << 10 // bytes each way: most paragraphs, at a bounded cost
 	written := leadingWord(s)
 	if char.Fits(written, 1) || char.IsAllCapitals(written) {
 		return false
 	}
-	word, near := strings.ToLower(written), j.Text[max(j.Start, j.stop-reach):min(len(j.Text), j.stop+reach)]
-	return word != written && strings.Contains(near, " "+word+" ")
+	word := strings.ToLower(written)
+	return word != written && strings.Contains(j.near(), " "+word+" ")
+}
+
+// near returns the paragraph, or of a very long one the part around the stop.
+func (j *junction) near() string {
+	const reach = 4 << 10
+	return j.Text[max(j.Start, j.stop-reach):min(len(j.Text), j.stop+reach)]
 }
 
 func isQuantity(word string) bool { return word != "" && char.IsDigit(rune(word[len(word)-1])) }

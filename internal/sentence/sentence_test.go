@@ -74,6 +74,7 @@ var cases = map[string][]string{
 		"We tried it.¦ gzip was faster.",
 		"Lemons are rich in vitamin C.¦ Sailors ate them.",
 		"It boils at 300 K.¦ Samples melt.¦ In 1990 J. Park cut R&D.¦ Profits fell.",
+		"Since R is free, we work with R.¦ Python is free too.",
 		"Many sailors live on deck C.¦ Sailors like it.",
 		"We shut at 5 p.m.¦ Customers know.¦ At 6 p.m. Li left.¦ We shut at 5 p.m. Monday, or at 4 p.m. ET.",
 		"We fix α; Li does not.",
@@ -126,6 +127,7 @@ var cases = map[string][]string{
 	},
 	"de": {
 		"Am 3. Oktober kam Dr. Müller z. B. mit ca. 20 Gästen.¦ Er wurde 2.¦ Das war im Jahr 1990.¦ Gäste kamen.",
+		"Es sind 10 km.¦ Höchster Punkt ist der Gipfel.",
 		"3. Oktober ist ein Feiertag.",
 		"Im 19. Jh. regierte Ludwig II. Bayern, d. h. das Königreich.¦ Der 1. FC Köln kam am 13.2. Spieler kamen auch.",
 		"Es kostet 5 Mio. Euro, Steuern usw.¦ Das ist viel.",

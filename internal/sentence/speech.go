@@ -17,8 +17,9 @@ const (
 	MaxUtterance = 220
 )
 
-// unspacedConnectives are "then", "so", "but" and the like in Chinese and Japanese.
-var unspacedConnectives = strings.Fields("然后 然後 所以 但是 那么 那麼 另外 首先 其实 其實 そして しかし それで ですから")
+// unspacedOpeners are "then", "so", "but", "we" and the like in Chinese and Japanese.
+var unspacedOpeners = strings.Fields("然后 然後 所以 但是 那么 那麼 另外 首先 其实 其實 因为 因為 如果 我们 我們 " +
+	"そして しかし それで ですから")
 
 // Utterance returns the length of the first piece of s, which is speech with no
 // punctuation. The piece has the length of a sentence, and ends where a new one
@@ -55,22 +56,25 @@ func (x *Lexicon) Utterance(s string) int {
 //	the costs rose ¦so we cut them ¦and then we waited for‸ it
 func (x *Lexicon) signsOfStart(last, next string) (signs int) {
 	if token.IsUnspaced(char.FirstRune(next)) {
-		if char.HasAnyPrefix(next, unspacedConnectives...) {
+		if char.HasAnyPrefix(next, unspacedOpeners...) {
 			signs += 2
 		}
-		if char.IsSpace(char.LastRune(last)) {
+		if r := char.LastRune(last); char.IsSpace(r) || strings.ContainsRune("呢吧啊嘛吗嗎", r) { // a pause or a final particle
 			signs++
 		}
 		return signs
 	}
-	_, rest := x.Fold(next)
+	first, rest := x.Fold(next)
+	continues := x.IsFunctionWord(first)
 	switch {
 	case x.Is(next, lang.Connective) && x.Is(rest, lang.Subject|lang.Connective):
 		signs = 3
 	case x.Is(next, lang.Subject):
 		signs = 2
-	case x.Is(next, lang.Opener|lang.Connective):
+	case x.Is(next, lang.Opener):
 		signs = 1
+	case continues:
+		signs = -1
 	}
 	if unicode.IsPunct(char.LastRune(char.TrimSpaceRight(last))) {
 		return signs + 2
