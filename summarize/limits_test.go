@@ -44,6 +44,10 @@ func TestLimits(t *testing.T) {
 				return cmp.Or(errorOf(d.Features(ctx)), errorOf(d.Matrix()))
 			}
 		},
+		"HTML": text(func() string { return strings.Repeat("<p>Go <b>on</b> &amp; on.</p>\n", 100_000) }, summarize.Lead),
+		"subtitles": text(func() string {
+			return strings.Repeat("1\n00:00:12,000 --> 00:00:14,000\nThe storm closed\nthe port.\n\n", 100_000)
+		}, summarize.Lead),
 		"TextAll": func(*testing.T) call {
 			texts := slices.Repeat([]string{longText(25_000)}, 4)
 			return func(ctx context.Context) error { return errorOf(summarize.TextAll(ctx, texts, summarize.Options{})) }

@@ -57,7 +57,7 @@ func (p *parser) block(l line) line {
 		p.emit(l.start, l.end(), Markup)
 		return next
 	case isCode(l.text):
-		return p.while(l, Code, func(m line) bool { return !m.blank() })
+		return p.bareCode(l)
 	case isUnderline(next.text) && p.itemMarks(l.text) == 0 && !strings.HasSuffix(l.text, ".") &&
 		char.Fits(l.text, maxTitle):
 		p.heading(l.start, l.end())
@@ -98,6 +98,17 @@ func (p *parser) fenced(l line) line {
 	fence := fenceOf(l.text)
 	return p.through(l, Code, func(m line) bool {
 		return m.start > l.start && strings.HasPrefix(m.text, fence) && strings.Trim(m.text, fence[:1]) == ""
+	})
+}
+
+// bareCode reads code that nothing marks, up to a blank line or to prose after
+// a closing brace.
+func (p *parser) bareCode(l line) line {
+	closed := false
+	return p.while(l, Code, func(m line) bool {
+		isProse := closed && char.IsCapital(char.FirstRune(m.text)) && !strings.ContainsAny(m.text, "{;=")
+		closed = m.text == "}"
+		return !m.blank() && !isProse
 	})
 }
 
@@ -146,6 +157,9 @@ func (p *parser) paragraph(first, next line) line {
 			break
 		}
 		if kind == Item && next.indent <= first.indent && !char.StartsLower(next.text) && (stopped || !p.wrap.wrapped) {
+			break
+		}
+		if isCopyright(first.text) && !strings.HasSuffix(last.text, ",") && char.IsCapital(char.FirstRune(next.text)) {
 			break
 		}
 		hanging := kind == Item && next.indent > first.indent

@@ -153,6 +153,22 @@ func TestFormats(t *testing.T) {
 	}
 }
 
+func TestPaperKeepsOnlyItsProse(t *testing.T) {
+	paper := "Tides at Sea\nAnn Lee\n\nBob Park\n\nSea School\n\nAbstract\n" +
+		"This note describes the tables that were first printed in version\n0.8 of the almanac.\n\n" +
+		"Method . . . . . . 4\n\nx = y + z,\n\n" + strings.Repeat("The tide turned at noon.\n", 20)
+	var prose []string
+	for _, s := range read(t, paper, layout.PDF).Sentences {
+		if s.Kind == layout.Prose || s.Kind == layout.Item {
+			prose = append(prose, s.Text)
+		}
+	}
+	want := []string{"This note describes the tables that were first printed in version 0.8 of the almanac.", "The tide turned at noon."}
+	if got := slices.Compact(prose); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOffsetsEncloseTheWords(t *testing.T) {
 	for s, want := range map[string][]string{
 		"<p>The <b>port</b> shut. &Eacute;mile left&#46;</p>":                                            {"The <b>port</b> shut.", "&Eacute;mile left&#46;"},

@@ -42,7 +42,8 @@ func isHTML(text string) bool {
 		return false
 	}
 	enclosed := s[0] == '<' && strings.Contains(s, "</") && strings.HasSuffix(char.TrimSpaceRight(text), ">")
-	return (enclosed || fragmentStart().MatchString(s) || len(blockEnd().FindAllStringIndex(s, 2)) == 2) && !isMarkdown(s)
+	tagged := enclosed || fragmentStart().MatchString(s) || len(blockEnd().FindAllStringIndex(s, 2)) == 2
+	return tagged && !isMarkdown(s)
 }
 
 // element is what holds for the text inside an open tag.

@@ -35,7 +35,7 @@ var (
 	// compoundStarts are followed by a hyphen more often than they start a word.
 	compoundStarts = strings.Fields("well self non half ill so high low long short full cross third two three")
 	// compoundEnds follow a hyphen more often than they end a word.
-	compoundEnds = strings.Fields("based like free specific wide term level scale known friendly driven oriented related")
+	compoundEnds = strings.Fields("based like free specific wide term level scale known driven oriented related")
 	// conjunctions follow a hyphen that stands for a word: "pre- and post-war".
 	conjunctions = strings.Fields("and or und oder en och og")
 )
@@ -101,33 +101,4 @@ func keepsHyphen(left, right string, spellings map[string]int) bool {
 	}
 	areWords := spellings[lower] > 0 && spellings[right] > 0
 	return isCompound(left, right) || areWords && !char.Fits(left, maxSyllable) && !char.Fits(right, maxSyllable)
-}
-
-// joinLines copies line a, and what should part it from line b. The end of a
-// broken word moves up to a, so it returns what is left of b.
-func (d *draft) joinLines(a, b line, turned bool, spellings map[string]int) line {
-	left, right := brokenWord(a, b)
-	if left != "" && !slices.Contains(conjunctions, right) {
-		end := a.end()
-		hyphen, size := utf8.DecodeLastRuneInString(a.text)
-		if hyphen == softHyphen || !keepsHyphen(left, right, spellings) {
-			end -= size
-		}
-		d.copy(a.start, end)
-		moved, rest, _ := strings.Cut(b.text, " ")
-		if rest == "" {
-			return b
-		}
-		d.copy(b.start, b.start+len(moved))
-		d.space("\n")
-		b.start, b.text = b.start+len(moved)+1, rest
-		return b
-	}
-	d.copy(a.start, a.end())
-	d.space("\n")
-	goesOn := isMidSentence(a, b) || turned && !char.EndsInStop(a.text) && !char.Fits(a.text, minWidth)
-	if a.next < b.from && !goesOn {
-		d.space("\n")
-	}
-	return b
 }

@@ -50,7 +50,8 @@ func labelOf(line string) (l label) {
 		time := leadingTime().FindString(s)
 		s, l.size, l.timed = s[len(time):], l.size+len(time), time != ""
 	}
-	head, rest, _ := strings.Cut(s, ":")
+	var rest string
+	head, _, _ := strings.Cut(s, ":")
 	if hasTime && !l.timed && s[0] != '[' && s[0] != '<' {
 		if m := trailingTime().FindStringSubmatch(s); m != nil && isSpeaker(m[1]) {
 			return label{m[1], l.size + len(m[0]), lineLabel, true}

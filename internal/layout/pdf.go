@@ -1,8 +1,10 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/lexspace/lexspace/internal/char"
 )
@@ -23,7 +25,7 @@ func isPageNumber(s string) bool {
 // ends of its lines.
 func isPDF(text string) bool {
 	t := linesOf(sampleOf(text))
-	return (t.hasPages() || t.isHyphenated()) && !isMarkdown(text)
+	return (t.hasPages() || t.isHyphenated()) && (strings.Contains(t.text, "\f") || !isMarkdown(text))
 }
 
 // hasPages looks for a page number at a form feed or in mid-sentence. A bare
@@ -39,7 +41,8 @@ func (t lines) hasPages() bool {
 			}
 			numbered = true
 		}
-		if t.startsPage(last, l) && (numbered || endsInNumber(last.text) || endsInNumber(l.text) || isMidSentence(last, l)) {
+		if t.startsPage(last, l) && (numbered || endsInNumber(last.text) || endsInNumber(l.text) ||
+			isMidSentence(last, l)) {
 			return true
 		}
 		before, last = last, l
@@ -142,6 +145,43 @@ func readPDF(d *draft) {
 	d.copy(last.start, last.end())
 }
 
+// joinLines copies line a, and what should part it from line b. The end of a
+// broken word moves up to a, so it returns what is left of b. So does a number
+// in mid-sentence, which at the start of a line would look like a section's.
+func (d *draft) joinLines(a, b line, turned bool, spellings map[string]int) line {
+	left, right := brokenWord(a, b)
+	moved, rest, _ := strings.Cut(b.text, " ")
+	end, gap := a.end(), " "
+	switch {
+	case left != "" && !slices.Contains(conjunctions, right):
+		hyphen, size := utf8.DecodeLastRuneInString(a.text)
+		if hyphen == softHyphen || !keepsHyphen(left, right, spellings) {
+			end -= size
+		}
+		gap = ""
+	case a.next == b.from && !char.Fits(a.text, minWidth) && char.IsDigit(rune(moved[0])) &&
+		!strings.ContainsAny(moved[len(moved)-1:], ".)") && isMidSentence(a, line{text: rest}):
+	default:
+		d.copy(a.start, end)
+		d.space("\n")
+		goesOn := isMidSentence(a, b) || turned && !char.EndsInStop(a.text) && !char.Fits(a.text, minWidth)
+		if a.next < b.from && !goesOn {
+			d.space("\n")
+		}
+		return b
+	}
+	d.copy(a.start, end)
+	d.space(gap)
+	if rest == "" {
+		return b
+	}
+	d.copy(b.start, b.start+len(moved))
+	d.space("\n")
+	b.start = char.SkipSpace(d.text, b.start+len(moved))
+	b.text = rest[char.SkipSpace(rest, 0):]
+	return b
+}
+
 // isContentsLine reports whether s leads to a page number with a row of dots.
 func isContentsLine(s string) bool {
 	s = strings.TrimRight(s, " 0123456789")
@@ -149,7 +189,8 @@ func isContentsLine(s string) bool {
 }
 
 // markDebris marks the prose that has no stop, where nearly all of it has. In text
-// from a PDF that is what remains of listings, formulas, tables and figures.
+// from a PDF that is what remains of listings, formulas, tables and figures, and at
+// the top it is the title and the authors.
 func markDebris(all []Sentence) {
 	const minSentences = 20
 	isDebris := func(s Sentence) bool {
@@ -164,8 +205,15 @@ func markDebris(all []Sentence) {
 	if len(all) < minSentences || 2*debris > len(all) {
 		return
 	}
-	for i := range all {
-		if isDebris(all[i]) {
+	atTop := true
+	for i, s := range all {
+		atTop = atTop && (!s.Kind.isRunningText() || !char.EndsInStop(s.Text))
+		switch {
+		case atTop && s.Kind.isRunningText() && i == 0:
+			all[i].Kind = Heading
+		case atTop && s.Kind.isRunningText() && i < minSentences, strings.HasPrefix(s.Text, "Keywords:"):
+			all[i].Kind = Byline
+		case isDebris(s):
 			all[i].Kind = Markup
 		}
 	}

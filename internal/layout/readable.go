@@ -31,8 +31,8 @@ var (
 	image = pattern(`!\[[^\[\]]*\]` + linkTarget)
 	link  = pattern(`\[([^\[\]]*)\](?:` + linkTarget + `|\[(?:[A-Za-z][\w .-]+)?\])`)
 	// inlineMarks matches bold text, text between a pair of tags, and an image tag.
-	inlineMarks = pattern(`\B\*\*([^*\s][^*]*)\*\*\B|<(?:a|b|i|em|strong|code|kbd|su[bp]|span)(?: [^<>]*)?>([^<>]*)</\w+>|` +
-		`<img [^<>]*>|^\*\*\b|\*\*$`)
+	inlineMarks = pattern(`\B\*\*([^*\s][^*]*)\*\*\B|` +
+		`<(?:a|b|i|em|strong|code|kbd|su[bp]|span)(?: [^<>]*)?>([^<>]*)</\w+>|<img [^<>]*>|^\*\*\b|\*\*$`)
 )
 
 // pattern compiles a regular expression when it is first needed.
@@ -52,7 +52,7 @@ func oneLine(s string) string {
 		if b.Len() > 0 {
 			line = strings.TrimLeft(line, "> \t")
 		}
-		spaced := b.Len() > 0 && !(isUnspaced(char.LastRune(b.String())) && isUnspaced(char.FirstRune(line)))
+		spaced := b.Len() > 0 && (!isUnspaced(char.LastRune(b.String())) || !isUnspaced(char.FirstRune(line)))
 		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '\f' }) {
 			if spaced {
 				b.WriteByte(' ')

@@ -13,8 +13,8 @@ var (
 		"further reading|external links|citation|citations|citing|cite|how to cite|literatur|literaturverzeichnis|"+
 		"quellen|einzelnachweise|weblinks|références|bibliographie|referencias|bibliografía|referências|bibliografia|"+
 		"referenties|referenser|kaynakça|литература|список литературы|参考文献|참고문헌|참고 문헌", "|")
-	credits = strings.Split("license|licence|copyright|acknowledgments|acknowledgements|acknowledgment|acknowledgement|"+
-		"authors|contributors|contributing|credits|funding|danksagung|remerciements|agradecimientos|致谢|謝辞", "|")
+	credits = strings.Split("license|licence|copyright|acknowledgments|acknowledgements|acknowledgment|"+
+		"acknowledgement|authors|contributors|contributing|credits|funding|danksagung|remerciements|agradecimientos|致谢|謝辞", "|")
 
 	source      = pattern(`\b(?:1[5-9]|20)\d\d[a-z]?\b|://|\bdoi\b|\bISBN\b`)
 	citeRequest = pattern(`(?i)\b(?:please|kindly|consider|if you (?:use|find|publish))\b.{0,200}\bcit(?:e|ing)\b`)
@@ -24,7 +24,7 @@ var (
 // bibliography, a request to cite, or a link. Text holds all the sentences.
 func markReferences(all []Sentence, text string) {
 	hasLinks := strings.Contains(text, "://") || strings.Contains(text, "](")
-	hasRequest := strings.Contains(text, " cite") || strings.Contains(text, " citing")
+	hasRequest := mentionsCiting(text)
 	hasBody := false
 	for i := 0; i < len(all); i++ {
 		s := &all[i]
@@ -79,8 +79,12 @@ func markSection(all []Sentence) int {
 	return len(section)
 }
 
+func mentionsCiting(s string) bool {
+	return strings.Contains(s, "cite") || strings.Contains(s, "citing")
+}
+
 func asksToCite(s string) bool {
-	return strings.Contains(s, "cit") && citeRequest().MatchString(oneLine(s))
+	return mentionsCiting(s) && citeRequest().MatchString(oneLine(s))
 }
 
 // isMostlyLinks reports whether s has only a few words beside its addresses and

@@ -6,6 +6,9 @@ import (
 	"github.com/lexspace/lexspace/internal/char"
 )
 
+// maxCueLine is far wider than a line of a cue, even with a tag on every word.
+const maxCueLine = 16 << 10
+
 var (
 	// timing matches the line that times a cue in SRT, WebVTT or SubViewer.
 	timing = pattern(`^\d+:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\s*-->\s*|,)\d+:\d\d`)
@@ -52,14 +55,12 @@ func readSubtitles(d *draft) {
 			inCue = true
 		case l.blank():
 			inCue = inCue && !char.HasAnyPrefix(next, "NOTE", "STYLE", "REGION") && !d.isCueName(d.lineAt(l.next))
-		case inCue && !(isDigits(l.text) && isTiming(next) && !isTime(next)):
+		case isDigits(l.text) && isTiming(next) && !isTime(next): // the number of a cue
+		case inCue:
 			// Captions that roll up repeat each line in the next cue.
-			words := oneLine(cueMarkup().ReplaceAllString(l.text, ""))
-			if words != last {
-				speaker = d.cueLine(l, speaker)
-			}
-			if words != "" {
-				last = words
+			parts, bare := spokenParts(l.text)
+			if words := oneLine(bare); words != last && words != "" {
+				last, speaker = words, d.cueLine(l, parts, bare, speaker)
 			}
 		}
 	}
@@ -71,34 +72,43 @@ func (d *draft) isCueName(l line) bool {
 	return strings.Contains(next, "-->") && isTiming(next)
 }
 
-// cueLine adds a line of a cue, and returns who is speaking after it.
-func (d *draft) cueLine(l line, speaker string) string {
-	bare := strings.TrimSpace(cueMarkup().ReplaceAllString(l.text, ""))
-	said := strings.TrimLeft(strings.TrimPrefix(bare, "&gt;&gt;"), "-–— ")
-	changes := l.quoted || said != bare && !char.IsDigit(char.SecondRune(bare)) // but not "-5 degrees"
-	if !changes {
-		said = bare
+// spokenParts returns the spans of a line that lie between its markup, and their text.
+func spokenParts(s string) (parts [][2]int, bare string) {
+	if !strings.ContainsAny(s, "<{[(♪♫") || !char.Fits(s, maxCueLine) {
+		return [][2]int{{0, len(s)}}, s
 	}
-	name := ""
-	if m := voice().FindStringSubmatch(l.text); m != nil {
+	var b strings.Builder
+	from := 0
+	for _, markup := range append(cueMarkup().FindAllStringIndex(s, -1), []int{len(s), len(s)}) {
+		parts = append(parts, [2]int{from, markup[0]})
+		b.WriteString(s[from:markup[0]])
+		from = markup[1]
+	}
+	return parts, b.String()
+}
+
+// cueLine adds a line of a cue, less any dash or name, and returns who is speaking.
+func (d *draft) cueLine(l line, parts [][2]int, bare, speaker string) string {
+	said, name := bare[char.SkipSpace(bare, 0):], ""
+	rest := strings.TrimLeft(strings.TrimPrefix(said, "&gt;&gt;"), "-–— ")
+	changes := l.quoted || rest != said && !char.IsDigit(char.SecondRune(said)) // but not "-5 degrees"
+	if changes {
+		said = rest
+	}
+	if m := voice().FindStringSubmatch(l.text[:min(len(l.text), maxLabel)]); m != nil {
 		name = m[1]
 	} else if label := labelOf(said); label.style == colonLabel && !isFieldName(label.speaker) {
 		name, said = label.speaker, said[label.size:]
 	}
-	if name != speaker && name != "" || changes {
+	if changes || name != "" && name != speaker {
 		speaker = name
 		d.open(Prose, speaker)
 	}
-	// What is said is the end of the line without its markup.
-	skip, from := len(bare)-len(said), l.start
-	for _, m := range append(cueMarkup().FindAllStringIndex(l.text, -1), []int{len(l.text), len(l.text)}) {
-		end := l.start + m[0]
-		if skip > 0 && skip == len(bare)-len(said) {
-			from = char.SkipSpace(d.text[:end], from)
-		}
-		skipped := min(skip, end-from)
-		d.unescape(from+skipped, end)
-		skip, from = skip-skipped, l.start+m[1]
+	skip := len(bare) - len(said)
+	for _, part := range parts {
+		skipped := min(skip, part[1]-part[0])
+		d.unescape(l.start+part[0]+skipped, l.start+part[1])
+		skip -= skipped
 	}
 	d.space("\n")
 	return speaker

@@ -113,7 +113,7 @@ func (p *parser) isNumberedTitle(all []Span, i int) bool {
 func (p *parser) isByline(s Span, top bool) bool {
 	text := p.textOf(s)
 	if s.Kind == Prose && isCopyright(text) {
-		return p.startsLine(s) && char.Fits(text, maxTitle)
+		return p.startsLine(s) && char.Fits(text, maxWidth)
 	}
 	if s.Kind != Prose || !top && text[len(text)-1] == '.' || !p.isShortLine(s) {
 		return false

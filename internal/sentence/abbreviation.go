@@ -93,7 +93,7 @@ func (j *junction) shapeOf(word string, short bool) lang.Role {
 // bkz.‸ Ek 2, św.‸ Anna, пгт.‸ Яр
 func lacksVowels(word string) bool {
 	const maxConsonants = 3
-	if !char.Fits(word, maxConsonants) || char.IsAllCapitals(word) {
+	if !char.Fits(word, maxConsonants) || strings.ContainsAny(word, "aeiou") || char.IsAllCapitals(word) {
 		return false
 	}
 	for i, r := range strings.ToLower(norm.NFD.String(word)) {

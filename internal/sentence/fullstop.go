@@ -2,6 +2,7 @@ package sentence
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/lexspace/lexspace/internal/char"
 	"github.com/lexspace/lexspace/internal/lang"
@@ -12,6 +13,8 @@ func (j *junction) endsAtFullStop() bool {
 	word, next := j.wordBefore(), j.after()
 	roles, number := j.abbreviation(word), char.IsNumber(word)
 	switch {
+	case roles == 0 && !number && unicode.IsLower(char.FirstRune(word)) && char.IsCapital(char.FirstRune(next)):
+		return true // Most are as plain as this. ¦They need no other rule.
 	case roles&lang.Leading != 0 && !j.hasClosers(): // Dr.‸ Li
 		return false
 	case j.endsLine() && (j.inLowerCase() || roles == 0 || !char.StartsLower(next)):

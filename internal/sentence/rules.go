@@ -156,11 +156,14 @@ func (j *junction) smileyEndsSentence() bool {
 
 // smileyLength returns the bytes of the ":)", ";-D" or emoji that s starts with.
 func smileyLength(s string) int {
-	if !strings.HasPrefix(s, ":") && !strings.HasPrefix(s, ";") {
+	switch {
+	case s != "" && s[0] > unicode.MaxASCII:
 		return char.Skip(s, 0, func(r rune) bool { return 0x1f300 <= r && r <= 0x1faff })
+	case s == "" || s[0] != ':' && s[0] != ';':
+		return 0
 	}
 	mouth := strings.TrimPrefix(s[1:], "-")
-	if mouth == "" || !strings.Contains(")(DP", mouth[:1]) {
+	if !char.HasAnyPrefix(mouth, ")", "(", "D", "P") {
 		return 0
 	}
 	if rest := strings.TrimLeft(mouth, mouth[:1]); rest == "" || char.IsSpace(char.FirstRune(rest)) {

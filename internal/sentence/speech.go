@@ -21,6 +21,9 @@ const (
 var unspacedOpeners = strings.Fields("然后 然後 所以 但是 那么 那麼 另外 首先 其实 其實 因为 因為 如果 我们 我們 " +
 	"そして しかし それで ですから")
 
+// finalParticles end sentences of Chinese.
+const finalParticles = "呢吧啊嘛吗嗎"
+
 // Utterance returns the length of the first piece of s, which is speech with no
 // punctuation. The piece has the length of a sentence, and ends where a new one
 // most likely starts.
@@ -59,7 +62,7 @@ func (x *Lexicon) signsOfStart(last, next string) (signs int) {
 		if char.HasAnyPrefix(next, unspacedOpeners...) {
 			signs += 2
 		}
-		if r := char.LastRune(last); char.IsSpace(r) || strings.ContainsRune("呢吧啊嘛吗嗎", r) { // a pause or a final particle
+		if r := char.LastRune(last); char.IsSpace(r) || strings.ContainsRune(finalParticles, r) {
 			signs++
 		}
 		return signs

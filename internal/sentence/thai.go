@@ -21,7 +21,8 @@ const (
 var (
 	// thaiLinks go on with a sentence: and, or, which, that, by, for, because,
 	// such as, including, is, until, of, with, then.
-	thaiLinks = strings.Fields("และ หรือ ซึ่ง ที่ ว่า โดย เพื่อ เพราะ เช่น ได้แก่ รวม คือ เป็น จน ของ กับ จึง ก็ ได้ จะ ๆ")
+	thaiLinks = strings.Fields("และ หรือ ซึ่ง ที่ ว่า โดย เพื่อ เพราะ เช่น ได้แก่ " +
+		"รวม คือ เป็น จน ของ กับ จึง ก็ ได้ จะ ๆ")
 	// thaiLeads cannot end one: that, such as, is, and, or, of, by, named, in.
 	thaiLeads = strings.Fields("ว่า เช่น ได้แก่ คือ และ หรือ ของ โดย ชื่อ ใน")
 	// thaiParticles end one, for politeness or as a question.

@@ -34,7 +34,7 @@ func sections() []section {
 	return []section{
 		{"vsm", append(searchJobs(), vsmJobs()...)}, {"dsir", dsirJobs()}, {"mantel", mantelJobs()},
 		{"translate", slices.Concat(translateJobs(), sentenceJobs(), compareJobs())},
-		{"summarize", summarizeJobs()}, {"rouge", rougeJobs()},
+		{"summarize", append(summarizeJobs(), formatJobs()...)}, {"rouge", rougeJobs()},
 	}
 }
 

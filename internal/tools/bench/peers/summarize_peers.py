@@ -84,3 +84,13 @@ def bm25(folder, _size):
         return index.retrieve(query, k=min(2, len(sentences)), show_progress=False)
 
     return lambda: [best(request) for request in requests]
+
+
+def html(folder, _size):
+    """Luhn's method on the main text of each page."""
+    from sumy.parsers.html import HtmlParser
+    from sumy.summarizers.luhn import LuhnSummarizer
+
+    pages, tokenizer, summarize = read_texts(folder), Tokenizer("english"), LuhnSummarizer(Stemmer("english"))
+    summarize.stop_words = get_stop_words("english")
+    return lambda: [summarize(HtmlParser.from_string(page, None, tokenizer).document, 3) for page in pages]
