@@ -114,11 +114,14 @@ func (j *junction) isVariable(letter rune) bool {
 	return unicode.IsLower(letter) && (x.english || letter <= unicode.MaxASCII && x.unknown || x.IsFunctionWord(x.key))
 }
 
-// Take vitamin C. ¦Sailors did. We cut R&D. ¦Profits fell. We met T.‸ May.
+// Take vitamin C. ¦Sailors did. It reached 40°C. ¦Engineers left. We met T.‸ May.
 func (j *junction) isLetter(letter string) bool {
 	head := j.Text[:j.stop-len(letter)]
-	if r := char.LastRune(head); r == '°' || r == '&' || r == '/' {
-		return r != '°'
+	switch char.LastRune(head) {
+	case '&', '/':
+		return true
+	case '°': // After "2 °C." only an opener cuts: the pinned scores of stored models depend on it.
+		return isQuantity(strings.TrimSuffix(head, "°"))
 	}
 	previous := j.wordBehind(letter)
 	word, _ := j.words.Fold(previous)
