@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -191,6 +192,13 @@ func searchJobs() []job {
 					return nil
 				}
 			}),
+		{name: "examples/search", input: "-queries, 500 of 14 words among #", sizes: []int{10_000, 100_000},
+			peers: []peer{{name: "bm25s", function: "search_peers.bm25s_files"}},
+			prepare: func(e *env, n int) func() error {
+				e.shareCorpus(stemmed, e.spliced(n))
+				queries, texts := e.shareLines("queries.txt", e.realQueries(14)), filepath.Join(e.dir, "texts.txt")
+				return e.program("search", "-json", "-lang", "en", "-queries", queries, texts)
+			}},
 		collectionJob("vsm.Collection.Save", "# documents", nil, func(e *env, docs []vsm.Document) func() error {
 			c := e.collection(stemmed, docs)
 			file := bytes.NewBuffer(written(c.Save))

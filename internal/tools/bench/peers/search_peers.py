@@ -77,6 +77,16 @@ def bm25s_index(peer, folder):
 
 
 @with_bm25s
+def bm25s_files(peer, folder):
+    def work(texts, queries):
+        return peer.index(texts).retrieve(peer.tokenize(queries), k=10, n_threads=-1, show_progress=False)
+
+    few = lines(folder / "texts.txt")[:20]
+    work(few, few)  # It compiles.
+    return lambda: work(lines(folder / "texts.txt"), lines(folder / "queries.txt"))
+
+
+@with_bm25s
 def bm25s_load(peer, folder):
     path = peer.saved()
     return lambda: peer.module.BM25.load(path)
