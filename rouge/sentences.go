@@ -14,15 +14,15 @@ func (s *Scorer) splitsProse() bool { return s.sentences && s.opts.Split == Spli
 func (w *workspace) breakSentences(s string) string {
 	var broken strings.Builder
 	copied, offset := 0, 0 // in s, of the text so far and of the line
-	w.lexicon.Reset(w.language)
-	defer w.lexicon.Reset(w.language)
+	w.tables.Reset(w.language)
+	defer w.tables.Reset(w.language)
 	for line := range strings.SplitSeq(s, "\n") {
 		if w.interrupted(1 + len(line)) {
 			break
 		}
 		if char.FindWord(line, 0) < len(line) {
 			previous := 0 // the end of a sentence
-			sentence.Split(sentence.Paragraph{Text: line, Newline: '\n'}, &w.lexicon, func(start, end int) bool {
+			sentence.Split(sentence.Paragraph{Text: line, Newline: '\n'}, &w.tables, func(start, end int) bool {
 				if previous > 0 {
 					broken.Grow(len(s) - copied)
 					broken.WriteString(s[copied : offset+previous])

@@ -17,7 +17,7 @@ type workspace struct {
 	dictionary *analysis.Dictionary
 	slate      *analysis.Slate // nil if the options rule it out
 	onSlate    bool            // the texts at hand are numbered there
-	lexicon    sentence.Lexicon
+	tables     sentence.Tables
 
 	candidate  document
 	references []document

@@ -131,6 +131,9 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 				"|reference: See https://example.com/docs for more.|reference: If you use it, please cite our paper.|" +
 				"reference: Usage|heading: License|byline: It is under the MIT licence."},
 		{"Values move.\n\n## References\n\nA reference points to a value.", "Values move.|heading: References|A reference points to a value."},
+		{"It works. Please Cite Us. If it helps, please\ncite it.", "It works.|reference: Please Cite Us.|reference: If it helps, please cite it."},
+		{"It works.\n\n## License\n\n" + strings.Repeat("Obey. ", 8) + "See https://example.com now.",
+			"It works.|heading: License|" + strings.Repeat("Obey.|", 8) + "reference: See https://example.com now."},
 		{"Note: it rains.\nWarning: it pours.", "Note: it rains.|Warning: it pours."},
 		{"Put each line between <p> and </p>, or end it with <br>.", "Put each line between <p> and </p>, or end it with <br>."},
 		{"In 1905 she wrote:\n\n> It rains.", "In 1905 she wrote:|It rains."},

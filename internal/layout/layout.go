@@ -127,7 +127,7 @@ func (d *Document) Read(ctx context.Context, text string, opts Options) error {
 			return d.readDraft(draft, text, opts.Abbreviations)
 		}
 	}
-	words := d.lexicon(text, opts.Abbreviations)
+	words := d.tables(text, opts.Abbreviations)
 	defer release(words)
 	p := parser{meter: meter{ctx: ctx, charges: true}, lines: linesOf(text), words: words, out: d.spans}
 	p.parse()
@@ -145,8 +145,8 @@ func (d *Document) Read(ctx context.Context, text string, opts Options) error {
 	return ctx.Err()
 }
 
-// lexicon detects the language, if none was given, and borrows a lexicon for it.
-func (d *Document) lexicon(text string, own sentence.Abbreviations) *sentence.Lexicon {
+// tables detects the language, if none was given, and borrows its tables.
+func (d *Document) tables(text string, own sentence.Abbreviations) *sentence.Tables {
 	if d.Language == nil {
 		d.Language = lang.Detect(text)
 	}
@@ -173,7 +173,7 @@ func hasBlankLine(gap string) bool {
 // readDraft cuts the blocks of a draft into sentences, and places them in source.
 func (d *Document) readDraft(draft *draft, source string, own sentence.Abbreviations) error {
 	clean := draft.out.String()
-	words := d.lexicon(draft.sample(), own)
+	words := d.tables(draft.sample(), own)
 	defer release(words)
 	p := parser{meter: draft.meter}
 	for i := 0; i < len(draft.blocks) && p.err == nil; i++ {

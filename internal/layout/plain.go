@@ -26,24 +26,24 @@ func Append(ctx context.Context, dst []Span, s string, l *lang.Language) []Span 
 	return p.out
 }
 
-var lexicons = sync.Pool{New: func() any { return new(sentence.Lexicon) }}
+var tablePool = sync.Pool{New: func() any { return new(sentence.Tables) }}
 
-func borrow(l *lang.Language) *sentence.Lexicon {
-	words := lexicons.Get().(*sentence.Lexicon)
+func borrow(l *lang.Language) *sentence.Tables {
+	words := tablePool.Get().(*sentence.Tables)
 	words.Reset(l)
 	return words
 }
 
-func release(words *sentence.Lexicon) {
+func release(words *sentence.Tables) {
 	words.Reset(words.Language)
-	lexicons.Put(words)
+	tablePool.Put(words)
 }
 
 // parser reads plain text and Markdown.
 type parser struct {
 	meter
 	lines
-	words *sentence.Lexicon
+	words *sentence.Tables
 
 	out   []Span
 	first int // where the sentences of this text start in out

@@ -16,6 +16,8 @@ var (
 	credits = strings.Split("license|licence|copyright|acknowledgments|acknowledgements|acknowledgment|"+
 		"acknowledgement|authors|contributors|contributing|credits|funding|danksagung|remerciements|agradecimientos|致谢|謝辞", "|")
 
+	citeSpellings = []string{"cite", "citing", "Cite", "Citing", "CIT"} // quicker to seek than citeRequest
+
 	source      = pattern(`\b(?:1[5-9]|20)\d\d[a-z]?\b|://|\bdoi\b|\bISBN\b`)
 	citeRequest = pattern(`(?i)\b(?:please|kindly|consider|if you (?:use|find|publish))\b.{0,200}\bcit(?:e|ing)\b`)
 )
@@ -25,11 +27,11 @@ var (
 func markReferences(all []Sentence, text string) {
 	hasLinks := strings.Contains(text, "://") || strings.Contains(text, "](")
 	hasRequest := mentionsCiting(text)
-	hasBody := false
-	for i := 0; i < len(all); i++ {
+	hasBody, examined := false, 0 // Each section is examined once.
+	for i := range all {
 		s := &all[i]
-		if hasBody && (s.Kind == Heading || s.OpensParagraph) {
-			i += markSection(all[i:])
+		if i >= examined && hasBody && (s.Kind == Heading || s.OpensParagraph) {
+			examined = i + 1 + markSection(all[i:])
 		}
 		if s.Kind.isRunningText() && (hasLinks && isMostlyLinks(s.Text) || hasRequest && asksToCite(s.Text)) {
 			s.Kind = Reference
@@ -80,7 +82,7 @@ func markSection(all []Sentence) int {
 }
 
 func mentionsCiting(s string) bool {
-	return strings.Contains(s, "cite") || strings.Contains(s, "citing")
+	return slices.ContainsFunc(citeSpellings, func(word string) bool { return strings.Contains(s, word) })
 }
 
 func asksToCite(s string) bool {

@@ -35,6 +35,9 @@ func NewAbbreviations(words []string) (Abbreviations, error) {
 				continue
 			}
 			part = part[strings.LastIndexAny(part, "-/")+1:] // The splitter sees only "Ing" of "Dipl.-Ing.".
+			if part == "" {
+				continue // No full stop touches the letters of "w/".
+			}
 			if !char.Fits(part, maxLetters) {
 				return nil, fmt.Errorf("%q has more than %d letters", written, maxLetters)
 			}
@@ -49,7 +52,7 @@ func NewAbbreviations(words []string) (Abbreviations, error) {
 func (j *junction) abbreviation(written string) lang.Role {
 	x := j.words
 	word, short := x.foldDotted(written)
-	if x.Own != nil && x.Own[string(x.key)] {
+	if len(x.key) > 0 && x.Own[string(x.key)] {
 		return lang.Leading
 	}
 	roles := x.RolesOf(x.key)
@@ -184,7 +187,7 @@ func countWords(s string) (n int) {
 // foldDotted puts a word such as "Ph.D" into x.key in the form of the lists, or
 // nothing if it can be no abbreviation. It returns the word without any elision,
 // and whether each of its parts is at most two letters.
-func (x *Lexicon) foldDotted(word string) (bare string, short bool) {
+func (x *Tables) foldDotted(word string) (bare string, short bool) {
 	x.key = x.key[:0]
 	for i := 0; i < len(word) && char.IsASCIILetter(word[i]); i++ { // Most words need no scanner.
 		x.key = append(x.key, word[i]|('a'-'A'))

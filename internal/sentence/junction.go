@@ -11,7 +11,7 @@ import (
 // junction is a place where a sentence may end. Its numbers are offsets in Text.
 type junction struct {
 	Paragraph
-	words *Lexicon
+	words *Tables
 
 	start, firstWord int // of the sentence
 	stop, closers    int // a run of stops, and the closing marks after it

@@ -16,7 +16,7 @@ import (
 func split(t *testing.T, s, language string, own ...string) (sentences []string) {
 	l, err := lang.Parse(language)
 	testkit.OK(t, err)
-	var words sentence.Lexicon
+	var words sentence.Tables
 	words.Reset(l)
 	words.Own, err = sentence.NewAbbreviations(own)
 	testkit.OK(t, err)
@@ -166,6 +166,9 @@ func TestSplit(t *testing.T) {
 func TestOwnAbbreviations(t *testing.T) {
 	const s = "Ask Bro. Li, DIPL.-KFM. Roth or loc. Émer. Park. They know."
 	if got := split(t, s, "en", "bro", "Dipl.-Kfm.", "Loc. émer."); len(got) != 2 || got[1] != "They know." {
+		t.Errorf("got %q", got)
+	}
+	if got := split(t, "It was 1990. We left.", "en", "w/", "ex-"); len(got) != 2 {
 		t.Errorf("got %q", got)
 	}
 	_, err := sentence.NewAbbreviations([]string{"..."})

@@ -27,7 +27,7 @@ const finalParticles = "呢吧啊嘛吗嗎"
 // Utterance returns the length of the first piece of s, which is speech with no
 // punctuation. The piece has the length of a sentence, and ends where a new one
 // most likely starts.
-func (x *Lexicon) Utterance(s string) int {
+func (x *Tables) Utterance(s string) int {
 	if char.Fits(s, MaxUtterance) {
 		return len(s)
 	}
@@ -41,10 +41,13 @@ func (x *Lexicon) Utterance(s string) int {
 			continue
 		}
 		if token.StartsWord(r) && (char.IsSpace(previous) || token.IsUnspaced(r) && token.IsUnspaced(previous)) {
-			// A sign of a new sentence outweighs any distance from the usual length.
-			score := x.signsOfStart(s[word:i], s[i:])*MaxUtterance - max(column-usualUtterance, usualUtterance-column)
-			if column >= minUtterance && (best == len(s) || score > bestScore) {
-				best, bestScore = i, score
+			if column >= minUtterance {
+				// A sign of a new sentence outweighs any distance from the usual length.
+				distance := max(column-usualUtterance, usualUtterance-column)
+				score := x.signsOfStart(s[word:i], s[i:])*MaxUtterance - distance
+				if best == len(s) || score > bestScore {
+					best, bestScore = i, score
+				}
 			}
 			word = i
 		}
@@ -57,7 +60,7 @@ func (x *Lexicon) Utterance(s string) int {
 // none ends with last, a word with the space after it.
 //
 //	the costs rose ¦so we cut them ¦and then we waited for‸ it
-func (x *Lexicon) signsOfStart(last, next string) (signs int) {
+func (x *Tables) signsOfStart(last, next string) (signs int) {
 	if token.IsUnspaced(char.FirstRune(next)) {
 		if char.HasAnyPrefix(next, unspacedOpeners...) {
 			signs += 2
@@ -68,13 +71,13 @@ func (x *Lexicon) signsOfStart(last, next string) (signs int) {
 		return signs
 	}
 	first, rest := x.Fold(next)
-	continues := x.IsFunctionWord(first)
+	roles, continues := x.RolesOf(first), x.IsFunctionWord(first)
 	switch {
-	case x.Is(next, lang.Connective) && x.Is(rest, lang.Subject|lang.Connective):
+	case roles&lang.Connective != 0 && x.Is(rest, lang.Subject|lang.Connective):
 		signs = 3
-	case x.Is(next, lang.Subject):
+	case roles&lang.Subject != 0:
 		signs = 2
-	case x.Is(next, lang.Opener):
+	case roles&lang.Opener != 0:
 		signs = 1
 	case continues:
 		signs = -1

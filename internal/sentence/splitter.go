@@ -5,7 +5,7 @@
 // (quotes.go). At each it measures a junction (junction.go), and the first rule
 // that applies says whether the sentence ends there (rules.go, and for a
 // full stop fullstop.go, abbreviation.go and citation.go). Rules look words up
-// in a language's tables if it has any (lexicon.go), and go by their shape if
+// in a language's tables if it has any (tables.go), and go by their shape if
 // not. They see only a bounded stretch around the stop, so time is linear.
 // In their examples, ¦ is a cut and ‸ a place that is not cut.
 package sentence
@@ -25,7 +25,7 @@ type Paragraph struct {
 }
 
 // Split passes the offsets of each sentence to yield, until that returns false.
-func Split(p Paragraph, words *Lexicon, yield func(start, end int) bool) {
+func Split(p Paragraph, words *Tables, yield func(start, end int) bool) {
 	s := p.Text
 	j := junction{Paragraph: p, words: words, start: p.Start, counted: p.Start, firstWord: char.FindWord(s, p.Start)}
 	asideEnd := 0

@@ -88,9 +88,11 @@ def bm25(folder, _size):
 
 def html(folder, _size):
     """Luhn's method on the main text of each page."""
-    from sumy.parsers.html import HtmlParser
-    from sumy.summarizers.luhn import LuhnSummarizer
-
+    try:
+        from sumy.parsers.html import HtmlParser
+        from sumy.summarizers.luhn import LuhnSummarizer
+    except ImportError:  # Its HTML parser needs pkg_resources.
+        return None
     pages, tokenizer, summarize = read_texts(folder), Tokenizer("english"), LuhnSummarizer(Stemmer("english"))
     summarize.stop_words = get_stop_words("english")
     return lambda: [summarize(HtmlParser.from_string(page, None, tokenizer).document, 3) for page in pages]

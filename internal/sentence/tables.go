@@ -11,9 +11,9 @@ import (
 // MaxListed is more bytes than any listed word has, even when decomposed.
 const MaxListed = 64
 
-// Lexicon looks words up in a language's tables. It holds buffers, so it is not
+// Tables looks words up in the lists of a language. It holds buffers, so it is not
 // safe for concurrent use. Call Reset first.
-type Lexicon struct {
+type Tables struct {
 	*lang.Punctuation
 	Own Abbreviations // the caller's
 
@@ -24,18 +24,18 @@ type Lexicon struct {
 }
 
 // Reset sets the language, and lets go of the last text.
-func (x *Lexicon) Reset(l *lang.Language) {
+func (x *Tables) Reset(l *lang.Language) {
 	x.Punctuation, x.Own = l.Punctuation(), nil
 	x.english, x.unknown = l.Code() == "en", l == nil || l.Code() == lang.Undetermined
 	x.scanner.Rules = x.Language.Rules()
 	x.scanner.Reset("")
 }
 
-func (x *Lexicon) hasStopList() bool { return !x.unknown && x.Language.HasStemmer() }
+func (x *Tables) hasStopList() bool { return !x.unknown && x.Language.HasStemmer() }
 
 // Fold returns the first word of s in the form of the lists, and what follows
 // it. The next call overwrites the word.
-func (x *Lexicon) Fold(s string) (word []byte, rest string) {
+func (x *Tables) Fold(s string) (word []byte, rest string) {
 	x.scanner.Reset(s[:min(len(s), MaxListed)])
 	if !x.scanner.Next() {
 		return nil, ""
@@ -44,14 +44,14 @@ func (x *Lexicon) Fold(s string) (word []byte, rest string) {
 }
 
 // Is reports whether the first word of s has one of the roles.
-func (x *Lexicon) Is(s string, roles lang.Role) bool {
+func (x *Tables) Is(s string, roles lang.Role) bool {
 	word, _ := x.Fold(s)
 	return x.RolesOf(word)&roles != 0
 }
 
 // IsFunctionWord reports whether a folded word is a stop word, or starts or
 // ends with one as "l'europe" and "it's" do.
-func (x *Lexicon) IsFunctionWord(word []byte) bool {
+func (x *Tables) IsFunctionWord(word []byte) bool {
 	l, w := x.Language, string(word)
 	i := strings.IndexByte(w, '\'')
 	return l.IsFunctionWord(w) ||
@@ -60,7 +60,7 @@ func (x *Lexicon) IsFunctionWord(word []byte) bool {
 
 // Opens reports whether s starts with an opener or a function word that has a
 // capital, which is a sign of a new sentence.
-func (x *Lexicon) Opens(s string) bool {
+func (x *Tables) Opens(s string) bool {
 	word, rest := x.Fold(s)
 	written, roles := s[:len(s)-len(rest)], x.RolesOf(word)
 	return char.IsCapital(char.FirstRune(s)) && !char.IsAllCapitals(written) && standsAlone(written, rest) &&
@@ -68,7 +68,7 @@ func (x *Lexicon) Opens(s string) bool {
 }
 
 // isListedOpener is Opens for text that is all in one case.
-func (x *Lexicon) isListedOpener(s string) bool {
+func (x *Tables) isListedOpener(s string) bool {
 	word, rest := x.Fold(s)
 	return x.RolesOf(word)&lang.Opener != 0 && standsAlone(s[:len(s)-len(rest)], rest)
 }
