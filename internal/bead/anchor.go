@@ -9,6 +9,7 @@ package bead
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/lexicon"
@@ -21,6 +22,8 @@ const (
 	stripRows = 96
 	// anchorMargin is how many sentences a path may stray from an anchor.
 	anchorMargin = 4
+	// plenty of beads in the anchors are enough to learn a lexicon from.
+	plenty = 2000
 )
 
 // anchor is a stretch of a path.
@@ -30,7 +33,8 @@ type anchor struct {
 }
 
 // start finds the first anchors, with the ratio of lengths that gives the best, and
-// lays the bands. It returns how many beads the anchors have.
+// lays the bands. It returns how many beads the anchors have. Of a long document it
+// searches only the first part, since the rest is far quicker with a lexicon.
 func (a *aligner) start(ctx context.Context) (anchored int, err error) {
 	ctx, budget := memory.Open(ctx)
 	defer budget.Close()
@@ -42,7 +46,7 @@ func (a *aligner) start(ctx context.Context) (anchored int, err error) {
 	best, bestScore := ratios[0], 0.0
 	for k, ratio := range ratios {
 		a.model.guess(ratio)
-		anchors, err := a.findAnchors(ctx, dictionary, func(*document) bool { return true })
+		anchors, err := a.findAnchors(ctx, dictionary, 2*plenty, func(*document) bool { return true })
 		if err != nil {
 			return 0, err
 		}
@@ -88,15 +92,15 @@ func (m *model) likelyRatios() (ratios []float64) {
 	return ratios
 }
 
-// wellAnchored reports whether the anchors cover more of both sides than they could
-// with a wrong ratio.
+// wellAnchored reports whether the anchors cover too much for the ratio to be far
+// wrong.
 func (a *aligner) wellAnchored() bool {
-	const part = 6
+	const part = 4
 	n := 0
 	for _, d := range a.documents {
 		n += reach(d.anchors)
 	}
-	return n > max(len(a.model.sides[0].lengths), len(a.model.sides[1].lengths))/part
+	return n >= min(plenty, min(len(a.model.sides[0].lengths), len(a.model.sides[1].lengths))/part+1)
 }
 
 // anchored returns the beads of the anchors.
@@ -153,7 +157,7 @@ func (a *aligner) anchorAgain(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	anchors, err := a.findAnchors(ctx, dictionary, (*document).adrift)
+	anchors, err := a.findAnchors(ctx, dictionary, math.MaxInt, (*document).adrift)
 	for k, found := range anchors {
 		if d := &a.documents[k]; reach(found) > reach(d.anchors)+stripRows/2 {
 			d.anchors = found
@@ -163,14 +167,16 @@ func (a *aligner) anchorAgain(ctx context.Context) error {
 	return err
 }
 
-func (a *aligner) findAnchors(ctx context.Context, dictionary lexicon.Dictionary,
+// findAnchors returns those of the wanted documents, each searched until its anchors
+// have enough beads.
+func (a *aligner) findAnchors(ctx context.Context, dictionary lexicon.Dictionary, enough int,
 	wanted func(*document) bool,
 ) ([][]anchor, error) {
 	anchors := make([][]anchor, len(a.documents))
 	scratch := func() *searcher { return &searcher{model: a.model, dictionary: dictionary} }
 	return anchors, parallel.ForWith(ctx, len(anchors), scratch, func(s *searcher, k int) (err error) {
 		if d := &a.documents[k]; wanted(d) {
-			anchors[k], err = s.find(ctx, d.Document)
+			anchors[k], err = s.find(ctx, d.Document, enough)
 		}
 		return err
 	})

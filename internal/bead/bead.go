@@ -140,8 +140,6 @@ func (a *aligner) round(ctx context.Context, number int) error {
 	ctx, budget := memory.Open(ctx)
 	defer budget.Close()
 	if number == 0 {
-		// With so many beads in the anchors, the next round has enough to learn from.
-		const plenty = 2000
 		if anchored, err := a.start(ctx); err != nil || anchored >= plenty {
 			return err
 		}

@@ -57,8 +57,8 @@ const (
 	begin
 )
 
-// find returns the chain of a document's anchors.
-func (s *searcher) find(ctx context.Context, d Document) ([]anchor, error) {
+// find returns the chain of a document's anchors, and stops once they have enough beads.
+func (s *searcher) find(ctx context.Context, d Document, enough int) ([]anchor, error) {
 	// Wide searches draw on a credit, in columns of a strip. It starts with enough for
 	// a few through all the targets, and grows with each strip.
 	const freeSearches, leastCredit, creditPerStrip, partSpent = 4, 1 << 16, 64, 4
@@ -76,7 +76,7 @@ func (s *searcher) find(ctx context.Context, d Document) ([]anchor, error) {
 	var last point
 	var usual float64 // A score far below that of the last anchors may be a coincidence.
 	credit := max(freeSearches*float64(m), leastCredit)
-	for i := 0; i < n; i += rows {
+	for i := 0; i < n && enough > 0; i += rows {
 		strip := Span{Start: i, End: min(i+rows, n)}
 		expected := min(m, last.j+int(slope*float64(i-last.i)))
 		around := func(reach int) Span {
@@ -97,6 +97,7 @@ func (s *searcher) find(ctx context.Context, d Document) ([]anchor, error) {
 		if found.score > 0 {
 			anchors, last = append(anchors, found), found.path[len(found.path)-1]
 			usual += (found.score - usual) / 4
+			enough -= len(found.path) - 1
 		}
 	}
 	return chain(anchors), nil

@@ -41,7 +41,7 @@ type Window struct {
 	firstToken   int      // of the targets
 	targetSums   []BySpan // Σe t(f|e)/u(f) for each token from there on
 	sourceSums   []BySpan // Σf t(e|f)/u(e) for each token of the source
-	sourceSizes  [MaxSpan]size
+	sources      mixtures
 	values, sums []float32 // what one sentence adds to those two
 }
 
@@ -64,7 +64,7 @@ func (b *Bitext) NewWindow() *Window {
 func (w *Window) Reset(targets Span) {
 	w.restore()
 	starts := w.bitext.sides[1].texts.starts
-	w.firstToken, w.sourceSizes = starts[targets.Start], [MaxSpan]size{}
+	w.firstToken, w.sources = starts[targets.Start], mixtures{}
 	w.targetSums = zeroed(w.targetSums, starts[targets.End]-w.firstToken)
 }
 
@@ -201,15 +201,15 @@ func (w *Window) addLinks(token int, source figures, words []int, counts []float
 func (w *Window) Compare(i int, targets Span, forward, backward []BySpan) {
 	w.holdOut(i)
 	source, rarity := w.tokens(0, i)
-	given := extend(&w.sourceSizes, w.setSource(source, rarity))
+	w.sources.extend(w.setSource(source, rarity))
 	w.sourceSums, w.sums = zeroed(w.sourceSums, len(source)), zeroed(w.sums, len(source))
 	x, y := &w.bitext.sides[0], &w.bitext.sides[1]
-	var targetSizes [MaxSpan]size
+	var spans mixtures // of the targets
 	for k := range targets.Len() {
 		j := targets.Start + k
-		size := w.explain(w.tokens(1, j))
-		forward[k] = given.score(w.targetSums[y.texts.starts[j]-w.firstToken:], w.values, y.weight)
-		backward[k] = extend(&targetSizes, size).score(w.sourceSums, w.sums, x.weight)
+		spans.extend(w.explain(w.tokens(1, j)))
+		forward[k] = w.sources.score(w.targetSums[y.texts.starts[j]-w.firstToken:], w.values, y.weight)
+		backward[k] = spans.score(w.sourceSums, w.sums, x.weight)
 		clear(w.sums)
 	}
 }
@@ -232,20 +232,19 @@ func (w *Window) explain(target []uint32, rarity []float32) size {
 	return size{float64(len(target)), mass}
 }
 
-// mixtures holds [size.weights] for each length of span.
-type mixtures struct{ rest, each [MaxSpan]float64 }
+// mixtures holds the sizes of the spans that end at one place, and their weights.
+type mixtures struct {
+	sizes      [MaxSpan]size
+	rest, each [MaxSpan]float64
+}
 
 // extend adds a sentence to the spans that ended before it.
-func extend(sizes *[MaxSpan]size, s size) *mixtures {
-	for a := MaxSpan - 1; a > 0; a-- {
-		sizes[a] = size{sizes[a-1].tokens + s.tokens, sizes[a-1].mass + s.mass}
+func (m *mixtures) extend(s size) {
+	span := s
+	for a := range m.sizes {
+		m.rest[a], m.each[a] = span.weights(translatedInBeads)
+		span, m.sizes[a] = size{m.sizes[a].tokens + s.tokens, m.sizes[a].mass + s.mass}, span
 	}
-	sizes[0] = s
-	m := new(mixtures)
-	for a, s := range sizes {
-		m.rest[a], m.each[a] = s.weights(translatedInBeads)
-	}
-	return m
 }
 
 // score adds each token's value to its sums over the spans, and returns
