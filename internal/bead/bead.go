@@ -43,21 +43,27 @@ type Document struct{ Source, Target Span }
 // Rounds is how often the documents are aligned. More change next to nothing.
 const Rounds = len(rounds)
 
-var rounds = [...]round{{-0.8, 0.2}, {-0.2, 0.7}, {-0.05, 0.7}}
+var rounds = [...]round{{-0.8, 0.2, 0}, {-0.2, 0.7, 0.03}, {-0.05, 0.7, 0.03}}
 
 // round holds what differs from round to round.
 type round struct {
 	// gapGoesOn is the score of each sentence of a long gap. It starts low: lengths
 	// alone may not outweigh a cheap gap, and then nothing would be learnt.
 	gapGoesOn float64
-	// coincidence is the evidence for each sentence that fitting can draw from
-	// unrelated documents. A lexicon takes their topics for translations of each other.
-	coincidence float64
+	// Even unrelated documents give some evidence for each sentence or token, since
+	// a lexicon takes their topics for translations of each other.
+	perSentence, perToken float64
+}
+
+// coincidence returns the most evidence that a document might have by chance.
+func (r round) coincidence(d *document) float64 {
+	return max(r.perSentence*float64(min(d.Source.Len(), d.Target.Len())), r.perToken*float64(d.tokens))
 }
 
 // document is a Document with what is known of it so far.
 type document struct {
 	Document
+	tokens   int // of the side with fewer
 	anchors  []anchor
 	band     band
 	beads    []Bead
@@ -130,7 +136,8 @@ func newAligner(ctx context.Context, sources, targets []string, documents []Docu
 	}
 	a := &aligner{model: newModel(newSide(sources, x.Lengths), newSide(targets, y.Lengths))}
 	for _, d := range documents {
-		a.documents = append(a.documents, document{Document: d, evidence: impossible})
+		tokens := min(x.Count(d.Source), y.Count(d.Target))
+		a.documents = append(a.documents, document{Document: d, tokens: tokens, evidence: impossible})
 	}
 	a.bitext, err = lexicon.NewBitext(ctx, x, y, prior)
 	return a, err

@@ -62,7 +62,7 @@ func (l *lattice) decode(ctx context.Context) error {
 		return err
 	}
 	l.total = l.after[0][inText]
-	l.evidence = max(l.evidence, l.total-l.coincidence*float64(min(l.Source.Len(), l.Target.Len())))
+	l.evidence = max(l.evidence, l.total-l.coincidence(l.document))
 	likely, alone := l.posteriors(ctx)
 	steps := l.bestSteps(ctx, alone)
 	if err := ctx.Err(); err != nil {

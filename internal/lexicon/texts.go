@@ -42,6 +42,9 @@ func (s Span) Len() int { return s.End - s.Start }
 
 func (t Texts) span(s Span) []uint32 { return t.tokens[t.starts[s.Start]:t.starts[s.End]] }
 
+// Count returns the number of tokens in some of the texts.
+func (t Texts) Count(s Span) int { return len(t.span(s)) }
+
 // Footprint returns about how many bytes the texts take.
 func (t Texts) Footprint() int { return 4*len(t.tokens) + 16*t.Len() + t.Words.Footprint() }
 
