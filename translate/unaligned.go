@@ -26,7 +26,7 @@ var ErrTooFewPairs = errors.New("too little to learn from")
 // in any two scripts, so it needs some hundreds of sentences or some tens of
 // paragraphs with a partner. If it finds fewer than 20 pairs, or no more than
 // unrelated collections on the same subjects might give, the error wraps
-// [ErrTooFewPairs]. That can happen if under a tenth of the texts have a partner.
+// [ErrTooFewPairs]. That can happen if under a fifth of the texts have a partner.
 // Progress is told of the rounds of mining, of which there are up to 12.
 //
 // A round compares each text with some tens of others, which it looks up by their

@@ -4,10 +4,10 @@
 //
 // [Align] learns all that it needs from the documents:
 //
-//  1. It finds anchors, stretches that clearly correspond (anchor.go,
-//     search.go), and lays a
-//     band through them (band.go). So the work is linear, and a missing chapter
-//     does no harm.
+//  1. It finds anchors, stretches that clearly correspond (anchor.go), and lays a
+//     band through them (band.go), so a missing chapter does no harm. A search that
+//     has lost its way may look far, but only on a credit that grows with the text
+//     (search.go). That and the band keep the work linear.
 //  2. It scores each bead in the band by its shape, its lengths, the ends of its
 //     sentences (model.go) and its words (score.go, package lexicon).
 //  3. It finds the probability of each bead (lattice.go), and the best path
@@ -170,6 +170,8 @@ func (a *aligner) round(ctx context.Context, number int) error {
 
 // learn fits the model and the lexicon to the beads of the last round.
 func (a *aligner) learn(ctx context.Context) error {
+	// A bead teaches if it is about as likely right as wrong. The held-out lexicon
+	// bears the mistakes, and a stricter rule starves short documents.
 	const leastLesson = 0.45
 	var beads []Bead
 	var sources, targets []Span

@@ -62,6 +62,13 @@ func (s *searcher) find(ctx context.Context, d Document, enough int) ([]anchor, 
 	// Wide searches draw on a credit, in columns of a strip. It starts with enough for
 	// a few through all the targets, and grows with each strip.
 	const freeSearches, leastCredit, creditPerStrip, partSpent = 4, 1 << 16, 64, 4
+	const (
+		// The place to look is unsure by one row in so many since the last anchor.
+		rowsPerDrift = 4
+		// The usual score is a running mean over about so many anchors. One that is
+		// so many times lower may be a coincidence, and is worth a wide search too.
+		usualAnchors, suspicious = 4, 4
+	)
 	n, m := d.Source.Len(), d.Target.Len()
 	if min(n, m) == 0 {
 		return nil, nil
@@ -74,7 +81,7 @@ func (s *searcher) find(ctx context.Context, d Document, enough int) ([]anchor, 
 	slope := s.model.slope()
 	var anchors []anchor
 	var last point
-	var usual float64 // A score far below that of the last anchors may be a coincidence.
+	var usual float64
 	credit := max(freeSearches*float64(m), leastCredit)
 	for i := 0; i < n && enough > 0; i += rows {
 		strip := Span{Start: i, End: min(i+rows, n)}
@@ -84,10 +91,11 @@ func (s *searcher) find(ctx context.Context, d Document, enough int) ([]anchor, 
 			start := max(0, min(expected-reach, m-width))
 			return Span{Start: start, End: start + width}
 		}
-		near, far := around(min(stripRows/4+(i-last.i)/4, stripRows)), around(int(credit/partSpent/2))
+		drift := (stripRows + i - last.i) / rowsPerDrift
+		near, far := around(min(drift, stripRows)), around(int(credit/partSpent/2))
 		found, err := s.search(ctx, strip, near)
 		credit += creditPerStrip * float64(n+m) / float64(n)
-		if err == nil && found.score <= usual/4 && far.Len() > near.Len() {
+		if err == nil && found.score <= usual/suspicious && far.Len() > near.Len() {
 			credit -= float64(far.Len())
 			found, err = s.search(ctx, strip, far)
 		}
@@ -96,7 +104,7 @@ func (s *searcher) find(ctx context.Context, d Document, enough int) ([]anchor, 
 		}
 		if found.score > 0 {
 			anchors, last = append(anchors, found), found.path[len(found.path)-1]
-			usual += (found.score - usual) / 4
+			usual += (found.score - usual) / usualAnchors
 			enough -= len(found.path) - 1
 		}
 	}
