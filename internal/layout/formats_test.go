@@ -79,6 +79,7 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 	layout.Transcript: {
 		{"\u200e[3/5/24, 10:02:11] Ann: <Media omitted>\n[3/5/24, 10:03:00] bob: nice", "<bob> nice"},
 		{"Ann: we should ship on Friday,\nBob: No.", "<Ann> we should ship on Friday,|<Bob> No."},
+		{"[3/5/24,\u00a010:02]\u00a0Ann:\u00a0hi\n[3/5/24, 10:03] Bob: ho", "<Ann> hi|<Bob> ho"},
 		{"[doctor] hello\n[patient] hi", "<doctor> hello|<patient> hi"},
 		{"Weekly call\n\nThese are notes.\n\n**Dr. Li (Chair):** We start. The point is\nthis: we are late.\n**Bob:** Yes.\n" +
 			"[laughter] Sorry.\n**Dr. Li (Chair):** Go.\n**Bob:** Fine.",

@@ -31,13 +31,13 @@ const (
 
 const (
 	maxLabel = 200 // bytes, enough for a name with an office in brackets
-	clock    = `[\[(]?(?:\d{1,4}[./-]\d\d?[./-]\d{1,4},? )?\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?` +
-		`(?:[ \x{202f}]?[AaPp][Mm]\b)?[\])]?`
+	clock    = `[\[(]?(?:\d{1,4}[./-]\d\d?[./-]\d{1,4},?\pZ)?\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?` +
+		`(?:\pZ?[AaPp][Mm]\b)?[\])]?`
 )
 
 var (
-	leadingTime  = pattern(`^` + clock + `(?: -)?\s+`)
-	trailingTime = pattern(`^([^:]*?)(?:\s+[—-]|,)?\s+(?:(?:Today|Yesterday) at )?` + clock + `(:|$)`)
+	leadingTime  = pattern(`^` + clock + `(?:\pZ-)?[\s\pZ]+`)
+	trailingTime = pattern(`^([^:]*?)(?:\pZ+[—-]|,)?[\s\pZ]+(?:(?:Today|Yesterday) at )?` + clock + `(:|$)`)
 )
 
 // labelOf returns the label with which a line starts, if any.

@@ -11,7 +11,7 @@ const maxCueLine = 16 << 10
 
 var (
 	// timing matches the line that times a cue in SRT, WebVTT or SubViewer.
-	timing = pattern(`^\d+:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\s*-->\s*|,)\d+:\d\d`)
+	timing = pattern(`^\d+:\d\d(?::\d\d)?(?:[.,]\d+)?(?:[\s\pZ]*-->[\s\pZ]*|,)\d+:\d\d`)
 	// cueMarkup matches tags, styles, and sounds such as "[music]".
 	cueMarkup = pattern(`</?[A-Za-z\d][^<>]*>|\{\\[^{}]*\}|\[[^\[\]]*\]|^\([^()]*\)$|[♪♫]`)
 	voice     = pattern(`<v(?:\.[^ <>]*)? ([^<>]+)>`)
