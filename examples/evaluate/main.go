@@ -54,7 +54,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	systems := e.systems()
 	var fitted *summarize.Model
 	if *save != "" {
-		if fitted, err = e.fit(ctx, summarize.FitOptions{}); err != nil {
+		fitted, err = e.fit(ctx, summarize.FitOptions{})
+		if err != nil {
 			return err
 		}
 		systems = append(systems, system{"fitted", others, "lead", always(fitted)})
@@ -64,7 +65,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		return err
 	}
 	if *plots != "" {
-		if report.Sweep, err = e.sweep(ctx); err != nil {
+		report.Sweep, err = e.sweep(ctx)
+		if err != nil {
 			return err
 		}
 		if err := plotSweep(*plots, report); err != nil {
@@ -95,7 +97,8 @@ func read(args []string) (train, test []summarize.Sample, err error) {
 		err = json.Unmarshal(sampleJSON, &sample)
 		return sample.Train, sample.Test, err
 	case 1:
-		if train, err = readPart(args[0], "train"); err == nil {
+		train, err = readPart(args[0], "train")
+		if err == nil {
 			test, err = readPart(args[0], "test")
 		}
 		return train, test, err

@@ -48,7 +48,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	flags.Float64Var(&opts.Ratio, "ratio", 0, "the greatest `share` of the sentences to take")
 	flags.IntVar(&opts.MaxCost, "bytes", 0, "the most bytes to take, as they are printed")
 	flags.BoolVar(&opts.Truncate, "truncate", false, "cut the last sentence to use all of -words or -bytes")
-	flags.StringVar(&opts.Query, "query", "", "take the sentences most relevant to this `question`, or to these keywords")
+	flags.StringVar(&opts.Query, "query", "", "take the sentences most relevant to this `question`")
 	flags.Uint64Var(&opts.Seed, "seed", 0, "the seed of the random method")
 	paths, err := cli.Parse(&flags, args, usage, out)
 	if err != nil {

@@ -95,7 +95,8 @@ func summarizeJobs() []job {
 			return func() error { return discard(summarize.LoadModel(bytes.NewReader(written(model.Save)))) }
 		},
 	}, job{
-		name: "summarize.QuerySeq, 200 bytes each", input: questioned, sizes: []int{98, 980}, peers: bm25, oneCore: true,
+		name: "summarize.QuerySeq, 200 bytes each", input: questioned, sizes: []int{98, 980},
+		peers: bm25, oneCore: true,
 		prepare: func(e *env, size int) func() error {
 			requests, _ := e.questioned(size)
 			all := func(yield func(text, query string) bool) {
@@ -103,15 +104,17 @@ func summarizeJobs() []job {
 					i++
 				}
 			}
+			opts := summarize.Options{MaxCost: 200, Language: "en"}
 			return func() (err error) {
-				for _, failure := range summarize.QuerySeq(e.ctx, all, summarize.Options{MaxCost: 200, Language: "en"}) {
+				for _, failure := range summarize.QuerySeq(e.ctx, all, opts) {
 					err = cmp.Or(err, failure)
 				}
 				return err
 			}
 		},
 	}, job{
-		name: "examples/summarize, with queries", input: questioned, sizes: []int{98, 980}, peers: bm25, oneCore: true,
+		name: "examples/summarize, with queries", input: questioned, sizes: []int{98, 980},
+		peers: bm25, oneCore: true,
 		prepare: func(e *env, size int) func() error {
 			_, file := e.questioned(size)
 			return e.program("summarize", "-jsonl", "-json", "-bytes", "200", file)
