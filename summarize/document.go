@@ -66,7 +66,7 @@ func NewDocument(ctx context.Context, text, language string) (doc *Document, err
 }
 
 // NewDocumentWith is [NewDocument] under the options that say how to read a
-// text: Language, Format, Abbreviations, StopWords and Stem.
+// text: Language, Format, Abbreviations, StopWords and Stemmer.
 func NewDocumentWith(ctx context.Context, text string, opts Options) (doc *Document, err error) {
 	defer fault.Prefix(packageName, &err)
 	return prepare(ctx, &opts, func(w *workspace, d *Document) error { return w.readTexts(d, []string{text}) })
@@ -79,7 +79,7 @@ func FromSentences(ctx context.Context, sentences []string, language string) (do
 	return FromSentencesWith(ctx, sentences, Options{Language: language})
 }
 
-// FromSentencesWith is [FromSentences] under the Language, StopWords and Stem of
+// FromSentencesWith is [FromSentences] under the Language, StopWords and Stemmer of
 // the options.
 func FromSentencesWith(ctx context.Context, sentences []string, opts Options) (doc *Document, err error) {
 	defer fault.Prefix(packageName, &err)

@@ -330,7 +330,7 @@ func ExampleNewDocumentWith() {
 	opts := summarize.Options{
 		Language:  "pl",
 		StopWords: []string{"w", "do"},
-		Stem:      func(word string) string { return strings.TrimSuffix(word, "u") },
+		Stemmer:   func(word string) string { return strings.TrimSuffix(word, "u") },
 	}
 	d, err := summarize.NewDocumentWith(ctx, "Prom wraca do portu. Port czeka.", opts)
 	check(err)

@@ -42,9 +42,9 @@ type FitOptions struct {
 	// Language is that of all the samples. If it is empty, each sample's is
 	// detected.
 	Language string
-	// StopWords and Stem are as in [Options]. A model does not store them.
+	// StopWords and Stemmer are as in [Options]. A model does not store them.
 	StopWords []string
-	Stem      func(word string) string `json:"-"`
+	Stemmer   func(word string) string `json:"-"`
 	// Seed draws the hidden layer of an [ELM], and the first weights and the
 	// order of training of a coverage model.
 	Seed uint64
@@ -132,7 +132,7 @@ type training struct {
 }
 
 func newTraining(samples []Sample, opts *FitOptions) (*training, error) {
-	terms, err := newTermSettings(opts.Language, opts.StopWords, opts.Stem)
+	terms, err := newTermSettings(opts.Language, opts.StopWords, opts.Stemmer)
 	if err := cmp.Or(opts.check(), err); err != nil {
 		return nil, err
 	}

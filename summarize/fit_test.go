@@ -201,7 +201,7 @@ func favouredHits(t *testing.T, model *summarize.Model) (n int) {
 	return n
 }
 
-func TestOnlyNamedCorporaGiveALexicon(t *testing.T) {
+func TestOnlyNamedCorporaGivePriors(t *testing.T) {
 	for _, named := range []bool{true, false} {
 		model, err := summarize.Fit(t.Context(), genres(40, 1, named), summarize.FitOptions{})
 		testkit.OK(t, err)

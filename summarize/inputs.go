@@ -45,7 +45,7 @@ const (
 	inputOpensSection // 1 if it opens a section after the first
 	inputFirstSection // 1 if it is in the first of several sections
 	inputLastSection  // 1 if it is in the last
-	inputMeanLift     // the mean over its tokens of their lift in the lexicon
+	inputMeanLift     // the mean over its tokens of their lift among the priors
 	inputMeanLetters  // of ln of the length of their stems
 	inputMeanSpread   // the sum over its terms of ln spread, for each token
 	inputInSection    // ln of 1 + the number of sentences before it in its section
@@ -54,10 +54,10 @@ const (
 	inputStopShare     // the share of the tokens that are stop words
 	inputShortShare    // the share of the sentences that are of a few words
 	inputQuestionShare // the share of them that are questions
-	inputHasLexicon    // 1 if the model has one for the language
+	inputHasPriors     // 1 if the model has priors for the language
 
 	// More of its words.
-	inputFirstCommonness // in the lexicon
+	inputFirstCommonness // among the priors
 	inputSecondCommonness
 	inputFirstLift
 	inputSecondLift

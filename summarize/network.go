@@ -23,8 +23,8 @@ const units = 16
 // Unit 0 is a plain logistic regression, and the others correct it.
 type network struct {
 	// weights is W, with a row for each input, and then the rows v and v′.
-	weights  [(inputCount + outputCount) * units]float32
-	lexicons lexicons
+	weights [(inputCount + outputCount) * units]float32
+	priors  priorTables
 }
 
 // The outputs z and z′.
@@ -90,7 +90,7 @@ const version1Recurrence = 0.85
 
 func (n *network) rate(w *workspace, d *Document, opts *Options) (Rating, error) {
 	c := w.newCoverage(d, opts)
-	stats := w.textStats(d, c.grams, n.lexicons.of(d))
+	stats := w.textStats(d, c.grams, n.priors.of(d))
 	if stats == nil {
 		return nil, w.err()
 	}

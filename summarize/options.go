@@ -61,9 +61,9 @@ type Options struct {
 	Abbreviations []string
 	// StopWords are dropped beside those of the language, in any letter case.
 	StopWords []string
-	// Stem replaces the language's stemmer. It is given words in lower case, and
+	// Stemmer replaces the language's stemmer. It is given words in lower case, and
 	// by [TextAll] and [TextSeq] from several goroutines at once.
-	Stem func(word string) string `json:"-"`
+	Stemmer func(word string) string `json:"-"`
 
 	// Seed drives the [Random] method.
 	Seed uint64
@@ -82,7 +82,7 @@ func (o *Options) check() (reading, error) {
 	if o.Scorer == nil {
 		o.Scorer = Coverage
 	}
-	terms, err := newTermSettings(o.Language, o.StopWords, o.Stem)
+	terms, err := newTermSettings(o.Language, o.StopWords, o.Stemmer)
 	if !(o.Ratio >= 0 && o.Ratio <= 1) {
 		err = fmt.Errorf("Options.Ratio is %v, want 0 to 1", o.Ratio)
 	}

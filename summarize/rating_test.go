@@ -96,8 +96,8 @@ func TestOwnTerms(t *testing.T) {
 		"cat nap catalogu arriv":                 {Language: "en"},
 		"the cats and cat nap catalogues arrive": {Language: "und"},
 		"cat catalogu arriv":                     {Language: "en-GB", StopWords: []string{"NAP"}},
-		"cat nap arr":                            {Language: "en", Stem: firstThree},
-		"cat nap":                                {Language: "pl", Stem: firstThree, StopWords: []string{"the and", "arrive"}},
+		"cat nap arr":                            {Language: "en", Stemmer: firstThree},
+		"cat nap":                                {Language: "pl", Stemmer: firstThree, StopWords: []string{"the and", "arrive"}},
 	} {
 		d, err := summarize.NewDocumentWith(t.Context(), text, opts)
 		testkit.OK(t, err)

@@ -27,7 +27,7 @@ type textStats struct {
 // termStats holds a term's part in the inputs of the n-grams that contain it.
 type termStats struct {
 	stop, count, contentCount, earliness, capitals, number, letters, hiragana float32
-	lexiconEntry
+	prior
 }
 
 // gramStats gathers the uses of an n-gram.
@@ -46,16 +46,16 @@ type recurringStats struct {
 // What the statistics and chances take, as a mean over all n-grams for the first.
 const bytesPerGramStats, bytesPerSentenceStats = 80, 4 * inputCount
 
-// textStats gathers those of d. The lexicon may be nil. It returns nil if work
+// textStats gathers those of d. The priors may be nil. It returns nil if work
 // has stopped.
-func (w *workspace) textStats(d *Document, g *ngrams, lexicon *lexicon) *textStats {
+func (w *workspace) textStats(d *Document, g *ngrams, priors *priorTable) *textStats {
 	if !w.charge(g.len(), bytesPerGramStats) || !w.charge(d.Len(), bytesPerSentenceStats) {
 		return nil
 	}
 	s := &textStats{d: d, ngrams: g, ln: logarithms(), grams: w.grams.take(g.len())}
 	s.recurring = emptied(w.recurring, g.len()/4)
-	w.describeTerms(s, lexicon)
-	w.describeSentences(s, s.textInputs(lexicon))
+	w.describeTerms(s, priors)
+	w.describeSentences(s, s.textInputs(priors))
 	for i := range w.steps(d.Len()) {
 		if d.echo(i) {
 			continue
@@ -159,26 +159,26 @@ func (s *textStats) inputs(x *inputs, k int) {
 	x[inputHiragana] = (a.hiragana + b.hiragana) / 2
 }
 
-func (w *workspace) describeTerms(s *textStats, lexicon *lexicon) {
+func (w *workspace) describeTerms(s *textStats, priors *priorTable) {
 	s.terms = w.terms.take(len(s.d.terms))
 	capitalsAreNames := indicator(s.d.Language() != "de")
 	for t := range w.steps(len(s.terms)) {
 		term, stats := &s.d.terms[t], &s.terms[t]
 		stats.stop, stats.number = indicator(term.stop), indicator(isNumber(term.stem))
 		stats.capitals = capitalsAreNames * float32(term.capitals) / float32(term.count)
-		stats.letters, stats.lexiconEntry = s.log(int32(utf8.RuneCountInString(term.stem))), lexicon.find(term.stem)
+		stats.letters, stats.prior = s.log(int32(utf8.RuneCountInString(term.stem))), priors.find(term.stem)
 		initial, _ := utf8.DecodeRuneInString(term.stem)
 		stats.hiragana = indicator('ぁ' <= initial && initial <= 'ゖ')
 	}
 }
 
 // textInputs returns the inputs that are the same for every n-gram.
-func (s *textStats) textInputs(lexicon *lexicon) (x inputs) {
+func (s *textStats) textInputs(priors *priorTable) (x inputs) {
 	// Beyond the range of the training texts, a model would only be guessing.
 	const fewestWords, mostWords, largestSection = 100, 8000, 60
 	const shortSentence = 6 // words
 	d := s.d
-	x[inputOne], x[inputHasLexicon] = 1, indicator(lexicon != nil)
+	x[inputOne], x[inputHasPriors] = 1, indicator(priors != nil)
 	x[inputTextWords] = float32(math.Log(float64(min(max(d.words, fewestWords), mostWords)) / 1000))
 	x[inputSectionSize] = float32(math.Log(min(float64(d.Len())/float64(d.sections), largestSection)))
 	var short, questions, contentTokens int

@@ -55,11 +55,11 @@ func LoadModel(r io.Reader) (model *Model, err error) {
 
 func (n *network) write(w *store.Writer) {
 	store.WriteSlice(w, n.weights[:], w.Float32)
-	store.WriteSlice(w, slices.Sorted(maps.Keys(n.lexicons)), func(code string) {
-		l := n.lexicons[code]
+	store.WriteSlice(w, slices.Sorted(maps.Keys(n.priors)), func(code string) {
+		l := n.priors[code]
 		var figures []byte
 		for _, e := range l.entries {
-			figures = append(figures, byte(int8(e.commonness/lexiconStep)), byte(int8(e.lift/lexiconStep)))
+			figures = append(figures, byte(int8(e.commonness/priorStep)), byte(int8(e.lift/priorStep)))
 		}
 		w.String(code)
 		w.String(strings.Join(l.stems.Words(), "\n"))
@@ -68,7 +68,7 @@ func (n *network) write(w *store.Writer) {
 }
 
 func readNetwork(r *store.Reader) *network {
-	n, weights := &network{lexicons: lexicons{}}, readCoefficients(r, r.Float32)
+	n, weights := &network{priors: priorTables{}}, readCoefficients(r, r.Float32)
 	if r.Version() == 1 {
 		// It gives the inputs that came later no weight.
 		const hidden = version1InputCount * units
@@ -80,28 +80,28 @@ func readNetwork(r *store.Reader) *network {
 	}
 	r.Check(len(weights) == len(n.weights), "%d weights, want %d", len(weights), len(n.weights))
 	copy(n.weights[:], weights)
-	store.ReadSlice(r, func() *lexicon {
+	store.ReadSlice(r, func() *priorTable {
 		code := r.String()
-		n.lexicons[code] = readLexicon(r)
-		return n.lexicons[code]
+		n.priors[code] = readPriorTable(r)
+		return n.priors[code]
 	})
 	return n
 }
 
-func readLexicon(r *store.Reader) *lexicon {
+func readPriorTable(r *store.Reader) *priorTable {
 	const bytesPerStem = 48
-	stems, figures, l := r.String(), r.Bytes(), new(lexicon)
-	if len(figures) == 0 || r.Charge(float64(len(figures)/2)*bytesPerStem, "a lexicon") != nil {
+	stems, figures, l := r.String(), r.Bytes(), new(priorTable)
+	if len(figures) == 0 || r.Charge(float64(len(figures)/2)*bytesPerStem, "the priors") != nil {
 		return l
 	}
-	if !r.Check(len(figures) == 2*(1+strings.Count(stems, "\n")), "a lexicon's figures do not match its stems") {
+	if !r.Check(len(figures) == 2*(1+strings.Count(stems, "\n")), "the priors do not match their stems") {
 		return l
 	}
 	l.stems.Grow(len(figures) / 2)
-	l.entries = make([]lexiconEntry, len(figures)/2)
+	l.entries = make([]prior, len(figures)/2)
 	for stem := range strings.SplitSeq(stems, "\n") {
 		commonness, lift := float32(int8(figures[0])), float32(int8(figures[1]))
-		l.entries[l.stems.Add(stem)], figures = lexiconEntry{commonness * lexiconStep, lift * lexiconStep}, figures[2:]
+		l.entries[l.stems.Add(stem)], figures = prior{commonness * priorStep, lift * priorStep}, figures[2:]
 	}
 	return l
 }

@@ -47,9 +47,9 @@ func fitNetwork(ctx context.Context, t *training) (*network, error) {
 	if err != nil {
 		return nil, err
 	}
-	unseen := make([]lexicons, 1+slices.Max(corpusOf)) // by the corpus that they leave out
+	unseen := make([]priorTables, 1+slices.Max(corpusOf)) // by the corpus that they leave out
 	for k := 0; k < len(unseen) && ctx.Err() == nil; k++ {
-		unseen[k] = tallies.lexicons(k)
+		unseen[k] = tallies.priorTables(k)
 	}
 	observed, total := make([][]observation, len(t.samples)), floats.Sum(t.weights)
 	err = t.read(ctx, nil, t.opts.Progress, func(w *workspace, d *Document, i int) {
@@ -69,14 +69,14 @@ func fitNetwork(ctx context.Context, t *training) (*network, error) {
 	if err != nil {
 		return nil, err
 	}
-	n.lexicons = unseen[0]
+	n.priors = unseen[0]
 	return n, nil
 }
 
 // observe samples about weight × quota n-grams of d, evenly among stop words,
 // other words and bigrams and among those in a reference and not. Their weights
 // undo the sampling.
-func (w *workspace) observe(d *Document, references []string, l *lexicon, weight, quota float64) []observation {
+func (w *workspace) observe(d *Document, references []string, l *priorTable, weight, quota float64) []observation {
 	const mostRepeats = 10
 	g := w.ngrams(d)
 	targets, repeats, each := w.floats.take(g.len()), w.floats.take(g.len()), 1/float64(len(references))

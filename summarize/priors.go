@@ -11,20 +11,20 @@ import (
 	"github.com/lexspace/lexspace/internal/memory"
 )
 
-// A lexicon says of the common stems of one language what no single text can:
+// A priorTable says of the common stems of one language what no single text can:
 // that people leave "okay" and "said" out of summaries, and put "propose" in.
 //
 // Within one corpus those figures would mostly describe its topics. So there is
-// a lexicon only for a language with several corpora, and a text is trained on
+// a table only for a language with several corpora, and a text is trained on
 // with the figures of the corpora that it is not in. The network thus learns
 // how far they can be trusted on a genre that it has never seen.
-type lexicon struct {
+type priorTable struct {
 	stems   intern.Table
-	entries []lexiconEntry
+	entries []prior
 }
 
-// lexiconEntry is zero for a stem that is not listed.
-type lexiconEntry struct {
+// prior is zero for a stem that is not listed.
+type prior struct {
 	// commonness is ln(1 + s/leastCommon), for the share s of texts that hold it.
 	commonness float32
 	// lift is 2·ln((h+2)/(e+2)), where h summaries hold it and e would by chance.
@@ -39,23 +39,23 @@ const (
 	liftPrior = 2
 )
 
-// lexiconStep is the precision of an entry, whose halves are stored as bytes.
-const lexiconStep = 1.0 / 16
+// priorStep is the precision of an entry, whose halves are stored as bytes.
+const priorStep = 1.0 / 16
 
-func (l *lexicon) find(stem string) lexiconEntry {
+func (l *priorTable) find(stem string) prior {
 	if l != nil {
 		if id, ok := l.stems.Find(stem); ok {
 			return l.entries[id]
 		}
 	}
-	return lexiconEntry{}
+	return prior{}
 }
 
-// lexicons holds one for each of some language codes.
-type lexicons map[string]*lexicon
+// priorTables holds one for each of some language codes.
+type priorTables map[string]*priorTable
 
-// of returns the lexicon that fits the stems of d, or nil.
-func (l lexicons) of(d *Document) *lexicon {
+// of returns the table that fits the stems of d, or nil.
+func (l priorTables) of(d *Document) *priorTable {
 	if d.hasOwnStemmer() {
 		return nil
 	}
@@ -79,7 +79,7 @@ type tally struct {
 type tallies map[string]map[int]*tally
 
 // numberCorpora returns the corpus of each sample, from 1, or 0 if it has none.
-// Each corpus needs a lexicon of all the others, so many are pooled into a few.
+// Each corpus needs a table of all the others, so many are pooled into a few.
 func numberCorpora(samples []Sample) []int {
 	const most = 16
 	var names intern.Table
@@ -154,9 +154,9 @@ func (t *tally) add(d *Document, counts []stemCounts) {
 	}
 }
 
-// lexicons averages over all corpora but one.
-func (all tallies) lexicons(leftOut int) lexicons {
-	result := lexicons{}
+// priorTables averages over all corpora but one.
+func (all tallies) priorTables(leftOut int) priorTables {
+	result := priorTables{}
 	for code, corpora := range all {
 		var used []*tally
 		for _, k := range slices.Sorted(maps.Keys(corpora)) {
@@ -164,12 +164,12 @@ func (all tallies) lexicons(leftOut int) lexicons {
 				used = append(used, corpora[k])
 			}
 		}
-		result[code] = newLexicon(used)
+		result[code] = newPriorTable(used)
 	}
 	return result
 }
 
-func newLexicon(corpora []*tally) *lexicon {
+func newPriorTable(corpora []*tally) *priorTable {
 	type sums struct{ texts, share, lift, weight float64 }
 	byStem := map[string]sums{}
 	for _, t := range corpora {
@@ -188,14 +188,14 @@ func newLexicon(corpora []*tally) *lexicon {
 	}
 	const fewestTexts = 5 // A model must not give away the rare words of a private text.
 	rounded := func(x float64) float32 {
-		return float32(min(max(math.Round(x/lexiconStep), math.MinInt8), math.MaxInt8) * lexiconStep)
+		return float32(min(max(math.Round(x/priorStep), math.MinInt8), math.MaxInt8) * priorStep)
 	}
-	l := new(lexicon)
+	l := new(priorTable)
 	for _, stem := range slices.Sorted(maps.Keys(byStem)) {
 		if s := byStem[stem]; s.share >= leastCommon && s.texts >= fewestTexts {
 			l.stems.Add(stem)
 			commonness, lift := math.Log1p(s.share/leastCommon), 2*s.lift/(s.weight+1)
-			l.entries = append(l.entries, lexiconEntry{rounded(commonness), rounded(lift)})
+			l.entries = append(l.entries, prior{rounded(commonness), rounded(lift)})
 		}
 	}
 	return l
