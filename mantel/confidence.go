@@ -22,9 +22,9 @@ import (
 )
 
 const (
-	defaultLevel     = 0.95
-	defaultResamples = 500
-	defaultKeep      = 0.9
+	defaultConfidence = 0.95
+	defaultResamples  = 500
+	defaultKeep       = 0.9
 
 	// leastResampled is the fewest objects whose subsamples vary enough to use.
 	leastResampled = 8
@@ -40,8 +40,8 @@ type ConfidenceOptions struct {
 	// a missing cell.
 	Controls []mat.Matrix `json:"-"`
 
-	// Level is the confidence level, under 1. Zero means 0.95.
-	Level float64
+	// Confidence is the confidence level, under 1. Zero means 0.95.
+	Confidence float64
 
 	// Resamples is the number of subsamples, from 20 to 10⁹. Zero means 500.
 	Resamples int
@@ -59,8 +59,8 @@ func (o *ConfidenceOptions) check() error {
 	switch {
 	case o.Method == Kendall:
 		return errors.New("ConfidenceOptions.Method is kendall, want pearson or spearman")
-	case !(o.Level >= 0 && o.Level < 1):
-		return fmt.Errorf("ConfidenceOptions.Level is %v, want 0 to under 1", o.Level)
+	case !(o.Confidence >= 0 && o.Confidence < 1):
+		return fmt.Errorf("ConfidenceOptions.Confidence is %v, want 0 to under 1", o.Confidence)
 	case !(o.Keep >= 0 && o.Keep < 1):
 		return fmt.Errorf("ConfidenceOptions.Keep is %v, want 0 to under 1", o.Keep)
 	case o.Resamples != 0 && (o.Resamples < 20 || o.Resamples > maxPermutations):
@@ -71,9 +71,9 @@ func (o *ConfidenceOptions) check() error {
 
 // Interval is a correlation with its confidence limits.
 type Interval struct {
-	// R is the correlation, and Level the confidence level of the limits.
-	R     float64 `json:"r"`
-	Level float64 `json:"level"`
+	// R is the correlation, and Confidence the level of the limits.
+	R          float64 `json:"r"`
+	Confidence float64 `json:"confidence"`
 
 	// Low and High are the quantiles of r among the subsamples, which ecodist
 	// reports as llim and ulim. They show how far r rests on a few of the objects.
@@ -92,7 +92,7 @@ type Interval struct {
 // String returns r and both pairs of limits on one line.
 func (i Interval) String() string {
 	return fmt.Sprintf("r = %.4f, %.4g%% limits %.4f to %.4f among subsamples, %.4f to %.4f in the population",
-		i.R, 100*i.Level, i.Low, i.High, i.PopulationLow, i.PopulationHigh)
+		i.R, 100*i.Confidence, i.Low, i.High, i.PopulationLow, i.PopulationHigh)
 }
 
 // Confidence returns limits for the correlation of x and y, from random
@@ -127,7 +127,7 @@ func Confidence(ctx context.Context, x, y mat.Matrix, opts ConfidenceOptions) (i
 	if err != nil {
 		return Interval{}, err
 	}
-	keep, level := cmp.Or(opts.Keep, defaultKeep), cmp.Or(opts.Level, defaultLevel)
+	keep, level := cmp.Or(opts.Keep, defaultKeep), cmp.Or(opts.Confidence, defaultConfidence)
 	rs, err := resample(ctx, m[0], m[1], cmp.Or(opts.Resamples, defaultResamples), keep, opts.Seed)
 	if err != nil {
 		return Interval{}, err
@@ -270,7 +270,7 @@ func newInterval(r float64, rs []float64, level, keep float64, n int) Interval {
 		at, fraction := math.Modf(p * float64(len(rs)-1))
 		return rs[int(at)] + fraction*(rs[min(int(at)+1, len(rs)-1)]-rs[int(at)])
 	}
-	i := Interval{R: r, Level: level, Low: quantile((1 - level) / 2), High: quantile((1 + level) / 2)}
+	i := Interval{R: r, Confidence: level, Low: quantile((1 - level) / 2), High: quantile((1 + level) / 2)}
 	fisher := func(r float64) float64 { return math.Atanh(r * (1 - collinear)) }
 	for k, r := range rs {
 		rs[k] = fisher(r)

@@ -58,7 +58,7 @@ func TestIntervalsWithControlsAreThoseOfTheResiduals(t *testing.T) {
 func TestConfidenceRefusals(t *testing.T) {
 	m := related(3, 9, 2)
 	for want, opts := range map[string]ConfidenceOptions{
-		"Level is 95":           {Level: 95},
+		"Confidence is 95":      {Confidence: 95},
 		"Keep is NaN":           {Keep: math.NaN()},
 		"Resamples is 3":        {Resamples: 3},
 		"Method is kendall":     {Method: Kendall},

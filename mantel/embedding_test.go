@@ -91,7 +91,7 @@ func TestSinglePrecisionStaysFarWithinItsSlack(t *testing.T) {
 		p, err := newPlan(n, Options{})
 		testkit.OK(t, err)
 		perms, rough, exact := permsum.NewPermutations(n, count), make([]estimate, count), make([]estimate, count)
-		testkit.OK(t, p.fill(t.Context(), perms, 0))
+		testkit.OK(t, p.draw(t.Context(), perms, 0))
 		testkit.OK(t, x.crossSquares(t.Context(), rough, y, perms, false))
 		testkit.OK(t, x.crossSquares(t.Context(), exact, y, perms, true))
 		for k := range rough {

@@ -89,8 +89,8 @@ func checkOrders(orders [][]int, n int) error {
 	return nil
 }
 
-// fill sets perms to the permutations numbered from first.
-func (p *plan) fill(ctx context.Context, perms permsum.Permutations, first int) error {
+// draw sets perms to the permutations numbered from first.
+func (p *plan) draw(ctx context.Context, perms permsum.Permutations, first int) error {
 	const indexesPerStep = 16 << 10
 	return parallel.Blocks(ctx, perms.Len(), 1+indexesPerStep/p.n, func(lo, hi int) error {
 		for k := lo; k < hi; k++ {

@@ -139,10 +139,10 @@ func (t *tester) finish(ctx context.Context, c *tally) (Result, error) {
 	return c.result(), nil
 }
 
-// permute counts the permutations for statistics that share their sums; fill
+// permute counts the permutations for statistics that share their sums; evaluate
 // sets the round of each tally. Rounds start small and double if the first
 // tally may stop the test early.
-func (t *tester) permute(ctx context.Context, tallies []*tally, fill func(permsum.Permutations) error) error {
+func (t *tester) permute(ctx context.Context, tallies []*tally, evaluate func(permsum.Permutations) error) error {
 	first := tallies[0]
 	size := t.roundSize(first.statistic)
 	if err := memory.Charge(ctx, 8*float64(size)*float64(t.n), "%d permutations", size); err != nil {
@@ -160,10 +160,10 @@ func (t *tester) permute(ctx context.Context, tallies []*tally, fill func(permsu
 		for j, c := range tallies {
 			c.round = estimates[j*size:][:round]
 		}
-		if err := t.fill(ctx, perms, done); err != nil {
+		if err := t.draw(ctx, perms, done); err != nil {
 			return err
 		}
-		if err := fill(perms); err != nil {
+		if err := evaluate(perms); err != nil {
 			return err
 		}
 		for _, c := range tallies {

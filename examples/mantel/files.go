@@ -104,6 +104,10 @@ func (f *files) read(ctx context.Context) ([]*mantel.Labeled, error) {
 			return nil, fmt.Errorf("-%s has %d values for %d files", list.name, count, len(paths))
 		}
 	}
+	isMatrix := func(distance string) bool { return strings.EqualFold(distance, "none") }
+	if f.missing && !slices.ContainsFunc(f.values("distance", len(paths)), isMatrix) {
+		return nil, errors.New("-skip-missing is for matrices, and every file is a table")
+	}
 	matrices := make([]*mantel.Labeled, len(paths))
 	for k, path := range paths {
 		text, done, err := load(path)

@@ -9,7 +9,7 @@ import (
 // cancelled.
 const wordsPerBatch = 4096
 
-// Reader numbers the words of texts as they are written, a batch at a time.
+// Reader numbers the folded words of texts, unstemmed, a batch at a time.
 // [Analyzer.Stems] then gives the stems of each. Word n-grams depend on a
 // word's neighbours, so for those it numbers the finished n-grams instead. It is
 // not safe for concurrent use.

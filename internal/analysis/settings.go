@@ -33,7 +33,7 @@ type Settings struct {
 func Default(language *lang.Language) Settings {
 	s := withStopWords(language, language.StopWords())
 	s.Rules.Fold, s.Rules.Names = true, true
-	s.Rules.Acronyms = language.HasStemmer()
+	s.Rules.Acronyms = s.StopWords.Len() > 0
 	s.Rules.Irish = language.Code() == "ga"
 	return s
 }

@@ -8,8 +8,8 @@
 //	...
 //	err := memory.Charge(ctx, 8*float64(n), "the scores of %d pairs", n)
 //
-// A charge must pass two tests. The call's total must be within [Limit], which
-// depends on the input alone. And the process must have room for it beside its
+// A charge must pass two tests. The call's total, which depends on its input alone,
+// must be within [Limit]. And the process must have room for it beside its
 // heap and the other calls under way: see process.go.
 package memory
 
@@ -121,7 +121,7 @@ func (b *Budget) charge(bytes float64) (refusal string) {
 	defer b.mu.Unlock()
 	charged := b.charged + bytes
 	if total := b.outer + charged; total > alwaysFits && total > Limit() {
-		return fmt.Sprintf("%s of memory and the limit is %s (the lesser of GOMEMLIMIT and what the system grants)",
+		return fmt.Sprintf("%s of memory and the limit is %s (GOMEMLIMIT or else 16 GiB, or what the system grants)",
 			size(total), size(Limit()))
 	}
 	if charged > max(alwaysFits, b.promised) {
