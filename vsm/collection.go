@@ -160,7 +160,7 @@ func (c *Collection) Put(ctx context.Context, docs ...Document) (err error) {
 func (c *Collection) put(ctx context.Context, docs []Document) error {
 	ctx, budget := memory.Open(ctx)
 	defer budget.Close()
-	if err := checkRoom(ctx, c.contents.footprint(), "adding to a collection"); err != nil {
+	if err := memory.CheckHeld(ctx, c.contents.footprint(), "adding to a collection"); err != nil {
 		return err
 	}
 	runs, err := c.read(ctx, docs)

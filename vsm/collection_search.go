@@ -145,7 +145,7 @@ func (c *Collection) withQuery(ctx context.Context, q *Query, use func(context.C
 	if err := s.readTerms(ctx, r, q); err != nil {
 		return err
 	}
-	if err := s.readFilters(ctx, r, q); err != nil {
+	if err := s.readFilters(ctx, c.analyzer, r, q); err != nil {
 		return err
 	}
 	c.release(r)
@@ -200,8 +200,11 @@ func (s *search) readTerms(ctx context.Context, r *termReader, q *Query) error {
 
 // readFilters sets the required and the excluded terms. One that the collection
 // lacks is noTerm, which no segment has.
-func (s *search) readFilters(ctx context.Context, r *termReader, q *Query) error {
+func (s *search) readFilters(ctx context.Context, a *analyzer, r *termReader, q *Query) error {
 	termsOf := func(words string, index int) (terms []uint32, err error) {
+		if a.steps.JoinsWords() {
+			return singleWords(a, r, words)
+		}
 		defer s.forget()
 		_, err = r.read(ctx, &s.found, words, index, &asWritten, 1)
 		for _, key := range s.found.keys {
@@ -219,7 +222,7 @@ func (s *search) readFilters(ctx context.Context, r *termReader, q *Query) error
 	for i, words := range q.Require {
 		terms, err := termsOf(words, i)
 		if err != nil {
-			return err
+			return fault.At(err, "Query.Require[%d]", i)
 		}
 		required = append(required, terms...)
 	}
@@ -236,6 +239,24 @@ func (s *search) readFilters(ctx context.Context, r *termReader, q *Query) error
 		s.query.Exclude = append(s.query.Exclude, terms)
 	}
 	return nil
+}
+
+// singleWords returns the terms of a filter in a collection of word n-grams. The
+// longer ones would make it depend on the order of its words.
+func singleWords(a *analyzer, r *termReader, words string) (terms []uint32, err error) {
+	if a.opts.WordGrams.Min > 1 {
+		return nil, errors.New("the collection has no single words to filter by: Options.WordGrams.Min is above 1")
+	}
+	tokens, err := a.tokens(words)
+	if err != nil {
+		return nil, err
+	}
+	for t := range tokens {
+		if !strings.Contains(t.Term, " ") {
+			terms = append(terms, r.number(t.Term))
+		}
+	}
+	return terms, nil
 }
 
 // locate turns the number that a search gives a document into its location.

@@ -445,3 +445,22 @@ func FuzzLoadCollection(f *testing.F) {
 		}
 	})
 }
+
+func TestFiltersIgnoreWordGrams(t *testing.T) {
+	search := func(grams vsm.Range, q vsm.Query) ([]vsm.Hit, error) {
+		c, err := vsm.NewCollection(vsm.Options{WordGrams: grams})
+		testkit.OK(t, err)
+		testkit.OK(t, c.Put(t.Context(), vsm.Document{ID: "a", Text: "new york port"}, vsm.Document{ID: "b", Text: "old port"}))
+		return c.Search(t.Context(), q, 5)
+	}
+	for want, q := range map[string]vsm.Query{
+		"a": {Text: "port", Require: []string{"york new"}},
+		"b": {Text: "port", Exclude: []string{"york new"}},
+	} {
+		if hits, err := search(vsm.Range{Min: 1, Max: 2}, q); err != nil || len(hits) != 1 || hits[0].ID != want {
+			t.Errorf("%+v: got %v, want only %s; error %v", q, hits, want, err)
+		}
+	}
+	_, err := search(vsm.Range{Min: 2, Max: 2}, vsm.Query{Text: "old port", Exclude: []string{"york"}})
+	testkit.Fails(t, err, "Query.Exclude[0]: the collection has no single words")
+}

@@ -28,7 +28,7 @@ type Counts struct {
 	shards    []*shard
 
 	mu    sync.Mutex // among the shards
-	words lexicon
+	words chargedTable
 	bytes float64 // of the chunks
 }
 
@@ -98,7 +98,7 @@ func (c *Counts) extend(ctx context.Context, add func(context.Context) error) (e
 	}
 	ctx, budget := memory.Open(ctx)
 	defer budget.Close()
-	if err := checkRoom(ctx, c.bytes+c.words.charged, "adding to these counts"); err != nil {
+	if err := memory.CheckHeld(ctx, c.bytes+c.words.charged, "adding to these counts"); err != nil {
 		return err
 	}
 	chunks, documents, bytes, done := len(c.chunks), c.len, c.bytes, false
@@ -111,20 +111,6 @@ func (c *Counts) extend(ctx context.Context, add func(context.Context) error) (e
 	err = add(ctx)
 	done = err == nil
 	return err
-}
-
-// checkRoom stops many small calls, which have gathered so many bytes, where one
-// large call would be stopped. Their own charges are too small for the process to
-// be asked about its room.
-func checkRoom(ctx context.Context, held float64, what string) error {
-	const headroom = 9 << 20
-	if held < headroom {
-		return nil
-	}
-	if memory.Fits(ctx, held) {
-		held = headroom
-	}
-	return memory.Charge(ctx, held, "%s", what)
 }
 
 func (c *Counts) add(ctx context.Context, docs documents) (err error) {

@@ -60,7 +60,7 @@ func (c *Counts) Fit(ctx context.Context) (model *Model, matrix *Matrix, err err
 	}
 	ctx, budget := memory.Open(c.limit(ctx))
 	defer budget.Close()
-	t, err := newTable(ctx, c)
+	t, err := newWordTerms(ctx, c)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -93,7 +93,7 @@ func (c *Counts) Fit(ctx context.Context) (model *Model, matrix *Matrix, err err
 }
 
 // chooseVocabulary returns the model's terms, and the column of every term seen.
-func chooseVocabulary(ctx context.Context, c *Counts, t *table, seen []frequency) (*Vocabulary, []int32, error) {
+func chooseVocabulary(ctx context.Context, c *Counts, t *wordTerms, seen []frequency) (*Vocabulary, []int32, error) {
 	if fixed := c.analyzer.opts.Vocabulary; fixed != nil {
 		columns, err := t.columnsIn(ctx, fixed)
 		if err != nil {
@@ -173,7 +173,7 @@ type frequency struct {
 	occurrences int64
 }
 
-func countTerms(ctx context.Context, c *Counts, t *table) ([]frequency, error) {
+func countTerms(ctx context.Context, c *Counts, t *wordTerms) ([]frequency, error) {
 	type counter struct {
 		*bag
 		seen []frequency
@@ -210,7 +210,7 @@ func countTerms(ctx context.Context, c *Counts, t *table) ([]frequency, error) {
 }
 
 // chooseTerms returns the terms within the limits, sorted.
-func chooseTerms(ctx context.Context, c *Counts, t *table, seen []frequency) ([]uint32, error) {
+func chooseTerms(ctx context.Context, c *Counts, t *wordTerms, seen []frequency) ([]uint32, error) {
 	opts := &c.analyzer.opts
 	kept, found := make([]uint32, 0, len(seen)), 0
 	for term, f := range seen {
@@ -246,7 +246,7 @@ func chooseTerms(ctx context.Context, c *Counts, t *table, seen []frequency) ([]
 
 // meanNorm returns the mean Euclidean length of the documents before they are
 // normalised.
-func (m *Model) meanNorm(ctx context.Context, c *Counts, t *table, columns []int32) (float64, error) {
+func (m *Model) meanNorm(ctx context.Context, c *Counts, t *wordTerms, columns []int32) (float64, error) {
 	ctx, budget := memory.Open(ctx) // The matrix is dropped.
 	defer budget.Close()
 	a, raw := *m.analyzer, *m

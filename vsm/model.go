@@ -146,7 +146,7 @@ var errReadyMade = errors.New(
 	"the model was fitted on ready-made tokens: use TransformTokens, or fit it with a Tokenizer")
 
 // read counts documents and finds the column of each of their terms.
-func (m *Model) read(ctx context.Context, docs documents, ordered bool) (*Counts, *table, []int32, error) {
+func (m *Model) read(ctx context.Context, docs documents, ordered bool) (*Counts, *wordTerms, []int32, error) {
 	if err := m.check(); err != nil {
 		return nil, nil, nil, err
 	}
@@ -158,7 +158,7 @@ func (m *Model) read(ctx context.Context, docs documents, ordered bool) (*Counts
 		return nil, nil, nil, err
 	}
 	ctx = c.limit(ctx)
-	t, err := newTable(ctx, c)
+	t, err := newWordTerms(ctx, c)
 	if err != nil {
 		return nil, nil, nil, err
 	}
@@ -167,7 +167,7 @@ func (m *Model) read(ctx context.Context, docs documents, ordered bool) (*Counts
 }
 
 // columnsIn returns the column in a vocabulary of each term.
-func (t *table) columnsIn(ctx context.Context, v *Vocabulary) ([]int32, error) {
+func (t *wordTerms) columnsIn(ctx context.Context, v *Vocabulary) ([]int32, error) {
 	columns := make([]int32, t.terms.Len())
 	return columns, parallel.Blocks(ctx, len(columns), stride/4, func(lo, hi int) error {
 		for term := lo; term < hi; term++ {

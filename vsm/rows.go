@@ -26,7 +26,7 @@ func (c *Counts) firstRows() []int {
 // matrix weighs the counted documents. Columns gives each of the table's terms
 // its place in the vocabulary. One pass sizes the rows and another fills them,
 // so that the matrix is allocated once and exactly.
-func (m *Model) matrix(ctx context.Context, c *Counts, t *table, columns []int32) (*Matrix, error) {
+func (m *Model) matrix(ctx context.Context, c *Counts, t *wordTerms, columns []int32) (*Matrix, error) {
 	firstRow := c.firstRows()
 	ptr, err := memory.Make[int](ctx, c.len+1, "the rows")
 	if err != nil {

@@ -17,7 +17,7 @@ type stemWords struct {
 
 // findStemWords chooses for each stem the word that gave it most often, and of
 // equals the first by its bytes.
-func findStemWords(ctx context.Context, c *Counts, t *table, columns []int32, v *Vocabulary) (stemWords, error) {
+func findStemWords(ctx context.Context, c *Counts, t *wordTerms, columns []int32, v *Vocabulary) (stemWords, error) {
 	if c.analyzer.steps.Stem == nil || c.analyzer.steps.Verbatim() {
 		return stemWords{}, nil
 	}

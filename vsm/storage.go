@@ -67,7 +67,7 @@ func writeLexicon(w *store.Writer, l *intern.Table) {
 
 func readLexicon(r *store.Reader) *intern.Table {
 	const believed = 1 << 16 // The rest of the length is believed as words arrive.
-	l, n := new(lexicon), r.Int()
+	l, n := new(chargedTable), r.Int()
 	l.Grow(min(n, believed))
 	for id := 0; id < n && r.OK(); id++ {
 		if int(l.AddBytes(r.Bytes())) != id {

@@ -33,14 +33,14 @@ func inStrides(ctx context.Context, n int, step func(lo, hi int) error) error {
 	return nil
 }
 
-// lexicon is a table of words that is charged for as it grows.
-type lexicon struct {
+// chargedTable is a table of words that is charged for as it grows.
+type chargedTable struct {
 	intern.Table
 	charged float64
 }
 
 // growth returns the bytes that the table has come to need since the last call.
-func (l *lexicon) growth() float64 {
+func (l *chargedTable) growth() float64 {
 	before := l.charged
 	l.charged = 2 * tableBytes(l.Len(), l.Size()) // It grows by doubling.
 	return l.charged - before
@@ -52,9 +52,9 @@ func tableBytes(words, size int) float64 {
 	return wordBytes*float64(words) + float64(size)
 }
 
-// table maps the words that a Counts holds to their terms, which it numbers in
+// wordTerms maps the words that a Counts holds to their terms, which it numbers in
 // no particular order.
-type table struct {
+type wordTerms struct {
 	terms *intern.Table
 	none  uint32 // the term of a stop word: one past the last
 	// termOf is by word. If some word has several terms, as with character
@@ -63,7 +63,7 @@ type table struct {
 	starts []int
 }
 
-func newTable(ctx context.Context, c *Counts) (*table, error) {
+func newWordTerms(ctx context.Context, c *Counts) (*wordTerms, error) {
 	if !c.analyzer.steps.Verbatim() {
 		return analyzeWords(ctx, c.analyzer.steps, &c.words.Table)
 	}
@@ -71,20 +71,20 @@ func newTable(ctx context.Context, c *Counts) (*table, error) {
 	for word := range termOf {
 		termOf[word] = uint32(word)
 	}
-	return &table{terms: &c.words.Table, none: uint32(len(termOf)), termOf: termOf}, err
+	return &wordTerms{terms: &c.words.Table, none: uint32(len(termOf)), termOf: termOf}, err
 }
 
 // analyzeWords finds the terms of each word, a stride of words at a time. It
 // stems them in parallel, which is the slow part, and then numbers their terms.
-func analyzeWords(ctx context.Context, steps *analysis.Analyzer, words *intern.Table) (*table, error) {
+func analyzeWords(ctx context.Context, steps *analysis.Analyzer, words *intern.Table) (*wordTerms, error) {
 	const wordsPerStep = 256
 	starts, err := memory.Make[int](ctx, words.Len()+1, "the terms")
 	if err != nil {
 		return nil, err
 	}
-	terms := new(lexicon)
+	terms := new(chargedTable)
 	terms.Grow(min(words.Len(), maxPrivateWords))
-	t := &table{terms: &terms.Table, starts: starts, termOf: make([]uint32, 0, words.Len())}
+	t := &wordTerms{terms: &terms.Table, starts: starts, termOf: make([]uint32, 0, words.Len())}
 	stems, several := make([][2]string, min(stride, words.Len())), false
 	add := func(stem string) error {
 		for term := range steps.Terms(stem) {
@@ -123,7 +123,7 @@ func analyzeWords(ctx context.Context, steps *analysis.Analyzer, words *intern.T
 }
 
 // flatten points each word straight at its one term.
-func (t *table) flatten() {
+func (t *wordTerms) flatten() {
 	termOf := slices.Repeat([]uint32{t.none}, len(t.starts)-1)
 	for word := range termOf {
 		if t.starts[word] < t.starts[word+1] {
@@ -134,7 +134,7 @@ func (t *table) flatten() {
 }
 
 // termsOf returns the terms of a word.
-func (t *table) termsOf(word uint32) []uint32 {
+func (t *wordTerms) termsOf(word uint32) []uint32 {
 	switch {
 	case t.starts != nil:
 		return t.termOf[t.starts[word]:t.starts[word+1]]
@@ -146,7 +146,7 @@ func (t *table) termsOf(word uint32) []uint32 {
 
 // bag is one goroutine's means of counting a document's terms.
 type bag struct {
-	*table
+	*wordTerms
 	tf    []int64  // by term; zero unless the term is in found
 	found []uint32 // has room for every term, and one more
 	n     int
@@ -155,8 +155,8 @@ type bag struct {
 // bagBytes is what a bag takes for each term.
 const bagBytes = 12
 
-func (t *table) newBag() *bag {
-	b := &bag{table: t, tf: memory.Zeros[int64](int(t.none) + 1), found: make([]uint32, t.none+1)}
+func (t *wordTerms) newBag() *bag {
+	b := &bag{wordTerms: t, tf: memory.Zeros[int64](int(t.none) + 1), found: make([]uint32, t.none+1)}
 	b.tf[t.none] = 1 // so that stop words are never new
 	return b
 }

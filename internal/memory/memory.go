@@ -136,6 +136,20 @@ func (b *Budget) charge(bytes float64) (refusal string) {
 	return ""
 }
 
+// CheckHeld is for a value that grows through many small calls, none of which
+// would be refused. It refuses the next once the bytes already held are past the
+// limit, or the process has no room to spare.
+func CheckHeld(ctx context.Context, held float64, what string) error {
+	const spare = alwaysFits + 1<<20 // enough for the process to be asked
+	if held < spare {
+		return nil
+	}
+	if Fits(ctx, held) {
+		return Charge(ctx, spare, "%s", what) // What is held is in the heap already.
+	}
+	return Charge(ctx, held, "%s", what)
+}
+
 // Make charges for n values and allocates them. What names them, as in "the
 // weights".
 func Make[T any](ctx context.Context, n int, what string) ([]T, error) {
