@@ -71,7 +71,9 @@ func (o ExpandOptions) check() error {
 //
 // The neighbours are approximate: they are sought among the documents that weigh
 // a document's heaviest terms most. So time is linear in the texts. Memory peaks at
-// about 90 bytes for each distinct term of each text.
+// about 100 bytes for each distinct term of each text, which is 8 GB for a million
+// texts of 100 words. Past the limit on memory, expand the texts in parts and join
+// them with [vsm.Stack]: neighbours are then sought within each part.
 func Expand(ctx context.Context, model *vsm.Model, texts []string, opts ExpandOptions) (docs *vsm.Matrix, err error) {
 	defer fault.Prefix("dsir", &err)
 	if err := opts.check(); err != nil {

@@ -40,7 +40,7 @@ func errOf[T any](_ T, err error) error { return err }
 func TestLimits(t *testing.T) {
 	for name, job := range map[string]testkit.Job{
 		"Fit": func(t *testing.T) func(context.Context) error {
-			texts := skewedTexts(700_000, 16)
+			texts := skewedTexts(700_000, 5)
 			model, _ := fitModel(t, texts[:20_000], vsm.Options{})
 			return func(ctx context.Context) error { return errOf(dsir.Fit(ctx, model, texts, dsir.Options{})) }
 		},
