@@ -196,6 +196,8 @@ func TestStoredSummarizers(t *testing.T) {
 	} {
 		model, name := load(t, path, summarize.LoadModel), filepath.Base(path)
 		for _, a := range articles(t) {
+			// The pins are of the models, so keep the one sentence that the splitter has since learnt to cut.
+			a[0] = strings.Replace(a[0], "°C. P", "°C, P", 1)
 			p.add("%s scores: %.8g", name, must(model.Score(ctx, must(summarize.NewDocument(ctx, a[0], a[1])))))
 			p.addSummary(name, a[0], summarize.Options{Scorer: model, Language: a[1], Sentences: 3})
 		}

@@ -121,10 +121,8 @@ func (j *junction) isVariable(letter rune) bool {
 func (j *junction) isLetter(letter string) bool {
 	head := j.Text[:j.stop-len(letter)]
 	switch char.LastRune(head) {
-	case '&', '/':
+	case '&', '/', '°':
 		return true
-	case '°': // After "2 °C." only an opener cuts: the pinned scores of stored models depend on it.
-		return isQuantity(strings.TrimSuffix(head, "°"))
 	}
 	previous := j.wordBehind(letter)
 	word, _ := j.words.Fold(previous)

@@ -73,6 +73,7 @@ var cases = map[string][]string{
 		"Sales fell.¦ iPhone sales rose.¦ `go vet` passes.",
 		"We tried it.¦ gzip was faster.",
 		"Lemons are rich in vitamin C.¦ Sailors ate them.¦ It reached 40°C.¦ Engineers left.",
+		"It fell to 2 °C.¦ Engineers left.",
 		"It boils at 300 K.¦ Samples melt.¦ In 1990 J. Park cut R&D.¦ Profits fell.",
 		"Since R is free, we work with R.¦ Python is free too.",
 		"Many sailors live on deck C.¦ Sailors like it.",
