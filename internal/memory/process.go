@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"math"
 	"runtime"
 	"runtime/metrics"
 	"sync"
@@ -13,6 +14,21 @@ type grant struct {
 }
 
 var granted = sync.OnceValue(systemGrant)
+
+// grantedNow measures the addresses again. In a program that links the C library,
+// as any that imports net may, each new thread takes some for a stack and a
+// malloc arena, so room is kept for one more.
+func grantedNow() grant {
+	const threadBytes = (8 + 64) << 20
+	g := granted()
+	if !math.IsInf(g.addresses, 1) {
+		g.addresses = heapAddresses()
+		if runtime.NumCgoCall() > 0 {
+			g.addresses -= threadBytes
+		}
+	}
+	return g
+}
 
 // heap returns how large the live heap may grow. The rest is left for garbage
 // and for workers' scratch memory. Addresses need the wider margin, since the
@@ -52,13 +68,14 @@ func (l *ledger) hasRoom(bytes float64) bool {
 		l.others = heap.used
 	}
 	coming := bytes + max(0, l.others+l.promised-heap.used)
-	if heap.used+coming > granted().heap() {
+	now := grantedNow()
+	if heap.used+coming > now.heap() {
 		return false
 	}
 	// A large allocation needs one run of addresses. Fresh ones are sure to
 	// give it, and freed ones likely to if there are plenty.
 	const arenaBytes = 64 << 20 // the unit in which the runtime reserves them
-	fresh, freed := granted().addresses-heap.mapped, heap.mapped-heap.used
+	fresh, freed := now.addresses-heap.mapped, heap.mapped-heap.used
 	return coming+arenaBytes <= fresh || 1.5*coming <= freed
 }
 
@@ -74,10 +91,10 @@ func (l *ledger) settle(bytes float64) {
 // process under ulimit -v. The runtime knows nothing of that limit, and would
 // wait for the heap to double. Long loops call it between their steps.
 func CollectIfCramped() {
-	addresses := granted().addresses
-	if addresses > defaultLimit*2 {
+	if granted().addresses > defaultLimit*2 {
 		return
 	}
+	addresses := grantedNow().addresses
 	if heap := readHeap(); heap.used > addresses*5/8 && heap.used-heap.live > addresses/16 {
 		runtime.GC()
 	}
