@@ -61,7 +61,6 @@ const (
 	inputSecondCommonness
 	inputFirstLift
 	inputSecondLift
-	inputHiragana // the share of them that are hiragana, in which Japanese writes its function words
 
 	inputCount
 )

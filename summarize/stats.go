@@ -4,9 +4,12 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // textStats is what the inputs of a document's n-grams are worked out from.
@@ -26,7 +29,7 @@ type textStats struct {
 
 // termStats holds a term's part in the inputs of the n-grams that contain it.
 type termStats struct {
-	stop, count, contentCount, earliness, capitals, number, letters, hiragana float32
+	stop, count, contentCount, earliness, capitals, number, letters float32
 	prior
 }
 
@@ -156,7 +159,6 @@ func (s *textStats) inputs(x *inputs, k int) {
 	x[inputCapitals], x[inputLetters] = (a.capitals+b.capitals)/2, (a.letters+b.letters)/2
 	x[inputFirstCommonness], x[inputSecondCommonness] = a.commonness, b.commonness
 	x[inputFirstLift], x[inputSecondLift] = a.lift, b.lift
-	x[inputHiragana] = (a.hiragana + b.hiragana) / 2
 }
 
 func (w *workspace) describeTerms(s *textStats, priors *priorTable) {
@@ -166,10 +168,23 @@ func (w *workspace) describeTerms(s *textStats, priors *priorTable) {
 		term, stats := &s.d.terms[t], &s.terms[t]
 		stats.stop, stats.number = indicator(term.stop), indicator(isNumber(term.stem))
 		stats.capitals = capitalsAreNames * float32(term.capitals) / float32(term.count)
-		stats.letters, stats.prior = s.log(int32(utf8.RuneCountInString(term.stem))), priors.find(term.stem)
-		initial, _ := utf8.DecodeRuneInString(term.stem)
-		stats.hiragana = indicator('ぁ' <= initial && initial <= 'ゖ')
+		stats.letters, stats.prior = s.log(s.d.letters(term.stem)), priors.find(term.stem)
 	}
+}
+
+// letters returns the length of a stem. In a script without spaces a term is a
+// character, and counts as the word of an alphabet that it is most like. A model
+// would otherwise know such a script by its lengths, and take all that is written
+// in it for the genre of the few such texts that it was trained on.
+func (d *Document) letters(stem string) int32 {
+	const functionWord, contentWord = 2, 5
+	switch initial, size := utf8.DecodeRuneInString(stem); {
+	case size == 1 || d.version1 || !token.IsUnspaced(initial):
+		return int32(utf8.RuneCountInString(stem))
+	case unicode.Is(unicode.Hiragana, initial):
+		return functionWord
+	}
+	return contentWord
 }
 
 // textInputs returns the inputs that are the same for every n-gram.

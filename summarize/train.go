@@ -29,7 +29,7 @@ const (
 	learningRate      = 0.01
 	// decay pulls the weights of the correcting units towards 0, and harder when
 	// there are fewer samples than ample.
-	decay, ampleSamples = 2e-4, 200.0
+	decay, ampleSamples = 3e-4, 200.0
 	// In the loss, a unigram counts for more than one of the many bigrams, and a
 	// repeat for less than a first use.
 	unigramWeight, repeatWeight = 1.5, 0.5
