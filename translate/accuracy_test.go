@@ -138,6 +138,30 @@ func TestAccuracyOfRidge(t *testing.T) {
 	})
 }
 
+// The cosines alone are how a space of format version 1 searches.
+func TestAccuracyOfSearchOnParagraphs(t *testing.T) {
+	eachCorpus(t, func(t *testing.T, texts map[string][]string) {
+		space, test := holdOut(t, texts, 2000, 500, Options{})
+		vectors, english := transformAll(t, space, test, 0, 2000), transform(t, space, "en", test["en"])
+		delete(vectors, "en")
+		missed := func() (percent float64) {
+			for _, v := range vectors {
+				percent += percentWrong(search(t, v, english, 1)) / float64(len(vectors))
+			}
+			return percent
+		}
+		all := missed()
+		english.wording = nil
+		for _, v := range vectors {
+			v.wording = nil
+		}
+		cosines := missed()
+		if t.Logf("%.3f%% of 2,000 are missed, and %.3f%% by cosines alone", all, cosines); all > cosines {
+			t.Error("want no more misses")
+		}
+	})
+}
+
 func TestAccuracyOfAlign(t *testing.T) {
 	eachCorpus(t, func(t *testing.T, texts map[string][]string) {
 		for _, reference := range []int{500, len(texts["en"]) - 1300} {

@@ -28,7 +28,8 @@ type Pair struct {
 	// Source and Target are the documents' rows in their collections.
 	Source int `json:"source"`
 	Target int `json:"target"`
-	// Score is the cosine of their vectors.
+	// Score is the cosine of their vectors alone. It is not the score by which
+	// pairs are chosen, which also weighs their words: judge them by Confidence.
 	Score float64 `json:"score"`
 	// Confidence estimates the probability that one translates the other.
 	Confidence float64 `json:"confidence"`

@@ -65,7 +65,13 @@ func fitBasis(ctx context.Context, docs csr.Matrix, weights []float64, d int) (*
 		return nil, err
 	}
 	csr.Accumulate(rows.Ptr)
-	rows.Idx, rows.Val = slices.Concat(idx...), slices.Concat(val...)
+	rows.Idx, rows.Val = make([]int, rows.Len()), make([]float64, rows.Len())
+	memory.Touch(rows.Idx)
+	memory.Touch(rows.Val)
+	for i := range d {
+		copy(rows.Idx[rows.Ptr[i]:], idx[i])
+		copy(rows.Val[rows.Ptr[i]:], val[i])
+	}
 	b := &basis{rows: rows, weights: weights}
 	return b, b.prepare(ctx)
 }

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/lexspace/lexspace/internal/testkit"
@@ -28,5 +29,34 @@ func BenchmarkOneQuery(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		testkit.OK(b, second(index.Search(b.Context(), transform(b, space, "en", test["en"][:1]), 10)))
+	}
+}
+
+func BenchmarkFitAndAlign(b *testing.B) {
+	texts := readCorpus(b, "debian-descriptions", "de", "en")
+	rows := evenly(len(texts["en"]), len(texts["en"]))
+	reference, test := pickAll(texts, rows[:3300]), pickAll(texts, rows[3300:])
+	b.ReportAllocs()
+	for b.Loop() {
+		space := fit(b, reference, Options{})
+		align(b, transform(b, space, "en", test["en"]), transform(b, space, "de", test["de"]), AlignOptions{})
+	}
+}
+
+func BenchmarkLoadSpace(b *testing.B) {
+	space, _ := holdOut(b, readCorpus(b, "europarl", "de", "en"), 0, defaultDimensions, Options{})
+	file := save(b, space)
+	b.SetBytes(int64(len(file)))
+	b.ReportAllocs()
+	for b.Loop() {
+		testkit.OK(b, second(LoadSpace(bytes.NewReader(file))))
+	}
+}
+
+func BenchmarkCheck(b *testing.B) {
+	de, en := readNTREX(b, "de"), readNTREX(b, "en")
+	b.ReportAllocs()
+	for b.Loop() {
+		testkit.OK(b, second(Check(b.Context(), de, en, CheckOptions{})))
 	}
 }

@@ -35,7 +35,9 @@ const (
 	Missing
 )
 
-var faultNames = enum.Names[Fault]{"none", "unrelated", "cut-short", "merged", "numbers-differ", "untranslated", "missing"}
+var faultNames = enum.Names[Fault]{
+	"none", "unrelated", "cut-short", "merged", "numbers-differ", "untranslated", "missing",
+}
 
 // String returns "none", "unrelated", "cut-short", "merged", "numbers-differ",
 // "untranslated" or "missing".
@@ -184,5 +186,6 @@ func blocksOf(ctx context.Context, rows iter.Seq2[string, string]) iter.Seq[para
 	pairs := func(yield func(row) bool) {
 		rows(func(source, target string) bool { return yield(row{source, target}) })
 	}
-	return parallel.Batches(ctx, pairs, blockBytes, func(r row) int { return max(blockBytes/mostRows, len(r[0])+len(r[1])) })
+	size := func(r row) int { return max(blockBytes/mostRows, len(r[0])+len(r[1])) }
+	return parallel.Batches(ctx, pairs, blockBytes, size)
 }

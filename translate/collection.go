@@ -89,7 +89,7 @@ func findNeighbors(ctx context.Context, a, b *collection, progress *parallel.Pro
 	for k, c := range []*collection{a, b} {
 		size := func(int) int { return neighbors }
 		if w := c.distinct.wording; w != nil {
-			size = func(i int) int { return max(hubNeighbors, shortlistSize(w, i)*3/4) } // Both sides draw one up.
+			size = func(i int) int { return max(hubNeighbors, shortlistSize(w, i)/2) } // Both sides draw one up.
 		}
 		var err error
 		if heaps[k], err = newHeaps(ctx, c.rows.Rows, size); err != nil {

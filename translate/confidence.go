@@ -17,11 +17,45 @@ import (
 // without, and the others take it from the one before. Repeating one pass until it
 // settles, instead, lets a few good links among many strangers talk each other down.
 
-// linkFeatures are the terms of a link's log odds.
-type linkFeatures [ownFeatures + 10]float64
+const passes = 3
 
-// ownFeatures are those that the first pass finds once and for all.
-const ownFeatures = 15
+// The terms of a link's log odds.
+const (
+	// These are the link's own: see matching.features.
+	linkBias = iota
+	linkTokens
+	linkSize
+	linkLesserLead
+	linkGreaterLead
+	linkFreeLead
+	linkExplained
+	linkExplainedByTokens
+	linkWeakerWords
+	linkWordsPerToken
+	linkKnown
+	linkLength
+	linkOtherNumbers
+	linkEnding
+	linkReference
+	linkUsualKnown
+	linkParagraphs
+	linkLevel
+
+	// These come from the pass before: see matching.addExpectations.
+	linkLikely
+	linkMostlyLikely
+	linkSure
+	linkUsualExplained
+	linkLeadByLikely
+	linkOwnLevel
+	linkLevelByLikely
+	linkAboveStrangers
+	linkReferenceCloseness
+
+	linkFeatureCount
+)
+
+type linkFeatures [linkFeatureCount]float64
 
 // confidences returns the probability that each link is a translation.
 func (m matching) confidences(ctx context.Context) ([]float64, error) {
@@ -32,10 +66,10 @@ func (m matching) confidences(ctx context.Context) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	var p []float64
-	for _, weights := range linkWeights {
+	p := probabilities(features, weightsOfPass(0))
+	for pass := 1; pass < passes && ctx.Err() == nil; pass++ {
 		m.addExpectations(features, p)
-		p = probabilities(features, weights)
+		p = probabilities(features, weightsOfPass(pass))
 	}
 	for i, l := range m.links {
 		if m.evidenceOn(l).contradicts() {
@@ -43,6 +77,13 @@ func (m matching) confidences(ctx context.Context) ([]float64, error) {
 		}
 	}
 	return p, ctx.Err()
+}
+
+func weightsOfPass(pass int) (weights linkFeatures) {
+	for k := range weights {
+		weights[k] = linkWeights[k][pass]
+	}
+	return weights
 }
 
 func probabilities(features []linkFeatures, weights linkFeatures) []float64 {
@@ -57,78 +98,94 @@ func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 func (m matching) evidenceOn(l link) *evidence { return evidenceOn(l.target, m.evidence[l.source]) }
 
-// These are the places of a link's lead over its best rival, and of how much the
-// lexicon explains of it.
-const leadFeature, explainedFeature = 3, 6
-
 // features returns each link's own features.
 func (m matching) features(ctx context.Context) ([]linkFeatures, error) {
-	const mostLead = 3 // Past a score of 1, a lead says only that the texts are long.
-	logReference := math.Log(float64(min(m.a.rows.Cols, defaultDimensions)) / 500)
+	const (
+		sentenceTokens  = 90  // in both texts; longer ones are paragraphs
+		mostLead        = 3   // Past a score of 1, a lead says only that the texts are long.
+		fewestDocuments = 100 // of a reference set, but for one, that the weights were fitted on
+		mostPairs       = 1e6 // that the weights were fitted on
+	)
 	features, err := memory.Make[linkFeatures](ctx, len(m.links), "the evidence on the pairs")
 	if err != nil {
 		return nil, err
 	}
+	logSize := math.Log(min(float64(len(m.a.copies))*float64(len(m.b.copies)), mostPairs))
+	logReference := math.Log(float64(max(fewestDocuments, min(m.a.rows.Cols, defaultDimensions))) / middleReference)
+	usualKnown := 0.0
+	for _, l := range m.links {
+		usualKnown += m.evidenceOn(l).known / float64(len(m.links))
+	}
+	inReference, variation := m.closenessInReference()
 	return features, parallel.For(ctx, len(m.links), func(i int) error {
 		l := m.links[i]
 		e, ofA, ofB := m.evidenceOn(l), m.a.rivals(l.source, m.b, l.target), m.b.rivals(l.target, m.a, l.source)
 		lead := func(rival float64) float64 { return min(math.Asinh(scoreUnit*(l.score-rival)), mostLead) }
-		tokens := e.SourceTokens + e.TargetTokens + 1
 		features[i] = linkFeatures{
-			1, math.Log(min(tokens, longTokens)), m.logSize(),
-			lead(max(ofA.best, ofB.best)), lead(min(ofA.best, ofB.best)), lead(max(ofA.free, ofB.free)),
-			e.explained, e.explained * math.Log(min(tokens, longTokens)),
-			math.Asinh(min(e.forward(), e.backward())), math.Tanh((e.Forward + e.Backward) / tokens), e.known, e.Length,
-			root(e.numbers.only[0] + e.numbers.only[1]), math.Abs(e.ending), logReference,
+			linkBias:              1,
+			linkTokens:            e.logTokens(),
+			linkSize:              logSize,
+			linkLesserLead:        lead(max(ofA.best, ofB.best)),
+			linkGreaterLead:       lead(min(ofA.best, ofB.best)),
+			linkFreeLead:          lead(max(ofA.free, ofB.free)),
+			linkExplained:         e.explained,
+			linkExplainedByTokens: e.explained * e.logTokens(),
+			linkWeakerWords:       math.Asinh(min(e.forward(), e.backward())),
+			linkWordsPerToken:     math.Tanh((e.Forward + e.Backward) / e.tokens()),
+			linkKnown:             e.known,
+			linkLength:            e.Length,
+			linkOtherNumbers:      root(e.numbers.only[0] + e.numbers.only[1]),
+			linkEnding:            math.Abs(e.ending),
+			linkUsualKnown:        usualKnown,
+			linkReference:         logReference,
+			linkParagraphs:        max(0, e.logTokens()-math.Log(sentenceTokens)),
+			linkLevel:             level(closeness(e.cosine), inReference, variation),
 		}
 		return nil
 	})
 }
 
-func (m matching) logSize() float64 {
-	const most = 1e6 // pairs that the weights were fitted on
-	return math.Log(min(float64(len(m.a.copies))*float64(len(m.b.copies)), most))
+// level returns by how many standard deviations a link is less close than
+// expected, as 0 or less.
+func level(closeness, expected, variation float64) float64 {
+	const lowest = -8 // A cosine near 0 has a logarithm that would outweigh all else.
+	return max(lowest, min(0, math.Log(closeness/expected)/variation))
 }
 
-// addExpectations sets the features that depend on the probability of each link,
-// which is nil in the first pass.
+// addExpectations sets the features that say what the other links lead one to
+// expect, given the probability of each.
 func (m matching) addExpectations(features []linkFeatures, p []float64) {
-	z := make([]float64, len(m.links))
+	const (
+		// Strangers that are alike add up to many likely links but few sure ones, which
+		// this power of the probability counts: 0.5 gives 0.06, and 0.95 gives 0.8.
+		surePower = 4
+		// Where few links are likely, translations are taken to be explained by half.
+		halfExplained, halfExplainedLinks = 0.5, 2
+		// A translation is about so many standard deviations above strangers.
+		aboveStrangers = 3
+	)
+	z, sure, explained := make([]float64, len(p)), make([]float64, len(p)), 0.0
 	for i, l := range m.links {
-		z[i] = closeness(m.evidenceOn(l).cosine)
-	}
-	inReference, variation := m.closenessInReference()
-	// level is by how many standard deviations a link is less close than expected.
-	level := func(i int, expected float64) float64 { return max(-8, min(0, math.Log(z[i]/expected)/variation)) }
-	usual := inReference
-	// Strangers that are alike add up to many likely links, but to few sure ones.
-	sure := make([]float64, len(p))
-	for i := range sure {
-		sure[i] = p[i] * p[i] * p[i] * p[i]
-	}
-	if p != nil {
-		usual = usualCloseness(z, p, usual)
+		e := m.evidenceOn(l)
+		z[i], sure[i] = closeness(e.cosine), math.Pow(p[i], surePower)
+		explained += p[i] * e.explained
 	}
 	allLikely, allSure, n := floats.Sum(p), floats.Sum(sure), float64(len(p))
-	usualExplained := 0.5 // counts as two links
-	if p != nil {
-		for i := range p {
-			usualExplained += p[i] * (features[i][explainedFeature] - 0.5) / (allLikely + 2)
-		}
-	}
-	typical, spread := m.strangers()
+	inReference, variation := m.closenessInReference()
+	usual := usualCloseness(z, p, inReference)
+	strangers, spread := m.strangers()
 	logOdds := func(others float64) float64 { return math.Log((others + 0.5) / (n - others - 0.5)) }
 	for i := range features {
-		f := &features[i]
-		f[ownFeatures] = level(i, inReference)
-		if p != nil {
-			likely, otherSure := logOdds(allLikely-p[i]), max(0, allSure-sure[i])
-			copy(f[ownFeatures+1:], []float64{
-				likely, max(0, likely), logOdds(otherSure), usualExplained,
-				likely * math.Tanh(f[leadFeature]), level(i, usual), level(i, inReference) * allLikely / n,
-				math.Asinh((m.links[i].score - typical) / (3 * spread)), math.Log(inReference),
-			})
-		}
+		f, likely := &features[i], logOdds(allLikely-p[i])
+		f[linkLikely] = likely
+		f[linkMostlyLikely] = max(0, likely)
+		f[linkSure] = logOdds(allSure - sure[i])
+		f[linkUsualExplained] = (explained + halfExplained*halfExplainedLinks) / (allLikely + halfExplainedLinks)
+		f[linkLeadByLikely] = likely * math.Tanh(f[linkLesserLead])
+		f[linkOwnLevel] = level(z[i], usual, variation)
+		f[linkLevelByLikely] = f[linkLevel] * allLikely / n
+		f[linkAboveStrangers] = math.Asinh((m.links[i].score - strangers) / (aboveStrangers * spread))
+		f[linkReferenceCloseness] = math.Log(inReference)
 	}
 }
 

@@ -1,7 +1,6 @@
-// Package translate compares documents across languages, with no dictionary and
-// no neural model. A document is described by its similarities to a set of
-// reference documents whose translations are known; its translation has nearly
-// the same similarities to theirs.
+// Package translate compares sentences and documents across languages, in any
+// script, with no dictionary and no neural model. It learns from a reference set
+// of texts whose translations are known.
 //
 //	space, err := translate.Fit(ctx, map[string][]string{"en": en, "fr": fr}, translate.Options{})
 //	queries, err := space.Transform(ctx, english, "en")
@@ -12,9 +11,28 @@
 //
 // [Fit] learns a [Space], in which [Space.Transform] turns texts into [Vectors].
 // An [Index] searches one language with queries in another. [Align] pairs two
-// collections and leaves out the documents that have no partner. [Compare]
-// ranks translation systems. All three work best on paragraphs or more, about
-// the subjects of the reference set.
+// collections and leaves out the documents that have no partner. A thousand
+// reference sentences are enough, and more are better.
+//
+// A text's vector holds its similarities to the reference texts, and its
+// translation has nearly the same similarities to theirs. The nearest vectors,
+// and the texts that have its rare words, make a shortlist. That is scored by
+//
+//   - the cosine of the vectors;
+//   - a lexicon of which words translate which (IBM Model 1), in both directions;
+//   - names, by their consonants, so that Clinton finds Клинтон and クリントン;
+//   - numbers, however they are written, whether or not the reference set has them;
+//   - lengths, and where sentences end;
+//   - a correction for hubs, the texts that are close to everything.
+//
+// # Without a reference set
+//
+// [Check] tells which rows of an aligned file are no translations, and why.
+// [AlignSentences] links the sentences of a document and its translation.
+// [FitUnaligned] learns a space from two collections that share some documents.
+//
+// [Compare] ranks translation systems against reference translations by chrF and
+// BLEU, and needs no Space either.
 //
 // # Without a reference set
 //
@@ -40,7 +58,7 @@
 //   - At n = 500, its equation 4 keeps the null hypothesis from 37 better
 //     documents on; its text says more than 37.
 //   - It does not define ties or zero vectors. Both count as misses.
-//   - It only proposes retrieval and the comparison of translation systems. The
-//     [Ridge] method, which is the default, Align and Compare are additions, and
-//     its own vectors are the [Paper] method.
+//   - It only proposes retrieval and the comparison of translation systems. Its own
+//     vectors are the [Paper] method, which compares their cosines and nothing
+//     else. The [Ridge] method, which is the default, and all the rest are additions.
 package translate

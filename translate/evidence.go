@@ -21,9 +21,14 @@ import (
 type evidence struct {
 	target int
 	lexicon.Evidence
-	cosine  float64 // of their vectors
-	sounds  float64 // the cosine of their sounds
-	numbers numberTally
+	cosine float64 // of their vectors
+	// logReference is the logarithm of their dimensions over middleReference. The
+	// more there are, the more the cosine says.
+	logReference float64
+	// sounds is the cosine of their sounds, and sharedSounds the inner product,
+	// which a name raises whatever is around it.
+	sounds, sharedSounds float64
+	numbers              numberTally
 	// known is the part of the target that the lexicon should be able to explain.
 	known float64
 	// explained is the part of what the lexicon could find in a translation that it
@@ -42,18 +47,51 @@ type evidence struct {
 func (e *evidence) forward() float64  { return e.Forward / math.Sqrt(e.TargetTokens+1) }
 func (e *evidence) backward() float64 { return e.Backward / math.Sqrt(e.SourceTokens+1) }
 
-// rankFeatures are the terms of a score.
-type rankFeatures [9]float64
+// The terms of a score.
+const (
+	rankCosine = iota
+	rankCosineByReference
+	rankForward
+	rankBackward
+	rankWords
+	rankLength
+	rankSounds
+	rankSharedSounds
+	rankSharedNumbers
+	rankOtherNumbers
+	rankEnding
+	rankStops
+	rankFeatureCount
+)
+
+type rankFeatures [rankFeatureCount]float64
 
 func (e *evidence) rankFeatures() rankFeatures {
+	const rareSound = 50 // about the weight of one that a single text has
 	return rankFeatures{
-		e.cosine, e.Words(), e.explained, e.Length, e.sounds,
-		root(e.numbers.shared), root(e.numbers.only[0] + e.numbers.only[1]), math.Abs(e.ending), math.Abs(e.moreStops),
+		rankCosine:            e.cosine,
+		rankCosineByReference: e.cosine * e.logReference,
+		rankForward:           e.forward(),
+		rankBackward:          e.backward(),
+		rankWords:             e.Words(),
+		rankLength:            e.Length,
+		rankSounds:            e.sounds,
+		rankSharedSounds:      math.Log1p(e.sharedSounds / rareSound),
+		rankSharedNumbers:     root(e.numbers.shared),
+		rankOtherNumbers:      root(e.numbers.only[0] + e.numbers.only[1]),
+		rankEnding:            math.Abs(e.ending),
+		rankStops:             math.Abs(e.moreStops),
 	}
 }
 
-// longTokens is the most, in both texts, that the weights were fitted on.
-const longTokens = 500
+// No feature is taken past what the weights were fitted on.
+const (
+	leastReference, middleReference = 400, 500 // documents: the smallest set, and the commonest
+	longTokens                      = 500      // in both texts
+)
+
+func (e *evidence) tokens() float64    { return e.SourceTokens + e.TargetTokens + 1 }
+func (e *evidence) logTokens() float64 { return math.Log(min(e.tokens(), longTokens)) }
 
 // root lets the first of several numbers count most.
 func root(count int) float64 { return math.Sqrt(float64(count)) }
@@ -98,6 +136,7 @@ type targets struct {
 	soundScales  []float64
 	reaches      []lexicon.Reach
 	compareStops bool
+	logReference float64
 	// hubness, if not nil, is the part of each one's score that it has with any source.
 	hubness []float64
 	idle    sync.Pool // of judges
@@ -108,7 +147,8 @@ func newTargets(ctx context.Context, w *wording, lex *lexicon.Lexicon, compareSt
 	if err != nil {
 		return nil, err
 	}
-	t := &targets{wording: w, words: words, lengths: lex.Length, sounds: weighSounds(w.surfaces), compareStops: compareStops}
+	t := &targets{wording: w, words: words, lengths: lex.Length, compareStops: compareStops}
+	t.sounds = weighSounds(w.surfaces)
 	t.soundScales, t.reaches = make([]float64, len(w.surfaces)), make([]lexicon.Reach, len(w.surfaces))
 	for j, text := range w.surfaces {
 		t.soundScales[j], t.reaches[j] = t.sounds.inverseLength(text.sounds), words.Reach(j)
@@ -130,7 +170,8 @@ func (v *Vectors) targetsFor(ctx context.Context, from *side) (*targets, error) 
 	if err := memory.Charge(ctx, 3*float64(v.wording.tokens.Footprint()), "an index of %d texts", v.Len()); err != nil {
 		return nil, err
 	}
-	t.postings = t.words.Postings()
+	dimensions := max(leastReference, min(v.rows.Cols, defaultDimensions))
+	t.postings, t.logReference = t.words.Postings(), math.Log(float64(dimensions)/middleReference)
 	return t, nil
 }
 
@@ -191,13 +232,15 @@ func (j *judge) weigh(target int, cosine float64) evidence {
 	text := &j.surfaces[target]
 	tokens, known := j.words.Size(target)
 	e := evidence{
-		target:   target,
-		known:    known / (tokens + 1),
-		Evidence: j.scorer.Score(target),
-		cosine:   cosine,
-		sounds:   j.shared.sum(text.sounds) * j.sourceScale * j.soundScales[target],
-		numbers:  tallyNumbers(j.source.numbers, text.numbers),
+		target:       target,
+		known:        known / (tokens + 1),
+		Evidence:     j.scorer.Score(target),
+		logReference: j.logReference,
+		cosine:       cosine,
+		sharedSounds: j.shared.sum(text.sounds),
+		numbers:      tallyNumbers(j.source.numbers, text.numbers),
 	}
+	e.sounds = e.sharedSounds * j.sourceScale * j.soundScales[target]
 	const padding = 10 // A few words explain little, even if they all match.
 	least, most := j.reach.Least+j.reaches[target].Least, j.reach.Most+j.reaches[target].Most
 	e.explained = min(1, (e.Forward+e.Backward-least)/(most-least+padding))
@@ -238,7 +281,7 @@ func indicator(b bool) float64 {
 // shortlistSize returns how many of the nearest targets source i is compared with.
 // A long text has a vector that is seldom far wrong, and costs more to compare.
 func shortlistSize(sources *wording, i int) int {
-	const least, most, work = 4, 16, 800 // work is in tokens
+	const least, most, work = 4, 24, 800 // work is in tokens
 	return max(least, min(most, work/(len(sources.tokens.Tokens(i))+1)))
 }
 

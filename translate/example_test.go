@@ -169,8 +169,8 @@ func ExampleVectors_Append() {
 }
 
 func ExampleCheck() {
-	sources := []string{"The baker sells 125 loaves.", "Doctors wait for trains.", "Farmers sell fish.", "Boats bring bread."}
-	targets := []string{"Le boulanger vend 375 pains.", "Les médecins attendent les trains.", "Farmers sell fish.", ""}
+	sources := []string{"Farmers sell 125 boats to the baker.", "Doctors wait for trains.", "Farmers sell fish.", "Boats bring bread."}
+	targets := []string{"Les paysans vendent 375 bateaux au boulanger.", "Les médecins attendent les trains.", "Farmers sell fish.", ""}
 
 	// A file of some hundreds of rows needs no space: use the zero options.
 	opts := translate.CheckOptions{Space: fitSpace(), SourceLanguage: "en", TargetLanguage: "fr"}

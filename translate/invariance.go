@@ -132,7 +132,8 @@ func Test(ctx context.Context, source, target *vsm.Matrix, opts TestOptions) (re
 	return e.result(0, 1), nil
 }
 
-func testMatrices(ctx context.Context, names []string, matrices []*vsm.Matrix, opts TestOptions) (*experiment, error) {
+func testMatrices(ctx context.Context, names []string, matrices []*vsm.Matrix,
+	opts TestOptions) (*experiment, error) {
 	sizes := make([]int, len(matrices))
 	for a, m := range matrices {
 		if m == nil {

@@ -16,8 +16,23 @@ import (
 // languageCode returns the one name of a language, with its script and region if
 // those are given: "en" for "english", and "zh-Hant" for "cmn_hant".
 func languageCode(name string) (string, error) {
-	tag, err := lang.ParseTag(name)
+	tag, err := parseTag(name)
 	return tag.String(), err
+}
+
+// parseTag is [lang.ParseTag], except that Bokmål stays apart from Norwegian as
+// a whole, as Nynorsk does.
+func parseTag(name string) (language.Tag, error) {
+	tag, err := lang.ParseTag(name)
+	if err == nil && slices.Contains([]string{"nb", "nob"}, firstSubtag(name)) {
+		return language.Raw.Compose(tag, language.MustParseBase("nb"))
+	}
+	return tag, err
+}
+
+func firstSubtag(name string) string {
+	name = strings.ToLower(strings.TrimSpace(name))
+	return name[:strings.IndexAny(name+"-", "-_.@")]
 }
 
 // sideOf returns the side that serves a language: the one of that very tag, or
@@ -27,7 +42,7 @@ func (s *Space) sideOf(name string) (*side, error) {
 		return nil, errNoSpace
 	}
 	var best []string
-	if tag, err := lang.ParseTag(name); err == nil {
+	if tag, err := parseTag(name); err == nil {
 		most := 1
 		for _, l := range s.sides {
 			switch agreement := l.agreement(tag); {
@@ -52,7 +67,7 @@ func (s *Space) sideOf(name string) (*side, error) {
 // agreement returns 0 if the side cannot serve a language, and otherwise more
 // the more of their subtags agree.
 func (l *side) agreement(tag language.Tag) (points int) {
-	own, _ := lang.ParseTag(l.code)
+	own, _ := parseTag(l.code)
 	ownBase, _, ownRegion := own.Raw()
 	base, _, region := tag.Raw()
 	ownScript, script := scriptOf(own), scriptOf(tag)

@@ -14,12 +14,7 @@ import (
 // side keeps the tokens of its reference texts, and the first call that needs a
 // lexicon learns it.
 
-const (
-	fewLanguages = 3
-	// mostTokens bounds the texts of one language that a lexicon is learnt from:
-	// some 40,000 sentences, beyond which it gains little.
-	mostTokens = 1 << 20
-)
+const fewLanguages = 3
 
 // hasLexicons reports whether the space weighs more than cosines. Those of the
 // [Paper] method and those stored in format version 1 do not.
@@ -65,15 +60,18 @@ func (s *Space) learnLexicons(ctx context.Context, texts [][]string) error {
 	return nil
 }
 
-// lexiconRows returns evenly spaced rows, with about mostTokens in a language.
+// lexiconRows returns the rows to learn from: all, or an even sample as costly as
+// 40,000 sentences. A lexicon gains little from more, and long texts need it less.
 func lexiconRows(texts [][]string) []int {
-	const tokenBytes = 6 // in most scripts, more or less
-	size := 0.0
+	// The work is a text's size times that of the pieces that it is learnt in.
+	const sentenceBytes, pieceBytes = 150, 400
+	const mostWork = 40_000 * sentenceBytes * sentenceBytes
+	work := 1.0
 	for _, text := range slices.Concat(texts...) {
-		size += float64(len(text)) / float64(len(texts))
+		work += float64(len(text)) * float64(min(len(text), pieceBytes)) / float64(len(texts))
 	}
-	n := len(texts[0])
-	return evenly(n, int(min(float64(n), 1+float64(n)*mostTokens*tokenBytes/(size+1))))
+	n := float64(len(texts[0]))
+	return evenly(len(texts[0]), int(min(n, 1+n*mostWork/work)))
 }
 
 // evenly returns some of the numbers below n, evenly spaced.

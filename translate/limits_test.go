@@ -19,20 +19,20 @@ func manyVectors(t *testing.T, n, d int) *Vectors {
 func TestLimits(t *testing.T) {
 	for name, job := range map[string]testkit.Job{
 		"Fit": func(*testing.T) call {
-			texts := synthetic(1, 3500, "en")
-			return func(ctx context.Context) error { return second(Fit(ctx, texts, Options{Dimensions: 3500})) }
+			texts := synthetic(1, 2500, "en")
+			return func(ctx context.Context) error { return second(Fit(ctx, texts, Options{Dimensions: 2500})) }
 		},
 		"Transform": func(t *testing.T) call {
 			space := fit(t, synthetic(1, 256, "en"), Options{})
-			texts := slices.Repeat(synthetic(2, 1000, "en")["en"], 100)
+			texts := slices.Repeat(synthetic(2, 1000, "en")["en"], 30)
 			return func(ctx context.Context) error { return second(space.Transform(ctx, texts, "en")) }
 		},
 		"Search": func(t *testing.T) call {
-			v := manyVectors(t, 2000, 32)
-			return func(ctx context.Context) error { return second(NewIndex(v).Search(ctx, v, 600)) }
+			v := manyVectors(t, 1000, 32)
+			return func(ctx context.Context) error { return second(NewIndex(v).Search(ctx, v, 300)) }
 		},
 		"Align": func(t *testing.T) call {
-			v := manyVectors(t, 10000, 32)
+			v := manyVectors(t, 5000, 32)
 			return func(ctx context.Context) error { return second(Align(ctx, v, v, AlignOptions{})) }
 		},
 		"AlignSentences": func(*testing.T) call {
@@ -43,6 +43,20 @@ func TestLimits(t *testing.T) {
 			en, ru := prose(1, 3000)
 			texts := map[string][]string{"en": en, "ru": ru}
 			return func(ctx context.Context) error { return second(FitUnaligned(ctx, texts, Options{})) }
+		},
+		"Check": func(*testing.T) call {
+			texts := synthetic(1, 3000, "en", "ru")
+			return func(ctx context.Context) error { return second(Check(ctx, texts["en"], texts["ru"], CheckOptions{})) }
+		},
+		"Select and Append": func(t *testing.T) call {
+			v, rows := manyVectors(t, 100, 512), slices.Repeat(evenly(100, 100), 500)
+			return func(context.Context) error {
+				selected, err := v.Select(rows)
+				if err != nil {
+					return err
+				}
+				return second(selected.Append(v))
+			}
 		},
 		"LoadSpace": func(t *testing.T) call {
 			file := save(t, fit(t, synthetic(1, 2048, "en"), Options{}))

@@ -82,12 +82,13 @@ func mine(ctx context.Context, texts [2][]string, progress *parallel.Progress) (
 }
 
 // suffice reports whether mined pairs are enough to learn from, and more than two
-// collections of the given least size yield by chance. Of news on the same events,
+// collections of the given sizes yield by chance. Of news on the same events,
 // up to one text in 10 finds a false partner, and one in 35 with a clear lead.
-func suffice(pairs []link, texts int) bool {
+// Against a much larger collection nearly every text finds one, so only leads count.
+func suffice(pairs []link, n, m int) bool {
 	const leastPairs, leastClear, clearLead = 20, 10, 12
 	unclear := slices.IndexFunc(pairs, func(l link) bool { return l.score < clearLead })
-	return len(pairs) >= leastPairs && (len(pairs) >= texts/5 || unclear < 0 || unclear >= leastClear+texts/30)
+	return len(pairs) >= leastPairs && (len(pairs) >= max(n, m)/5 || unclear < 0 || unclear >= leastClear+min(n, m)/30)
 }
 
 // rowsOf returns the sources of some links in order, and their targets.

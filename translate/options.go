@@ -22,9 +22,10 @@ const (
 	//
 	//	(RRᵀ + I)⁻¹ R x
 	//
-	// The terms are the character 4-grams of each word, with the weight
-	// (1 + ln tf)·√ln((N+1)/df) in a set of N reference documents. It needs no
-	// stemmer and no stop list.
+	// The terms are the character 4-grams of each word, or the shorter ones of
+	// [vsm.Options.ScriptGrams], with the weight (1 + ln tf)·√ln((N+1)/df) in a
+	// set of N reference documents. It needs no stemmer and no stop list. Such a
+	// space also learns a lexicon.
 	Ridge Method = iota
 	// Paper gives the similarity vector Rx of Besançon and Rajman, with the
 	// terms and weights of [vsm.Paper]. It needs some hundreds of reference

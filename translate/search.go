@@ -17,17 +17,26 @@ import (
 type Index struct {
 	candidates *Vectors
 	byLanguage []parallel.Lazy[targets] // of the queries
-	err        error                    // why there are no candidates
+	err        error                    // why it cannot be searched
 }
 
 // NewIndex prepares candidates for searching, and shares their memory. If they
-// are nil, [Index.Search] says so. The first search from each language indexes
-// their words.
+// are nil or too many, [Index.Search] says so. In a space of more than three languages, the
+// first search from each indexes their words for it.
 func NewIndex(candidates *Vectors) *Index {
 	if err := checkComparable(candidates, candidates); err != nil {
 		return &Index{err: err}
 	}
-	return &Index{candidates: candidates, byLanguage: make([]parallel.Lazy[targets], len(candidates.space.sides))}
+	space := candidates.space
+	x := &Index{candidates: candidates, byLanguage: make([]parallel.Lazy[targets], len(space.sides))}
+	ctx, budget := memory.Open(parallel.Limit(context.Background(), space.workers))
+	defer budget.Close()
+	for _, from := range space.sides {
+		if candidates.wording != nil && !space.keepsTokens() && from != candidates.side && x.err == nil {
+			_, x.err = x.targetsFor(ctx, from)
+		}
+	}
+	return x
 }
 
 // Search returns the k candidates likeliest to translate each query, best first
@@ -102,7 +111,8 @@ func matchesOf(items []topk.Item, score func(float64) float64) []vsm.Match {
 }
 
 // rescore sets the matches of each query to the best k by all the evidence.
-func (x *Index) rescore(ctx context.Context, queries *Vectors, nearest []topk.Heap, k int, matches [][]vsm.Match) error {
+func (x *Index) rescore(ctx context.Context, queries *Vectors, nearest []topk.Heap, k int,
+	matches [][]vsm.Match) error {
 	t, err := x.targetsFor(ctx, queries.side)
 	if err != nil {
 		return err
@@ -133,8 +143,14 @@ func (x *Index) targetsFor(ctx context.Context, from *side) (*targets, error) {
 	})
 }
 
-// hubFeatures tell how much of a hub a candidate is, without a look at the queries.
-type hubFeatures [2]float64
+// These tell how much of a hub a candidate is, without a look at the queries.
+const (
+	hubCosine = iota // with the nearest reference texts of the queries' language
+	hubKnown         // the part of its words that the lexicon knows, and so finds in many texts
+	hubFeatureCount
+)
+
+type hubFeatures [hubFeatureCount]float64
 
 func hubFeaturesOf(ctx context.Context, candidates *Vectors, from *side, t *targets) ([]hubFeatures, error) {
 	heaps, err := newHeaps(ctx, candidates.Len(), func(int) int { return hubNeighbors })
@@ -147,7 +163,7 @@ func hubFeaturesOf(ctx context.Context, candidates *Vectors, from *side, t *targ
 	features := make([]hubFeatures, len(heaps))
 	for j := range features {
 		tokens, known := t.words.Size(j)
-		features[j] = hubFeatures{meanOfBest(heaps[j].Sorted()), known / (tokens + 1)}
+		features[j] = hubFeatures{hubCosine: meanOfBest(heaps[j].Sorted()), hubKnown: known / (tokens + 1)}
 	}
 	return features, nil
 }

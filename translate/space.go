@@ -44,6 +44,8 @@ type side struct {
 	usesStops bool
 }
 
+const sampleCount = 128
+
 var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpace")
 
 // Fit learns a space from reference texts that are aligned: text i of each
@@ -55,9 +57,9 @@ var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpac
 // are different languages. It is an error if a key is no language, if the sets
 // are empty or of unequal length, or if a language has no terms.
 //
-// The default method also learns which words translate which, from up to a
-// million words of each language. With more than three languages, that waits for
-// the first use of each pair.
+// The default method also learns which words translate which, from up to 40,000
+// sentences or some thousands of paragraphs. With more than three languages, that
+// waits for the first use of each pair.
 //
 // With d dimensions (see [Options]), each language takes d³ operations and 12d²
 // bytes, of which the space keeps 4d². All else is linear in the texts.
@@ -123,7 +125,7 @@ func fitTerms(ctx context.Context, method Method, code string, texts []string) (
 
 // prepare computes what Transform and Align need.
 func (l *side) prepare(ctx context.Context, method Method) (err error) {
-	if method == Ridge && l.inverse == nil {
+	if method == Ridge {
 		if l.inverse, err = l.basis.invert(ctx); err != nil {
 			return err
 		}
@@ -131,9 +133,8 @@ func (l *side) prepare(ctx context.Context, method Method) (err error) {
 	// Some reference documents, placed as if they were new, show [Align] how close
 	// translations and strangers are. For both methods, leaving a document out of
 	// the reference set only removes its own dimension and rescales the rest.
-	const samples = 128
 	rows := l.basis.rows
-	chosen := evenly(rows.Rows, min(samples, rows.Rows))
+	chosen := evenly(rows.Rows, min(sampleCount, rows.Rows))
 	l.samples, err = l.place(ctx, rows.Select(chosen), chosen)
 	return err
 }

@@ -183,6 +183,7 @@ func TestCancellation(t *testing.T) {
 		"Transform": func(ctx context.Context) error { return second(space.Transform(ctx, texts["en"], "en")) },
 		"Search":    func(ctx context.Context) error { return second(NewIndex(v).Search(ctx, v, 1)) },
 		"Align":     func(ctx context.Context) error { return second(Align(ctx, v, v, AlignOptions{})) },
+		"Check":     func(ctx context.Context) error { return second(Check(ctx, texts["en"], texts["ru"], CheckOptions{})) },
 		"Test":      func(ctx context.Context) error { return second(Test(ctx, docs["en"], docs["ru"], TestOptions{})) },
 		"TestRidge": func(ctx context.Context) error { return second(TestRidge(ctx, texts, TestOptions{})) },
 	} {

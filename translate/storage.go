@@ -35,6 +35,7 @@ func (s *Space) Save(w io.Writer) (err error) {
 			if s.method == Ridge {
 				linalg.WriteSymmetric(w, l.inverse)
 			}
+			writeRows(w, l.samples)
 		}
 		w.Bool(s.hasLexicons())
 		if s.hasLexicons() {
@@ -63,23 +64,30 @@ func LoadSpace(r io.Reader) (space *Space, err error) {
 	defer fault.Prefix("translate", &err)
 	ctx, budget := memory.Open(context.Background())
 	defer budget.Close()
-	s := new(Space)
-	if err := store.Load(r, store.TranslateSpace, func(r *store.Reader) { s.read(ctx, r) }); err != nil {
+	s, version := new(Space), 0
+	err = store.Load(r, store.TranslateSpace, func(r *store.Reader) {
+		version = r.Version()
+		s.read(ctx, r)
+	})
+	if err != nil {
 		return nil, err
 	}
+	err = parallel.For(ctx, len(s.sides), func(k int) error {
+		l, ctx := s.sides[k], within(ctx, len(s.sides))
+		return fault.At(l.basis.prepare(ctx), "language %s", l.code)
+	})
 	for _, l := range s.sides {
-		err := l.basis.prepare(ctx)
-		if err == nil {
-			err = l.prepare(ctx, s.method)
+		if err == nil && version == 1 {
+			err = fault.At(l.prepare(ctx, s.method), "language %s", l.code)
 		}
-		if err != nil {
-			return nil, fault.At(err, "language %s", l.code)
-		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	return s, nil
 }
 
-// read decodes a space, whose sides are not yet prepared.
+// read decodes all of a space that the file holds.
 func (s *Space) read(ctx context.Context, r *store.Reader) {
 	s.method, s.dimensions = Method(r.Int()), r.Int()
 	codes := store.ReadSlice(r, r.String)
@@ -96,6 +104,10 @@ func (s *Space) read(ctx context.Context, r *store.Reader) {
 		if r.OK() && r.Version() >= 2 && s.method == Ridge {
 			const most = 1.01 // No eigenvalue is above 1, and so no element.
 			l.inverse = linalg.ReadSymmetric(ctx, r, s.dimensions, most)
+		}
+		if r.OK() && r.Version() >= 2 {
+			l.samples = readRows(r, s.dimensions)
+			r.Check(l.samples.Rows == min(sampleCount, s.dimensions), "it has %d samples", l.samples.Rows)
 		}
 		s.sides = append(s.sides, l)
 	}

@@ -38,6 +38,14 @@ func TestSaveAndLoad(t *testing.T) {
 		if !reflect.DeepEqual(transform(t, loaded, "zh", texts).rows, transform(t, space, "zh", texts).rows) {
 			t.Errorf("%+v: the loaded space gives other vectors", opts)
 		}
+		var vectors bytes.Buffer
+		en, zh := transform(t, space, "en", reference["en"][:9]), transform(t, space, "zh", reference["zh"][:9])
+		testkit.OK(t, zh.Save(&vectors))
+		again, err := LoadVectors(&vectors, loaded)
+		testkit.OK(t, err)
+		if !reflect.DeepEqual(search(t, en, again, 3), search(t, en, zh, 3)) {
+			t.Errorf("%+v: the loaded space and vectors give other matches", opts)
+		}
 		if !bytes.Equal(save(t, loaded), file) || !bytes.Equal(save(t, fit(t, reference, opts)), file) {
 			t.Errorf("%+v: the same space gives other bytes", opts)
 		}
@@ -138,6 +146,40 @@ func TestVectorsOfVersion1OpenInAnyCopyOfTheirSpace(t *testing.T) {
 	}
 	testkit.Fails(t, second(LoadVectors(bytes.NewReader(file), fit(t, tiny, Options{Dimensions: 2}))), "vectors of another space")
 	testkit.Fails(t, second(LoadVectors(bytes.NewReader(file), nil)), "the space is nil")
+}
+
+// The files hold a space fitted on tiny, and the vectors of its English.
+func TestLoadVersion2(t *testing.T) {
+	file, err := os.ReadFile("testdata/space.v2.lexspace")
+	testkit.OK(t, err)
+	space, err := LoadSpace(bytes.NewReader(file))
+	testkit.OK(t, err)
+	file, err = os.ReadFile("testdata/vectors.v2.lexspace")
+	testkit.OK(t, err)
+	english, err := LoadVectors(bytes.NewReader(file), space)
+	testkit.OK(t, err)
+	queries := transform(t, space, "pl", tiny["pl"])
+	got, want := search(t, queries, english, 1), search(t, queries, transform(t, space, "en", tiny["en"]), 1)
+	for i, m := range got {
+		if m[0].Index != i || m[0].Score == cosine(float64(queries.rows.Dot(i, english.rows, i))) {
+			t.Errorf("text %d matches %v, want itself by more than its cosine", i, m)
+		}
+		testkit.Near(t, "the score", m[0].Score, want[i][0].Score, 1e-3)
+	}
+}
+
+func FuzzLoadWording(f *testing.F) {
+	space := fit(f, tiny, Options{})
+	var file bytes.Buffer
+	testkit.OK(f, transform(f, space, "en", []string{"Clinton caught 12 fish. Good.", ""}).Save(&file))
+	data, err := store.Unseal(&file, store.TranslateVectors)
+	testkit.OK(f, err)
+	f.Add(data)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if v, err := LoadVectors(store.Seal(store.TranslateVectors, data), space); err == nil {
+			align(t, v, v, AlignOptions{})
+		}
+	})
 }
 
 func FuzzLoadVectors(f *testing.F) {

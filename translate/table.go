@@ -54,9 +54,9 @@ func TestAll(ctx context.Context, docs map[string]*vsm.Matrix, opts TestOptions)
 // Fit, and the directions have their codes.
 //
 // Each split fits a space on its reference documents alone. Each source is
-// compared with the targets by plain cosine, as [Index.Search] does, without
-// the corrections of [Align]. The Mantel test is on the method's weighted
-// 4-grams in the whole corpus. Each split takes about half the time of a Fit.
+// compared with the targets by plain cosine, so [Index.Search], which weighs
+// words too, misses fewer. The Mantel test is on the method's weighted n-grams
+// in the whole corpus. Each split takes under half the time of a Fit.
 func TestRidge(ctx context.Context, texts map[string][]string, opts TestOptions) (directions []Direction, err error) {
 	defer fault.Prefix("translate", &err)
 	ctx, budget := memory.Open(parallel.Limit(ctx, opts.Workers))

@@ -50,7 +50,7 @@ func FitUnaligned(ctx context.Context, collections map[string][]string, opts Opt
 	if err != nil {
 		return nil, err
 	}
-	if !suffice(pairs, min(len(texts[0]), len(texts[1]))) {
+	if !suffice(pairs, len(texts[0]), len(texts[1])) {
 		return nil, fmt.Errorf("%w: of %d texts in %s and %d in %s, only %d may translate each other",
 			ErrTooFewPairs, len(texts[0]), names[0], len(texts[1]), names[1], len(pairs))
 	}

@@ -25,14 +25,7 @@ func (v *Vectors) Save(w io.Writer) (err error) {
 	return store.Save(w, store.TranslateVectors, func(w *store.Writer) {
 		w.String(v.space.fingerprint())
 		w.String(v.side.code)
-		w.Int(v.rows.Rows)
-		row := make([]byte, 2*v.rows.Cols)
-		for i := range v.rows.Rows {
-			for j, x := range v.rows.Row(i) {
-				binary.LittleEndian.PutUint16(row[2*j:], uint16(x))
-			}
-			w.String(string(row))
-		}
+		writeRows(w, v.rows)
 		if v.wording != nil {
 			v.wording.write(w)
 		}
@@ -47,38 +40,55 @@ func LoadVectors(r io.Reader, space *Space) (vectors *Vectors, err error) {
 	if space == nil || space.sides == nil {
 		return nil, errNoSpace
 	}
-	var language int
-	var rows []string
-	var words *wording
+	v := &Vectors{space: space}
 	err = store.Load(r, store.TranslateVectors, func(r *store.Reader) {
 		if r.String() != space.fingerprint() {
 			r.Fail(errors.New("the file holds vectors of another space"))
 		}
-		language, rows = slices.Index(space.Languages(), r.String()), store.ReadSlice(r, r.String)
-		misfit := func(row string) bool { return len(row) != 2*space.dimensions }
-		r.Check(language >= 0 && !slices.ContainsFunc(rows, misfit), "its vectors do not fit their space")
-		r.Fail(r.Charge(2*float64(len(rows))*float64(space.dimensions), "the vectors"))
+		if language := slices.Index(space.Languages(), r.String()); r.Check(language >= 0, "its language is unknown") {
+			v.side, v.rows = space.sides[language], readRows(r, space.dimensions)
+		}
 		if space.hasLexicons() {
-			words = readWording(r, len(rows))
+			v.wording = readWording(r, v.Len())
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	v := &Vectors{space, space.sides[language], linalg.NewFixed(len(rows), space.dimensions), words}
-	for i, saved := range rows {
+	return v, nil
+}
+
+func writeRows(w *store.Writer, rows linalg.Fixed) {
+	w.Int(rows.Rows)
+	data := make([]byte, 2*rows.Cols)
+	for i := range rows.Rows {
+		for j, x := range rows.Row(i) {
+			binary.LittleEndian.PutUint16(data[2*j:], uint16(x))
+		}
+		w.Bytes(data)
+	}
+}
+
+func readRows(r *store.Reader, dimensions int) linalg.Fixed {
+	saved := store.ReadSlice(r, func() string {
+		row := r.String()
+		r.Check(len(row) == 2*dimensions, "its vectors do not fit their space")
+		r.Fail(r.Charge(2*float64(len(row)), "the vectors"))
+		return row
+	})
+	rows := linalg.NewFixed(len(saved), dimensions)
+	for i, data := range saved {
 		var squares int64
-		row := v.rows.Row(i)
+		row := rows.Row(i)
 		for j := range row {
-			row[j] = int16(saved[2*j]) | int16(saved[2*j+1])<<8
+			row[j] = int16(data[2*j]) | int16(data[2*j+1])<<8
 			squares += int64(row[j]) * int64(row[j])
 		}
 		// A longer vector would overflow the integer products.
-		if length := math.Sqrt(float64(squares)) / linalg.FixedOne; length != 0 && math.Abs(length-1) > 0.01 {
-			return nil, errors.New("the file is damaged: a vector is not of length 1")
-		}
+		length := math.Sqrt(float64(squares)) / linalg.FixedOne
+		r.Check(length == 0 || math.Abs(length-1) <= 0.01, "a vector is not of length 1")
 	}
-	return v, nil
+	return rows
 }
 
 func (w *wording) write(out *store.Writer) {

@@ -2,6 +2,7 @@ package translate
 
 import (
 	"context"
+	"iter"
 	"math"
 	"slices"
 	"unicode"
@@ -18,31 +19,88 @@ import (
 
 const modelledFaults = int(NumbersDiffer)
 
-// rowFeatures are the terms of a fault's log likelihood ratio.
-type rowFeatures [19]float64
+// The terms of a fault's log likelihood ratio.
+const (
+	rowBias = iota
+	rowTokens
+	rowKnown
+	rowForward
+	rowBackward
+	rowShortfall
+	rowFarShortfall
+	rowSounds
+	rowDeviation
+	rowLength
+	rowExcess
+	rowSourceStopped
+	rowTargetStopped
+	rowMoreStops
+	rowSharedNumbers
+	rowSourceNumbers
+	rowTargetNumbers
+	rowConflict
+	rowPreciseConflict
+	rowFeatureCount
+)
 
-func (b *rowBlock) features(i int) rowFeatures {
-	e := &b.evidence[i]
-	n, tokens := e.numbers, e.SourceTokens+e.TargetTokens+1
+type rowFeatures [rowFeatureCount]float64
+
+// features yields those of each row. Where the lexicon is very poor or very good,
+// what it explains of a row means little except beside the other rows.
+func (b *rowBlock) features() iter.Seq2[int, rowFeatures] {
+	const leastSpread = 0.04
+	n := len(b.evidence)
+	explained := make([]float64, n)
+	for i := range explained {
+		explained[i] = b.evidence[i].explained
+	}
+	slices.Sort(explained)
+	// The spread is taken from above the median, since the faults are below.
+	median, spread := explained[n/2], max(leastSpread, explained[3*n/4]-explained[n/2])
+	return func(yield func(int, rowFeatures) bool) {
+		for i := range b.evidence {
+			e := &b.evidence[i]
+			if !yield(i, e.rowFeatures(max(0, median-e.explained)/spread)) {
+				return
+			}
+		}
+	}
+}
+
+// rowFeatures is given by how many spreads the row is less explained than usual.
+func (e *evidence) rowFeatures(shortfall float64) rowFeatures {
+	const far, most = 4, 12 // spreads
+	n := e.numbers
 	return rowFeatures{
-		1, math.Log(min(tokens, longTokens)), e.known,
-		math.Asinh(e.forward()), math.Asinh(e.backward()),
-		math.Tanh((e.Forward + e.Backward) / tokens), e.explained, e.sounds,
-		math.Asinh(e.deviation), e.Length, math.Tanh(e.excess),
-		max(0, e.ending), max(0, -e.ending), e.moreStops,
-		root(n.shared), root(n.only[0]), root(n.only[1]),
-		indicator(min(n.only[0], n.only[1]) > 0), indicator(min(n.onlyPrecise[0], n.onlyPrecise[1]) > 0),
+		rowBias:            1,
+		rowTokens:          e.logTokens(),
+		rowKnown:           e.known,
+		rowForward:         math.Asinh(e.forward()),
+		rowBackward:        math.Asinh(e.backward()),
+		rowShortfall:       min(shortfall, far),
+		rowFarShortfall:    max(0, min(shortfall, most)-far),
+		rowSounds:          e.sounds,
+		rowDeviation:       math.Asinh(e.deviation),
+		rowLength:          e.Length,
+		rowExcess:          math.Tanh(e.excess),
+		rowSourceStopped:   max(0, e.ending),
+		rowTargetStopped:   max(0, -e.ending),
+		rowMoreStops:       e.moreStops,
+		rowSharedNumbers:   root(n.shared),
+		rowSourceNumbers:   root(n.only[0]),
+		rowTargetNumbers:   root(n.only[1]),
+		rowConflict:        indicator(min(n.only[0], n.only[1]) > 0),
+		rowPreciseConflict: indicator(min(n.onlyPrecise[0], n.onlyPrecise[1]) > 0),
 	}
 }
 
 // chances has a figure for NoFault and for each modelled fault.
 type chances [1 + modelledFaults]float64
 
-func (b *rowBlock) likelihoods(i int) chances {
-	features := b.features(i)
+func (features rowFeatures) likelihoods() chances {
 	var c chances
-	for k := range faultWeights {
-		c[1+k] = dot(faultWeights[k][:], features[:])
+	for k, feature := range features {
+		floats.AddScaled(c[Unrelated:], feature, faultWeights[k][:])
 	}
 	most := slices.Max(c[:])
 	for k := range c {
@@ -80,8 +138,8 @@ func estimatePrior(ctx context.Context, likelihoods []chances, copied []float64)
 
 func (b *rowBlock) verdicts(ctx context.Context) ([]Verdict, error) {
 	likelihoods := make([]chances, len(b.evidence))
-	for i := range likelihoods {
-		likelihoods[i] = b.likelihoods(i)
+	for i, features := range b.features() {
+		likelihoods[i] = features.likelihoods()
 	}
 	prior, verdicts := estimatePrior(ctx, likelihoods, b.copied), make([]Verdict, len(likelihoods))
 	for i, c := range likelihoods {

@@ -51,7 +51,9 @@ func (d *Finder) Find(s *Scorer, best *topk.Heap) {
 	t := s.targets
 	for _, j := range d.found {
 		words := float64(d.sums[j]) / math.Sqrt(s.size.tokens+t.sizes[j].tokens)
-		best.Push(j, words+lengthWeight*t.lexicon.Length.Score(s.length, t.texts.Lengths[j]))
+		if words >= best.Floor() { // The lengths can only lower it.
+			best.Push(j, words+lengthWeight*t.lexicon.Length.Score(s.length, t.texts.Lengths[j]))
+		}
 		d.sums[j] = 0
 	}
 	d.found = d.found[:0]

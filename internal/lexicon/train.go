@@ -45,7 +45,14 @@ func Train(ctx context.Context, sources, targets Texts) (*Lexicon, error) {
 	words := new(intern.Table)
 	numbers := [2][]int{addWords(words, sources.Words), addWords(words, targets.Words)}
 	pieces, _ := cutPieces(sources, targets)
-	rounds := []pruning{{part: faint}, {part: faint}, {part: faint}, {part: weak}}
+	// A lift of 2 halves the time of later rounds and of scoring. It costs a little
+	// accuracy, so small sets, which are quick anyway, go without.
+	const manyTokens = 100_000
+	lift := 0.0
+	if len(sources.tokens)+len(targets.tokens) > manyTokens {
+		lift = 2
+	}
+	rounds := []pruning{{part: faint}, {faint, lift}, {faint, lift}, {weak, lift}}
 	t, err := train(ctx, words, numbers, pieces, rounds)
 	if err != nil {
 		return nil, err

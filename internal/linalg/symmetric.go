@@ -21,7 +21,7 @@ func WriteSymmetric(w *store.Writer, p *Packed[float32]) {
 				binary.LittleEndian.PutUint32(to[4*j:], math.Float32bits(v))
 			}
 		}
-		w.String(string(data[:4*(i+1)]))
+		w.Bytes(data[:4*(i+1)])
 	}
 }
 

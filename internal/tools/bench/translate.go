@@ -34,6 +34,25 @@ func translateJobs() []job {
 				index := translate.NewIndex(candidates)
 				return func() error { return discard(index.Search(e.ctx, queries, 10)) }
 			}},
+		{name: "translate.Space.Transform, Index.Search", input: "one text among # documents", sizes: []int{500, 5000},
+			peers: scipy("query"),
+			prepare: func(e *env, size int) func() error {
+				space, _, candidates := e.shareSpace(1, size)
+				texts, index := e.shareCollections(1)["en"], translate.NewIndex(candidates)
+				return func() error { return discard(index.Search(e.ctx, must(space.Transform(e.ctx, texts, "en")), 10)) }
+			}},
+		{name: "translate.Check", input: "# rows of Debian, learning from them", sizes: []int{470, 4700},
+			prepare: func(e *env, size int) func() error {
+				en := e.lines("data/parallel/debian-descriptions/en.txt.gz")[:size]
+				de := e.lines("data/parallel/debian-descriptions/de.txt.gz")[:size]
+				return func() error { return discard(translate.Check(e.ctx, en, de, translate.CheckOptions{})) }
+			}},
+		{name: "translate.Vectors.Select, Append", input: "# documents", sizes: []int{500, 5000},
+			prepare: func(e *env, size int) func() error {
+				vectors, _ := e.shareVectors(size, 1)
+				half := rand.New(rand.NewPCG(1, 1)).Perm(size)[:size/2]
+				return func() error { return discard(vectors.Append(must(vectors.Select(half)))) }
+			}},
 		{name: "translate.Align", input: "# documents a side", sizes: []int{1000, 10000}, peers: scipy("align"),
 			prepare: func(e *env, size int) func() error {
 				sources, targets := e.shareVectors(size, size)
@@ -69,7 +88,8 @@ func translateJobs() []job {
 			}},
 		{name: "examples/quickstart", input: "the sample of # passages", sizes: []int{48},
 			prepare: func(e *env, _ int) func() error { return e.program("quickstart") }},
-		{name: "examples/match", input: "fit on # documents, align 40% as many a side", sizes: []int{500, 5000, 50000}, peers: scipy("match"),
+		{name: "examples/match", input: "fit on # documents, align 40% as many a side", sizes: []int{500, 5000, 50000},
+			peers: scipy("match"), headline: 5000,
 			prepare: func(e *env, size int) func() error {
 				e.shareReference(size)
 				e.shareCollections(size * 2 / 5)
@@ -124,6 +144,12 @@ func (e *env) space() *translate.Space {
 
 // shareVectors returns the vectors of so many English and German documents.
 func (e *env) shareVectors(english, german int) (en, de *translate.Vectors) {
+	_, en, de = e.shareSpace(english, german)
+	return en, de
+}
+
+// shareSpace is shareVectors with their space.
+func (e *env) shareSpace(english, german int) (space *translate.Space, en, de *translate.Vectors) {
 	space, texts := e.space(), e.alignedTexts(1, max(english, german))
 	place := func(language string, n int) *translate.Vectors {
 		v := must(space.Transform(e.ctx, texts[language][:n], language))
@@ -134,7 +160,7 @@ func (e *env) shareVectors(english, german int) (en, de *translate.Vectors) {
 		e.share(language+".f32", raw)
 		return v
 	}
-	return place("en", english), place("de", german)
+	return space, place("en", english), place("de", german)
 }
 
 func (e *env) sharePaperMatrix(language string, texts []string) *vsm.Matrix {

@@ -1,7 +1,8 @@
 """Package translate's methods in scikit-learn and SciPy, written to be fast.
 
 Words are counted first and cut into 4-grams once each, which is several times
-quicker than the char_wb analyzer. Dense work is in float32, and the frequent
+quicker than the char_wb analyzer. Only cosines count: there is no lexicon, and
+no names, numbers or lengths. Dense work is in float32, and the frequent
 columns of a sparse product go through BLAS.
 """
 
@@ -157,6 +158,12 @@ def transform(folder, size):
 def search(folder, size):
     x, y = vectors(folder)
     return lambda: [top(x[lo:lo + BLOCK] @ y.T, 10) for lo in range(0, len(x), BLOCK)]
+
+
+def query(folder, size):
+    side, texts = Side(lines(folder / "reference" / "en.txt")), lines(folder / "en.txt")
+    _, y = vectors(folder)
+    return lambda: top(side.transform(texts) @ y.T, 10)
 
 
 def align(folder, size):
