@@ -23,7 +23,7 @@ const (
 	// anchorMargin is how many sentences a path may stray from an anchor.
 	anchorMargin = 4
 	// plenty of beads in the anchors are enough to learn a lexicon from.
-	plenty = 2000
+	plenty = 500
 )
 
 // anchor is a stretch of a path.

@@ -75,7 +75,7 @@ func (l *lattice) decode(ctx context.Context) error {
 
 // logSum returns ln Σ eˣ.
 func logSum(terms ...float64) float64 {
-	const negligible = -14
+	const negligible = -12
 	most := terms[0]
 	for _, x := range terms[1:] {
 		if x > most {

@@ -40,15 +40,18 @@ func (c *comparison) explainedBy(j, targets int) float32 {
 
 // score fills in the scores of the lattices' beads.
 func score(ctx context.Context, bitext *lexicon.Bitext, lattices []*lattice) error {
-	// A block compares some sources of the block before it again.
-	const blockRows = 128
+	// A block compares some sources of the block before it again, so it should be
+	// long. But even a short document should have one for each of a few workers.
+	const leastRows, mostRows, fewWorkers = 32, 128, 4
 	type block struct {
 		lattice *lattice
 		rows    Span
 	}
 	var blocks []block
 	for _, l := range lattices {
-		for i := 1; i < len(l.band.rows); i += blockRows {
+		n := l.Source.Len()
+		blockRows := parallel.Evenly(n, max(leastRows, min(n/fewWorkers+1, mostRows)), 1)
+		for i := 1; i <= n; i += blockRows {
 			blocks = append(blocks, block{l, Span{Start: i, End: min(i+blockRows, len(l.band.rows))}})
 		}
 	}

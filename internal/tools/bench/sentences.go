@@ -27,7 +27,7 @@ func sentenceJobs() []job {
 				}
 			}},
 		{name: "translate.AlignBitexts", input: "Text+Berg's # test articles", sizes: []int{7},
-			peers: hunalign,
+			peers: []peer{{name: "hunalign -realign, one a core", function: "sentence_peers.hunalign_on_every_core"}},
 			prepare: func(e *env, _ int) func() error {
 				articles := e.textBerg()
 				e.shareBitexts(articles...)

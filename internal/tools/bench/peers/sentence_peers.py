@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 
-def hunalign(folder, size):
-    """Aligns each document with no dictionary, as many at once as there are cores."""
+def hunalign(folder, size, at_once=1):
+    """Aligns each document with no dictionary."""
     program = Path(os.environ.get("LEXSPACE_PEERS", ""), "hunalign/src/hunalign/hunalign")
     if not program.is_file():
         return None
@@ -19,7 +19,11 @@ def hunalign(folder, size):
         subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
 
     def work():
-        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        with ThreadPoolExecutor(at_once) as pool:
             list(pool.map(align, sorted(folder.glob("*.source"))))
 
     return work
+
+
+def hunalign_on_every_core(folder, size):
+    return hunalign(folder, size, len(os.sched_getaffinity(0)))
