@@ -42,11 +42,12 @@ func (a *aligner) start(ctx context.Context) (anchored int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	ratios := a.model.likelyRatios()
+	const sampledPart = 10
+	ratios, enough := a.model.likelyRatios(), max(2*plenty, len(a.model.sides[0].lengths)/sampledPart)
 	best, bestScore := ratios[0], 0.0
 	for k, ratio := range ratios {
 		a.model.guess(ratio)
-		anchors, err := a.findAnchors(ctx, dictionary, 2*plenty, func(*document) bool { return true })
+		anchors, err := a.findAnchors(ctx, dictionary, enough, func(*document) bool { return true })
 		if err != nil {
 			return 0, err
 		}
@@ -122,15 +123,17 @@ func (d *document) points() []point {
 	return append(points, point{d.Source.Len(), d.Target.Len()})
 }
 
-// adrift reports whether both sides have a long stretch without an anchor.
+// adrift reports whether more than a little of the document is in stretches that are
+// long on both sides and have no anchor.
 func (d *document) adrift() bool {
-	points := d.points()
+	const littlePart = 32
+	points, lost := d.points(), 0
 	for k, to := range points[1:] {
-		if min(to.i-points[k].i, to.j-points[k].j) > corridor {
-			return true
+		if n := min(to.i-points[k].i, to.j-points[k].j); n > corridor {
+			lost += n
 		}
 	}
-	return false
+	return lost > min(d.Source.Len(), d.Target.Len())/littlePart
 }
 
 func (d *document) outline() outline {
@@ -146,7 +149,7 @@ func (a *aligner) anyAdrift() bool {
 }
 
 // anchorAgain gives the documents that are adrift another try with what has been
-// learnt, and new bands if that helps.
+// learnt, and new bands and beads if that helps.
 func (a *aligner) anchorAgain(ctx context.Context) error {
 	if !a.anyAdrift() {
 		return nil
@@ -161,7 +164,7 @@ func (a *aligner) anchorAgain(ctx context.Context) error {
 	for k, found := range anchors {
 		if d := &a.documents[k]; reach(found) > reach(d.anchors)+stripRows/2 {
 			d.anchors = found
-			d.band = d.outline().band(anchorMargin)
+			d.band, d.beads, d.decoded = d.outline().band(anchorMargin), d.anchored(), false
 		}
 	}
 	return err

@@ -19,6 +19,7 @@ package bead
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/lexspace/lexspace/internal/lexicon"
 	"github.com/lexspace/lexspace/internal/memory"
@@ -66,6 +67,7 @@ type document struct {
 	tokens   int // of the side with fewer
 	anchors  []anchor
 	band     band
+	decoded  bool // or else the beads are only the anchors'
 	beads    []Bead
 	evidence float64 // the log-likelihood ratio that one side translates the other at all
 }
@@ -153,6 +155,9 @@ func (a *aligner) round(ctx context.Context, number int) error {
 	} else if err := a.learn(ctx); err != nil {
 		return err
 	}
+	if number < Rounds-1 && a.anchorsTeachAll() {
+		return nil
+	}
 	// Documents go in groups, so that a large corpus needs little more than its text.
 	const groupCells = 1 << 19
 	first, cells := 0, 0
@@ -166,6 +171,20 @@ func (a *aligner) round(ctx context.Context, number int) error {
 		}
 	}
 	return nil
+}
+
+// anchorsTeachAll reports whether the anchors are so many, and leave out so little,
+// that aligning would add next to nothing to what the next round learns.
+func (a *aligner) anchorsTeachAll() bool {
+	const leastBeads = 2000
+	n := 0
+	for _, d := range a.documents {
+		if d.decoded || d.adrift() {
+			return false
+		}
+		n += len(d.beads)
+	}
+	return n >= leastBeads
 }
 
 // learn fits the model and the lexicon to the beads of the last round.
@@ -183,7 +202,7 @@ func (a *aligner) learn(ctx context.Context) error {
 			}
 		}
 	}
-	a.model.fit(beads)
+	a.model.fit(beads, !slices.ContainsFunc(a.documents, func(d document) bool { return d.decoded }))
 	if err := a.bitext.Learn(ctx, sources, targets); err != nil {
 		return err
 	}

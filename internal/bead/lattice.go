@@ -68,7 +68,7 @@ func (l *lattice) decode(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	l.beads = l.trace(steps, alone)
+	l.beads, l.decoded = l.trace(steps, alone), true
 	l.band = likely.band(margin)
 	return nil
 }

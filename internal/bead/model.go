@@ -102,9 +102,8 @@ func (m *model) slope() float64 { return m.ratio * m.sides[0].meanLength / m.sid
 // guess sets the model up for a ratio of lengths, before any bead is known. If
 // the sentences of one side are then the shorter, more of them go into a bead.
 func (m *model) guess(ratio float64) {
-	const mostSplit = 3
 	m.ratio = ratio
-	m.setPriors(usualShares(max(1.0/mostSplit, min(m.slope(), mostSplit))))
+	m.setPriors(usualShares(m.slope()))
 	m.sides[0].unpaired, m.sides[1].unpaired = usualUnpaired, usualUnpaired
 	m.measure()
 }
@@ -112,7 +111,8 @@ func (m *model) guess(ratio float64) {
 // usualShares tilts the usual shares of the shapes until there are so many
 // targets to a source.
 func usualShares(split float64) (shares [len(shapes)]float64) {
-	const steps = 20
+	const steps, mostSplit = 20, 3
+	split = max(1.0/mostSplit, min(split, mostSplit))
 	low, high := -4.0, 4.0
 	for range steps {
 		tilt, excess := (low+high)/2, 0.0
@@ -137,8 +137,9 @@ func (m *model) setPriors(counts [len(shapes)]float64) {
 	}
 }
 
-// fit estimates the model from beads.
-func (m *model) fit(beads []Bead) {
+// fit estimates the model from beads. Those of anchors have only the common shapes,
+// so the others then keep their usual shares.
+func (m *model) fit(beads []Bead, ofAnchors bool) {
 	var counts [len(shapes)]float64
 	for k, s := range shapes {
 		counts[k] = usualBeads * s.usual
@@ -161,6 +162,13 @@ func (m *model) fit(beads []Bead) {
 			if s.shape == (shape{b.Source.Len(), b.Target.Len()}) {
 				counts[k]++
 			}
+		}
+	}
+	if ofAnchors {
+		usual := usualShares(m.slope())
+		normalize(usual[:])
+		for k := commonShapes; k < len(shapes); k++ {
+			counts[k] = total * usual[k]
 		}
 	}
 	m.setPriors(counts)

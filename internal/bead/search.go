@@ -64,9 +64,14 @@ const freeSearches, leastCredit, creditPerStrip, partSpent = 4, 1 << 14, 64, 4
 
 // find returns the chain of a document's anchors, and stops once they have enough beads.
 func (s *searcher) find(ctx context.Context, d Document, enough int) ([]anchor, error) {
-	// The usual score is a running mean over about so many anchors. One that is so
-	// many times lower may be a coincidence, and does not end the search.
-	const usualAnchors, suspicious = 4, 4
+	const (
+		// The usual score is a running mean over about so many anchors.
+		usualAnchors = 4
+		// A score so many times lower does not end the search, or is no anchor at all.
+		suspicious, spurious = 4, 16
+		// sampleColumns is the width of a first wide search, if only a sample is wanted.
+		sampleColumns = 1024
+	)
 	n, m := d.Source.Len(), d.Target.Len()
 	if min(n, m) == 0 {
 		return nil, nil
@@ -82,8 +87,13 @@ func (s *searcher) find(ctx context.Context, d Document, enough int) ([]anchor, 
 	for i := 0; i < n && enough > 0; i += rows {
 		strip := Span{Start: i, End: min(i+rows, n)}
 		credit += creditPerStrip * float64(n+m) / float64(n)
+		widest := credit / partSpent
+		if enough < n-i {
+			// A sample can afford to lose some strips, and most misses are no gap.
+			widest = min(widest, sampleColumns*float64(1+misses*misses))
+		}
 		var best anchor
-		for k, targets := range s.places(strip, last, misses, int(credit/partSpent)) {
+		for k, targets := range s.places(strip, last, misses, int(widest)) {
 			found, err := s.search(ctx, strip, targets)
 			if err != nil {
 				return nil, err
@@ -99,7 +109,7 @@ func (s *searcher) find(ctx context.Context, d Document, enough int) ([]anchor, 
 			}
 		}
 		misses++
-		if best.score > 0 {
+		if best.score > usual/spurious {
 			anchors, last, misses = append(anchors, best), best.path[len(best.path)-1], 0
 			usual += (best.score - usual) / usualAnchors
 			enough -= len(best.path) - 1
