@@ -42,7 +42,7 @@ func (a *aligner) start(ctx context.Context) (anchored int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	const sampledPart = 10
+	const sampledPart = 20
 	ratios, enough := a.model.likelyRatios(), max(2*plenty, len(a.model.sides[0].lengths)/sampledPart)
 	best, bestScore := ratios[0], 0.0
 	for k, ratio := range ratios {
