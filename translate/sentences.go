@@ -60,7 +60,7 @@ type Bitext struct{ Source, Target []string }
 // unless it lies inside another. If a side is empty, all beads are single
 // sentences. It is an error if a sentence is not valid UTF-8.
 //
-// Time and memory are linear in the text: about 5 kB for each sentence.
+// Time and memory are linear in the text: about 3 kB for each sentence of either side.
 func AlignSentences(ctx context.Context, source, target []string, opts SentenceOptions) (beads []Bead, err error) {
 	defer fault.Prefix("translate", &err)
 	bitext := Bitext{source, target}
