@@ -43,10 +43,7 @@ type ntrexCase struct {
 var ntrexCases []ntrexCase
 
 func readNTREXCases(t *testing.T) []ntrexCase {
-	languages := []string{"de", "ru"} // The goals are for all 13: these two only show a collapse.
-	if *full {
-		languages = strings.Fields("am ar de fi fr hi ja ko ru sw th vi zh-Hans")
-	}
+	languages := strings.Fields("am ar de fi fr hi ja ko ru sw th vi zh-Hans")
 	halves, english := ntrexParts(t, 2), readNTREX(t, "en")
 	for _, language := range languages[len(ntrexCases):] {
 		texts := map[string][]string{language: readNTREX(t, language), "en": english}
@@ -190,6 +187,9 @@ func auc(good, bad []float64) (area float64) {
 func TestAccuracyOfCheck(t *testing.T) {
 	goals := map[Fault]float64{Unrelated: 0.98, CutShort: 0.9, Merged: 0.82, NumbersDiffer: 0.9, Untranslated: 0.99}
 	for _, mode := range []string{"with a space", "with a space, tidy damage", "by itself"} {
+		if !*full && strings.HasSuffix(mode, "tidy damage") {
+			continue
+		}
 		var areas, named [Missing]figures
 		var r reliability
 		for _, c := range readNTREXCases(t) {
