@@ -100,7 +100,10 @@ func Check(ctx context.Context, sources, targets []string, opts CheckOptions) (v
 		return nil, err
 	}
 	rows := func(yield func(source, target string) bool) {
-		for i := 0; i < len(sources) && yield(sources[i], targets[i]); i++ {
+		for i, source := range sources {
+			if !yield(source, targets[i]) {
+				return
+			}
 		}
 	}
 	progress, done := parallel.NewProgress(opts.Progress, len(sources)), 0

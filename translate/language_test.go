@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,7 +39,8 @@ func TestLanguageKeys(t *testing.T) {
 		{"iw en", "he-IL", "he"},
 	} {
 		l, err := spaceWithKeys(t, c.keys, "text").sideOf(c.asked)
-		if err == nil && l.code != c.want || err != nil && !(strings.Contains(err.Error(), c.want) && len(c.want) > 8) {
+		isTag := slices.Contains(strings.Fields("he "+c.keys), c.want)
+		if err == nil && l.code != c.want || err != nil && (isTag || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%s among %s gives %+v and %v, want %s", c.asked, c.keys, l, err, c.want)
 		}
 	}

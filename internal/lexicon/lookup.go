@@ -93,7 +93,10 @@ func reachOf(text size, tokens iter.Seq2[figures, float64]) Reach {
 func (t *Targets) Reach(j int) Reach {
 	return reachOf(t.sizes[j], func(yield func(figures, float64) bool) {
 		idx, counts := t.bags.Row(j)
-		for k := 0; k < len(idx) && yield(t.words[idx[k]], counts[k]); k++ {
+		for k, f := range idx {
+			if !yield(t.words[f], counts[k]) {
+				return
+			}
 		}
 	})
 }
@@ -101,7 +104,10 @@ func (t *Targets) Reach(j int) Reach {
 // Reach returns that of the source.
 func (s *Scorer) Reach() Reach {
 	return reachOf(s.size, func(yield func(figures, float64) bool) {
-		for k := 0; k < len(s.tokens) && yield(s.tokens[k].figures, s.tokens[k].count); k++ {
+		for _, token := range s.tokens {
+			if !yield(token.figures, token.count) {
+				return
+			}
 		}
 	})
 }

@@ -182,7 +182,8 @@ func markOf(r rune) string {
 
 func (c *cutter) analyze(spelling string) word {
 	w := word{length: utf8.RuneCountInString(spelling)}
-	letters := fold(spelling)
+	const mostBytes = 4096 // Folding a longer word could not be cancelled.
+	letters := fold(strings.ToValidUTF8(spelling[:min(len(spelling), mostBytes)], ""))
 	if len(letters) > 0 && !isDigit(letters[0]) && isSoutheastAsian(letters[0]) {
 		w.run = letters
 		return w
