@@ -107,7 +107,7 @@ func stemEnglish(word string) string {
 	switch ending := word[len(word)-2:]; ending {
 	case "al", "ci", "ed", "er", "gi", "ic", "li", "ll", "ng", "nt", "on", "or", "sm", "ti", "ul":
 	default:
-		if !strings.Contains("esy", ending[1:]) && !strings.Contains(word, "'") {
+		if last := ending[1]; last != 'e' && last != 's' && last != 'y' && !strings.Contains(word, "'") {
 			return word
 		}
 	}

@@ -103,7 +103,7 @@ func (t *table) describe(r rune) character {
 		if t.fold {
 			source = form
 		}
-		c.stable = class != mark && form != "" && !(t.fold && isSubscript(r)) &&
+		c.stable = class != mark && form != "" && (!t.fold || !isSubscript(r)) &&
 			norm.NFC.PropertiesString(source).BoundaryBefore() && norm.NFC.IsNormalString(source)
 	}
 	return c

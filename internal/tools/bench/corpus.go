@@ -38,11 +38,11 @@ func firstBytes(passages []string, bytes int) []string {
 	panic("too little text")
 }
 
-// shareZipf writes n documents of 100 made-up words, one a line, and returns
-// the path. Word frequencies follow Zipf's law, with the steeper tail that real
+// shareZipf writes n documents of 100 made-up words, one a line, to texts.txt,
+// and returns the path. Word frequencies follow Zipf's law, with the steeper tail that real
 // text has, so the vocabulary grows with about the 0.6th power of the text.
-func (e *env) shareZipf(name string, n int) string {
-	path := filepath.Join(e.dir, name)
+func (e *env) shareZipf(n int) string {
+	path := filepath.Join(e.dir, "texts.txt")
 	file := must(os.Create(path))
 	out, random := bufio.NewWriter(file), rand.New(rand.NewPCG(2, 2))
 	const common, tailShare, tailExponent = 10_000, 0.12, 0.7

@@ -80,7 +80,7 @@ func expandJobs() []job {
 		matrixJob("dsir.Expand", "# passages", bm25, peers, expand),
 		{name: "dsir.Expand", input: "# documents of 100 made-up words", sizes: []int{100_000, 1_000_000},
 			prepare: func(e *env, n int) func() error {
-				texts := strings.SplitAfterN(string(must(os.ReadFile(e.shareZipf("texts.txt", n)))), "\n", n)
+				texts := strings.SplitAfterN(string(must(os.ReadFile(e.shareZipf(n)))), "\n", n)
 				model, _, err := vsm.Fit(e.ctx, texts, bm25)
 				check(err)
 				return expand(e, texts, model, nil)

@@ -50,7 +50,7 @@ func (e *env) spliced(n int) []string {
 }
 
 // growing returns n documents whose vocabulary grows: see [env.shareZipf].
-func (e *env) growing(n int) []string { return must(corpus.Lines(e.shareZipf("texts.txt", n))) }
+func (e *env) growing(n int) []string { return must(corpus.Lines(e.shareZipf(n))) }
 
 const queryCount = 500
 

@@ -134,14 +134,17 @@ func vsmJobs() []job {
 			}),
 		{name: "vsm.Counts.AddSeq, Fit, Search", input: "# documents of 100 words from a file, stemmed", sizes: []int{100_000, 1_000_000},
 			prepare: func(e *env, n int) func() error {
-				path := e.shareZipf("texts.txt", n)
+				path := e.shareZipf(n)
 				return func() error {
 					counts := must(vsm.NewCounts(stemmed))
 					file := must(os.Open(path))
 					defer file.Close()
 					lines := bufio.NewScanner(bufio.NewReaderSize(file, 64<<10))
 					added := counts.AddSeq(e.ctx, func(yield func(string) bool) {
-						for lines.Scan() && yield(lines.Text()) {
+						for lines.Scan() {
+							if !yield(lines.Text()) {
+								return
+							}
 						}
 					})
 					_, docs, err := counts.Fit(e.ctx)
@@ -153,7 +156,7 @@ func vsmJobs() []job {
 			}},
 		{name: "examples/search", input: "# documents of 100 words, stemmed", sizes: []int{100_000, 1_000_000},
 			prepare: func(e *env, n int) func() error {
-				return e.program("search", "-lang", "en", e.shareZipf("texts.txt", n), "bebe kato zuzu")
+				return e.program("search", "-lang", "en", e.shareZipf(n), "bebe kato zuzu")
 			}},
 		{name: "examples/search", input: "# kB of English, stemmed (the peer's is not)", sizes: []int{2000, 20_000}, peers: sklearn("search_file"),
 			prepare: func(e *env, kB int) func() error {
