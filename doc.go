@@ -2,16 +2,17 @@
 // text in vector space. It has no API of its own; import the packages that you
 // need:
 //
-//   - [github.com/lexspace/lexspace/vsm] weights terms (tf-idf, SMART,
-//     BM25), and compares and searches documents.
-//   - [github.com/lexspace/lexspace/dsir] represents documents by their
-//     words' co-occurrences.
+//   - [github.com/lexspace/lexspace/vsm] searches documents, finds
+//     near-duplicates, and weights terms (tf-idf, SMART, BM25).
+//   - [github.com/lexspace/lexspace/dsir] represents documents by related
+//     words too: co-occurrence profiles, expansion and LSA.
 //   - [github.com/lexspace/lexspace/mantel] tests whether two matrices of
 //     distances or similarities are associated. It needs no text.
-//   - [github.com/lexspace/lexspace/translate] matches documents across
-//     languages, and tests how well a representation survives translation.
+//   - [github.com/lexspace/lexspace/translate] matches, aligns and checks
+//     translations, and ranks translation systems.
 //   - [github.com/lexspace/lexspace/summarize] picks the sentences that
-//     best sum a text up.
+//     best sum a text up or answer a question. Its Split function is the
+//     library's sentence splitter.
 //   - [github.com/lexspace/lexspace/rouge] scores a summary against
 //     references.
 //
@@ -25,7 +26,8 @@
 // # Conventions
 //
 // The zero value of every options struct is the recommended setting. A language
-// is written as "en", "EN", "en-GB" or "english".
+// is any BCP 47 tag, such as "en" or "pt-BR", or a name such as "english". Every
+// package folds the ways of writing a word alike: package vsm says how.
 //
 // Whatever is fitted is immutable and safe for concurrent use. It has a Save
 // method and a Load function, which share one versioned, checksummed format.
@@ -33,15 +35,17 @@
 // Work is spread over GOMAXPROCS goroutines, or as many as Options.Workers
 // allows, and the result is the same with any number. Randomness comes only from
 // Options.Seed. Long work stops when its context is cancelled, and a panic in a
-// callback is raised in the goroutine that made the call. An Options.Progress
+// callback is raised in the goroutine that made the call; if a worker met it, as
+// an error that holds the value and the worker's stack. An Options.Progress
 // callback runs on any of the workers, one call at a time.
 //
-// Bad input gives an error that names the place and the cause. Work that would
-// not fit in memory is refused before it allocates, with an error that wraps the
-// package's ErrTooLarge. The limit for one call is GOMEMLIMIT, or
-// debug.SetMemoryLimit, if the program sets it. Otherwise it is 16 GiB or, on
-// Linux, what the machine, the control group and ulimit grant if that is less.
-// Any other error is a context's, a reader's or a writer's, or else the input's.
+// Bad input gives an error that names the place and the cause; for invalid UTF-8
+// it wraps a vsm.EncodingError. Work that would not fit in memory is refused
+// before it allocates, with an error that wraps the package's ErrTooLarge. The
+// limit for one call is GOMEMLIMIT, or 16 GiB if that is unset. On Linux it is
+// never more than the machine, the control group and ulimit grant, and all the
+// calls under way share that. Any other error is a context's, a reader's or a
+// writer's.
 //
 // Results marshal to JSON with lower-case names.
 //

@@ -17,14 +17,20 @@ import (
 
 var packages = []string{"vsm", "dsir", "mantel", "translate", "summarize", "rouge"}
 
-func TestReadmeShowsTheCheckedExample(t *testing.T) {
+func TestReadmeShowsTheCheckedExamples(t *testing.T) {
 	source, err := os.ReadFile("example_test.go")
 	testkit.OK(t, err)
 	readme, err := os.ReadFile("README.md")
 	testkit.OK(t, err)
-	_, body, _ := strings.Cut(string(source), "func Example() {")
-	if body = strings.ReplaceAll(strings.TrimSuffix(body, "}\n"), "\n\t", "\n"); !strings.Contains(string(readme), "```go"+body+"```") {
-		t.Errorf("the README lacks this code:%s", body)
+	examples := strings.Split(string(source), "\nfunc Example")[1:]
+	if len(examples) != strings.Count(string(readme), "```go") {
+		t.Errorf("the README has not one block of code for each of the %d examples", len(examples))
+	}
+	for _, example := range examples {
+		_, body, _ := strings.Cut(strings.TrimSuffix(example, "}\n"), "() {")
+		if body = strings.ReplaceAll(body, "\n\t", "\n"); !strings.Contains(string(readme), "```go"+body+"```") {
+			t.Errorf("the README lacks this code:%s", body)
+		}
 	}
 }
 

@@ -35,6 +35,12 @@ type peer struct {
 	maxSize  int    // the largest size that it can do in reasonable time; 0 means any
 }
 
+// leading makes a headline of the job's row of that size.
+func leading(size int, j job) job {
+	j.headline = size
+	return j
+}
+
 // key names one row of the table.
 func (j job) key(size int) string {
 	digits := strconv.Itoa(size)

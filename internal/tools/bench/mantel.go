@@ -43,7 +43,8 @@ func mantelJobs() []job {
 		test("# objects in 5 strata, 999 permutations", mantel.Options{Strata: strata}, vegan("strata"), 500),
 		{
 			name: "mantel.Test", input: "cosines of # Europarl texts, en and fr, 999 permutations", sizes: []int{2592},
-			peers: skbio("test"), assembly: true,
+			headline: 2592,
+			peers:    skbio("test"), assembly: true,
 			prepare: func(e *env, n int) func() error {
 				var cosines []*mat.Dense
 				for _, docs := range mantelEuroparl(e, n, "en", "fr") {

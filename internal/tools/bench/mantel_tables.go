@@ -52,7 +52,7 @@ func mantelTableJobs() (jobs []job) {
 			},
 		},
 		job{
-			name: "mantel.Regress", input: "3 predictors of # objects, 999 permutations", sizes: []int{50, 500},
+			name: "mantel.Regress", input: "3 predictors of # objects, 999 permutations", sizes: []int{50, 500}, headline: 500,
 			peers: by("ecodist", "regress"),
 			prepare: func(e *env, n int) func() error {
 				m := mantelShare(e, mantel.Options{}, mantelDistances(n, 4)...)

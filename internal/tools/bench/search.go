@@ -176,10 +176,10 @@ func searchJobs() []job {
 		searching{words: 14, k: 10, grows: true}.job(", made-up words whose number grows"),
 		searching{words: 14, k: 10, filtered: true}.job(", with a filter that keeps 0.1%"),
 		searching{words: 14, k: 10, replaced: true}.job(", after a third are replaced"),
-		collectionJob("vsm.Collection.Put", "# documents of 100 words", engines("index"),
+		leading(100_000, collectionJob("vsm.Collection.Put", "# documents of 100 words", engines("index"),
 			func(e *env, docs []vsm.Document) func() error {
 				return func() error { return must(vsm.NewCollection(stemmed)).Put(e.ctx, docs...) }
-			}),
+			})),
 		collectionJob("vsm.Collection.Put, Delete", "20,000 single edits among #", nil,
 			func(e *env, docs []vsm.Document) func() error {
 				c, random := e.collection(stemmed, docs), rand.New(rand.NewPCG(6, 6))

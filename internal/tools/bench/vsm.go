@@ -71,7 +71,7 @@ func vsmJobs() []job {
 	}
 	eightWords := func(passages []string) []string { return firstWords(passages, 8) }
 	return []job{
-		fitJob("# kB of English, stemmed (the peer's is not)", stemmed, "fit", 20, 2000, 20_000),
+		leading(20_000, fitJob("# kB of English, stemmed (the peer's is not)", stemmed, "fit", 20, 2000, 20_000)),
 		fitJob("# kB, words and word pairs", vsm.Options{WordGrams: vsm.Range{Min: 1, Max: 2}}, "fit_pairs", 500, 5000),
 		fitJob("# kB, character 4-grams", vsm.Options{CharGrams: vsm.Range{Min: 4, Max: 4}}, "fit_characters", 500, 5000),
 		matrixJob("vsm.Model.Transform", "# passages, stemmed (the peer's are not)", stemmed, sklearn("transform"),

@@ -10,3 +10,8 @@ dependencies:
   - sumy=0.11.0
   - snowballstemmer
   - r-vegan
+  - r-ecodist
+  - sacrebleu=2.6.0
+  - regex
+  - numba
+  - pystemmer
