@@ -50,6 +50,9 @@ func (p *Pairs) Number(ctx context.Context, dst, firsts, seconds []int32, limit 
 			place := link - 1
 			second := seconds[place]
 			if p.latest[second] <= earlier {
+				if len(p.Firsts) == cap(p.Firsts) {
+					p.grow(len(dst))
+				}
 				p.Firsts, p.Seconds = append(p.Firsts, int32(first)), append(p.Seconds, second)
 				p.latest[second] = int32(len(p.Firsts))
 			}
@@ -57,6 +60,14 @@ func (p *Pairs) Number(ctx context.Context, dst, firsts, seconds []int32, limit 
 		}
 	}
 	return nil
+}
+
+// grow makes room for more pairs, of which there are at most so many. Append's
+// own small steps would leave five times their size in garbage.
+func (p *Pairs) grow(most int) {
+	size := min(most, max(most/4, 2*len(p.Firsts)+1))
+	p.Firsts = append(make([]int32, 0, size), p.Firsts...)
+	p.Seconds = append(make([]int32, 0, size), p.Seconds...)
 }
 
 // Len returns the number of distinct pairs that the last call found.

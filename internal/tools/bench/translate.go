@@ -88,7 +88,7 @@ func translateJobs() []job {
 			}},
 		{name: "examples/quickstart", input: "the sample of # passages", sizes: []int{48},
 			prepare: func(e *env, _ int) func() error { return e.program("quickstart") }},
-		{name: "examples/match", input: "fit on # documents, align 40% as many a side", sizes: []int{500, 5000, 50000}, headline: 5000,
+		{name: "examples/match", input: "fit on # documents, align 40% as many a side", sizes: []int{500, 5000, 50000},
 			peers: scipy("match"), headline: 5000,
 			prepare: func(e *env, size int) func() error {
 				e.shareReference(size)
