@@ -82,6 +82,8 @@ func TestTermsUnderOptions(t *testing.T) {
 		{"une école, Đà Łódź", vsm.Options{FoldAccents: true}, "une|école|ecole|đà|da|łódź|lodz"},
 		{"computación computacion", vsm.Options{Language: "es", FoldAccents: true}, "comput|computacion|computacion"},
 		{"Istanbul İstanbul", vsm.Options{Language: "tr", FoldAccents: true}, "ıstanbul|istanbul|istanbul"},
+		{"Bären Bar público", vsm.Options{Language: "de", FoldAccents: true}, "bär|bar|bar|público|publico"},
+		{"público publicó", vsm.Options{Language: "es", FoldAccents: true}, "públic|public|public"},
 		{"हिन्दी", vsm.Options{FoldAccents: true}, "हिन्दी"},
 		{"the WHO and NASA fund it", vsm.Options{Language: "en", StopWords: []string{"nasa"}}, "who|fund"},
 		{"The WHO's ﬁrst 3.14 in May", vsm.Options{Language: "en", Version1Terms: true}, "ﬁrst|3|14"},

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -29,4 +30,15 @@ func withoutAccents(word string) string {
 		}
 	}
 	return norm.NFC.String(plain.String())
+}
+
+// withAccentsOf gives a stem back the accents that its stemmer took off the word,
+// so that "Bär" can still be told from "Bar".
+func withAccentsOf(word, stem string) string {
+	letters := []rune(word)
+	start := string(letters[:min(len(letters), utf8.RuneCountInString(stem))])
+	if withoutAccents(start) == stem {
+		return start
+	}
+	return stem
 }

@@ -89,6 +89,9 @@ func (a *Analyzer) stems(word string) (exact, unaccented string) {
 		}
 	}
 	if unaccented == exact {
+		exact = withAccentsOf(bare, exact)
+	}
+	if unaccented == exact {
 		return exact, ""
 	}
 	return exact, unaccented
