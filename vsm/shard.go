@@ -79,12 +79,20 @@ func (d documents) open(r *analysis.Reader, i, index int, tokenizer Tokenizer) e
 		r.Reset(d.texts[i])
 		return nil
 	}
+	if err := checkTokens(tokens, index); err != nil {
+		return err
+	}
+	r.ResetTokens(tokens)
+	return nil
+}
+
+// checkTokens refuses invalid UTF-8 in the tokens of the document with that index.
+func checkTokens(tokens []string, index int) error {
 	for k, word := range tokens {
 		if at := token.InvalidAt(word); at >= 0 {
 			return fmt.Errorf("token %d: %w", k, &EncodingError{Index: index, Offset: at})
 		}
 	}
-	r.ResetTokens(tokens)
 	return nil
 }
 

@@ -72,10 +72,8 @@ func (a *analyzer) tokens(text string) (iter.Seq[analysis.Token], error) {
 		return a.steps.Tokens(text), nil
 	}
 	words := a.opts.Tokenizer(text)
-	for k, word := range words {
-		if at := token.InvalidAt(word); at >= 0 {
-			return nil, fault.At(&EncodingError{Offset: at}, "token %d", k)
-		}
+	if err := checkTokens(words, 0); err != nil {
+		return nil, err
 	}
 	return a.steps.TokensOf(text, words), nil
 }

@@ -12,8 +12,6 @@ import (
 type Token struct {
 	Term       string
 	Start, End int
-	// Unaccented is set for the terms that [Settings.FoldAccents] adds.
-	Unaccented bool
 }
 
 // Tokens yields the terms of a text in order.
@@ -60,9 +58,9 @@ func (a *Analyzer) tokens(words iter.Seq[Token]) iter.Seq[Token] {
 				both = a.Stems(word.Term)
 				stems[word.Term] = both
 			}
-			for i, stem := range both {
+			for _, stem := range both {
 				for term := range a.Terms(stem) {
-					if !yield(Token{term, word.Start, word.End, i == 1}) {
+					if !yield(Token{term, word.Start, word.End}) {
 						return
 					}
 				}

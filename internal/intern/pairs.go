@@ -2,7 +2,8 @@ package intern
 
 import (
 	"context"
-	"slices"
+
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 // NoPair stands in the input and output of [Pairs.Number] where no pair is
@@ -30,7 +31,7 @@ type Pairs struct {
 func (p *Pairs) Number(ctx context.Context, dst, firsts, seconds []int32, limit int) error {
 	const placesPerCheck = 1 << 16
 	p.Firsts, p.Seconds = p.Firsts[:0], p.Seconds[:0]
-	p.chains, p.latest = zeroed(p.chains, limit), zeroed(p.latest, limit)
+	p.chains, p.latest = memory.Zeroed(p.chains, limit), memory.Zeroed(p.latest, limit)
 
 	// Until a place is numbered, its cell of dst links to the one before it.
 	for i := range dst {
@@ -72,9 +73,3 @@ func (p *Pairs) grow(most int) {
 
 // Len returns the number of distinct pairs that the last call found.
 func (p *Pairs) Len() int { return len(p.Firsts) }
-
-func zeroed(s []int32, n int) []int32 {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}

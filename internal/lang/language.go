@@ -128,7 +128,12 @@ func (l *Language) Code() string {
 func (l *Language) HasStemmer() bool { return stemmers[l.Code()] != nil }
 
 func (l *Language) isOneOf(codes string) bool {
-	return slices.Contains(strings.Fields(codes), l.Code())
+	for code := range strings.FieldsSeq(codes) {
+		if code == l.Code() {
+			return true
+		}
+	}
+	return false
 }
 
 // Rules returns the scanner rules whose words [Language.Bare] expects.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 // MaxSpan is the most sentences on one side of a bead.
@@ -65,13 +67,7 @@ func (w *Window) Reset(targets Span) {
 	w.restore()
 	starts := w.bitext.sides[1].texts.starts
 	w.firstToken, w.sources = starts[targets.Start], mixtures{}
-	w.targetSums = zeroed(w.targetSums, starts[targets.End]-w.firstToken)
-}
-
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
+	w.targetSums = memory.Zeroed(w.targetSums, starts[targets.End]-w.firstToken)
 }
 
 // restore copies back what holdOut changed. Adding it back would leave rounding
@@ -202,7 +198,7 @@ func (w *Window) Compare(i int, targets Span, forward, backward []BySpan) {
 	w.holdOut(i)
 	source, rarity := w.tokens(0, i)
 	w.sources.extend(w.setSource(source, rarity))
-	w.sourceSums, w.sums = zeroed(w.sourceSums, len(source)), zeroed(w.sums, len(source))
+	w.sourceSums, w.sums = memory.Zeroed(w.sourceSums, len(source)), memory.Zeroed(w.sums, len(source))
 	x, y := &w.bitext.sides[0], &w.bitext.sides[1]
 	var spans mixtures // of the targets
 	for k := range targets.Len() {

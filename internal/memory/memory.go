@@ -20,6 +20,7 @@ import (
 	"math"
 	"reflect"
 	"runtime/debug"
+	"slices"
 	"sync"
 )
 
@@ -166,6 +167,13 @@ func Zeros[T any](n int) []T {
 	table := make([]T, n)
 	Touch(table)
 	return table
+}
+
+// Zeroed returns n zeros, in the memory of a buffer if that has the room.
+func Zeroed[T any](buffer []T, n int) []T {
+	buffer = slices.Grow(buffer[:0], n)[:n]
+	clear(buffer)
+	return buffer
 }
 
 // Touch writes a zero to each page of a slice. Call it before a long copy or

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/intern"
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 // Counter holds the buffers of one goroutine. Texts are numbered terms.
@@ -43,9 +44,9 @@ const (
 func (c *Counter) Hits(ctx context.Context, hits []int, candidate []uint32, references ...[]uint32) error {
 	const group = 8 // flags, which are joined and counted as one word
 	size := (len(candidate) + group - 1) / group * group
-	c.anyFlags = zeroed(c.anyFlags, size)
+	c.anyFlags = memory.Zeroed(c.anyFlags, size)
 	for _, reference := range references {
-		c.flags = zeroed(c.flags, size)
+		c.flags = memory.Zeroed(c.flags, size)
 		if len(reference) <= maxSwept && len(candidate) <= maxSwept {
 			c.flagBySweeping(candidate, reference, len(hits))
 		} else if err := c.flagByTallying(ctx, candidate, reference, len(hits)); err != nil {
@@ -89,9 +90,3 @@ func (c *Counter) forget(terms []uint32) {
 
 // sized returns n arbitrary values, in the memory of s if it has room.
 func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
-
-func zeroed[T any](s []T, n int) []T {
-	s = sized(s, n)
-	clear(s)
-	return s
-}

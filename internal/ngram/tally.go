@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/lexspace/lexspace/internal/intern"
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 // Long texts are laid end to end in Counter.grams, which holds the number of the
@@ -42,7 +43,7 @@ func (c *Counter) join(ctx context.Context, more int) error {
 // spend takes the last step for n-grams of n terms, and passes the place of each
 // hit in the second text to hit. Those that span the two texts are left out.
 func (c *Counter) spend(firstSize, n int, hit func(place int)) {
-	c.tally = zeroed(c.tally, c.distinct)
+	c.tally = memory.Zeroed(c.tally, c.distinct)
 	for _, gram := range c.grams[:firstSize-n+1] {
 		c.tally[gram]++
 	}
