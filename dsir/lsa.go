@@ -157,8 +157,8 @@ func (l *LSA) Save(w io.Writer) (err error) {
 	}
 	return store.Save(w, store.DSIRLSA, func(w *store.Writer) {
 		w.Nested(l.space.Save)
-		store.WriteSlice(w, l.svd.Values, w.Float)
-		store.WriteSlice(w, l.svd.V.Data, w.Float)
+		store.WriteFloats(w, l.svd.Values, store.Double)
+		store.WriteFloats(w, l.svd.V.Data, store.Double)
 	})
 }
 
@@ -172,7 +172,7 @@ func LoadLSA(r io.Reader) (topics *LSA, err error) {
 			l.space, err = vsm.LoadMatrix(nested)
 			return err
 		})
-		values, elements := store.ReadSlice(r, r.Float), store.ReadSlice(r, r.Float)
+		values, elements := store.ReadFloats[float64](r, store.Double), store.ReadFloats[float64](r, store.Double)
 		if !r.OK() {
 			return
 		}

@@ -28,8 +28,8 @@ func (p *Profiles) Save(w io.Writer) (err error) {
 		if p.units != p.model {
 			w.Nested(p.units.Save)
 		}
-		store.WriteSlice(w, p.columns, w.Int)
-		p.counts.Write(w, w.Float)
+		w.Ints(p.columns)
+		p.counts.Write(w, store.Double)
 	})
 }
 
@@ -57,7 +57,7 @@ func LoadProfilesWith(r io.Reader, tokenizer vsm.Tokenizer) (profiles *Profiles,
 		if r.Bool() {
 			p.units = readModel()
 		}
-		p.columns, p.counts = store.ReadSlice(r, r.Int), csr.Read(r, r.Float)
+		p.columns, p.counts = r.Ints(), csr.Read(r, store.Double)
 		r.Check(r.OK() && p.consistent(), "its profiles do not fit its model")
 	})
 	if err != nil {

@@ -30,8 +30,8 @@ func (s *Space) Save(w io.Writer) (err error) {
 		store.WriteSlice(w, s.Languages(), w.String)
 		for _, l := range s.sides {
 			w.Nested(l.model.Save)
-			store.WriteSlice(w, l.basis.weights, w.Float)
-			l.basis.rows.Write(w, func(v float64) { w.Float32(float32(v)) })
+			store.WriteFloats(w, l.basis.weights, store.Double)
+			l.basis.rows.Write(w, store.Single)
 			if s.method == Ridge {
 				linalg.WriteSymmetric(w, l.inverse)
 			}
@@ -122,7 +122,7 @@ func (l *side) read(r *store.Reader, dimensions int) {
 		l.model, err = vsm.LoadModel(r)
 		return err
 	})
-	b := &basis{weights: store.ReadSlice(r, r.Float)}
+	b := &basis{weights: store.ReadFloats[float64](r, store.Double)}
 	if !r.OK() || !r.Check(len(b.weights) == l.model.Vocabulary().Len(), "its weights do not match its terms") {
 		return
 	}
@@ -131,7 +131,7 @@ func (l *side) read(r *store.Reader, dimensions int) {
 			r.Check(false, "a term has the weight %g", w)
 		}
 	}
-	b.rows = csr.Read(r, func() float64 { return float64(r.Float32()) })
+	b.rows = csr.Read(r, store.Single)
 	r.Check(b.rows.Rows == dimensions && b.rows.Cols == len(b.weights), "its reference rows do not match its terms")
 	for i := 0; i < dimensions && r.OK(); i++ {
 		idx, val := b.rows.Row(i)

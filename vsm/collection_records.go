@@ -8,6 +8,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/postings"
+	"github.com/lexspace/lexspace/internal/store"
 )
 
 // eighths is how often a term occurs, in eighths of an occurrence.
@@ -51,12 +52,10 @@ func (c *cells) decodeThrough(row []byte, last uint32) (end uint64) {
 		size := 0
 		if at+2 < len(row) {
 			// Whether a skip takes one byte or two is too erratic to branch on.
-			first, second := uint64(row[at]), uint64(row[at+1])
-			long := first >> 7
-			skipped, size = first&^continued|second<<7&-long, 2+int(long)
-			count = uint64(row[at+size-1]) | second&continued&-long
+			skipped, size = store.ShortUvarint(row[at], row[at+1])
+			count, size = uint64(row[at+size]), size+1
 		}
-		if count >= continued || count == 0 {
+		if count >= continued || count == 0 || skipped >= 1<<14 {
 			skipped, count, size = decodeCell(row[at:])
 			if size == 0 {
 				return math.MaxUint64

@@ -74,7 +74,7 @@ func (s stemWords) write(w *store.Writer) {
 }
 
 func readStemWords(r *store.Reader, terms int) stemWords {
-	text, lengths := r.String(), store.ReadSlice(r, r.Int)
+	text, lengths := r.String(), r.Ints()
 	if len(lengths) == 0 {
 		return stemWords{}
 	}

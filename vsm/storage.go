@@ -26,7 +26,7 @@ func (m *Model) Save(w io.Writer) (err error) {
 		w.Float(m.meanLength)
 		w.Float(m.pivot)
 		m.vocabulary.write(w)
-		store.WriteSlice(w, m.df, w.Int)
+		w.Ints(m.df)
 	})
 }
 
@@ -43,7 +43,7 @@ func LoadModelWith(r io.Reader, tokenizer Tokenizer) (model *Model, err error) {
 	err = store.Load(r, store.VSMModel, func(r *store.Reader) {
 		m.analyzer = readAnalyzer(r, tokenizer)
 		m.readyMade, m.documents, m.meanLength, m.pivot = r.Bool(), r.Int(), r.Float(), r.Float()
-		m.vocabulary, m.df = readVocabulary(r), store.ReadSlice(r, r.Int)
+		m.vocabulary, m.df = readVocabulary(r), r.Ints()
 		hasTerms := len(m.df) > 0 && len(m.df) == m.vocabulary.Len()
 		fixed := r.OK() && m.opts.Vocabulary != nil
 		dfInRange := hasTerms && (fixed || slices.Min(m.df) >= 1) && m.documents >= max(1, slices.Max(m.df))
@@ -174,8 +174,8 @@ func (m *Matrix) Save(w io.Writer) (err error) {
 		if m.vocabulary != nil {
 			m.vocabulary.write(w)
 		}
-		m.rows().Write(w, w.Float)
-		store.WriteSlice(w, m.rows().Query, w.Float32)
+		m.rows().Write(w, store.Double)
+		store.WriteFloats(w, m.rows().Query, store.Single)
 	})
 }
 
@@ -189,7 +189,7 @@ func LoadMatrix(r io.Reader) (matrix *Matrix, err error) {
 		if r.Bool() {
 			m.vocabulary = readVocabulary(r)
 		}
-		*m.rows() = csr.Read(r, r.Float)
+		*m.rows() = csr.Read(r, store.Double)
 		readQueryWeights(r, m)
 		r.Check(m.scoring <= ScoreInnerProduct, "its kind of score is unknown")
 		r.Check(m.vocabulary == nil || m.vocabulary.Len() == m.rows().Cols, "its columns do not fit its terms")
@@ -205,7 +205,7 @@ func LoadMatrix(r io.Reader) (matrix *Matrix, err error) {
 func readQueryWeights(r *store.Reader, m *Matrix) {
 	rows := m.rows()
 	if r.Version() > 1 {
-		rows.Query = store.ReadSlice(r, r.Float32)
+		rows.Query = store.ReadFloats[float32](r, store.Single)
 		r.Check(rows.Query == nil || len(rows.Query) == len(rows.Val), "its counts do not fit its cells")
 	} else if m.scoring == ScoreInnerProduct {
 		r.Fail(r.Charge(4*float64(len(rows.Val)), "the counts"))

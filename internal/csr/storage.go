@@ -2,34 +2,38 @@ package csr
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lexspace/lexspace/internal/store"
 )
 
 // Write encodes s: its width, each row's length, each column as the number
-// skipped since the one before, and the values, by the given method of w.
-func (s Matrix) Write(w *store.Writer, value func(float64)) {
+// skipped since the one before, and the values in the given precision.
+func (s Matrix) Write(w *store.Writer, p store.Precision) {
 	w.Int(s.Cols)
 	w.Int(s.Rows)
 	for i := range s.Rows {
 		w.Int(s.Ptr[i+1] - s.Ptr[i])
 	}
 	w.Int(s.Len())
+	var skips []int
 	for i := range s.Rows {
+		columns, _ := s.Row(i)
+		skips = slices.Grow(skips[:0], len(columns))[:len(columns)]
 		next := 0
-		for _, j := range s.Idx[s.Ptr[i]:s.Ptr[i+1]] {
-			w.Int(j - next)
-			next = j + 1
+		for k, j := range columns {
+			skips[k], next = j-next, j+1
 		}
+		w.MoreInts(skips)
 	}
-	store.WriteSlice(w, s.Val[s.Ptr[0]:s.Ptr[s.Rows]], value)
+	store.WriteFloats(w, s.Val[s.Ptr[0]:s.Ptr[s.Rows]], p)
 }
 
 // Read decodes and checks what [Matrix.Write] encoded.
-func Read(r *store.Reader, value func() float64) Matrix {
-	cols, lengths := r.Int(), store.ReadSlice(r, r.Int)
+func Read(r *store.Reader, p store.Precision) Matrix {
+	cols, lengths := r.Int(), r.Ints()
 	s := Matrix{Rows: len(lengths), Cols: cols, Ptr: make([]int, len(lengths)+1)}
-	s.Idx, s.Val = store.ReadSlice(r, r.Int), store.ReadSlice(r, value)
+	s.Idx, s.Val = r.Ints(), store.ReadFloats[float64](r, p)
 	if !r.Check(s.unpack(lengths), "a matrix's cells do not fit its size") {
 		return Matrix{}
 	}

@@ -20,7 +20,7 @@ func (l *Lexicon) Write(w *store.Writer) {
 		w.Int(int(l.source.count[i]))
 		w.Int(int(l.target.count[i]))
 	}
-	l.links.Write(w, func(count float64) { w.Float32(float32(count)) })
+	l.links.Write(w, store.Single)
 	w.Float(l.Length.Center)
 	w.Float(l.Length.Spread)
 }
@@ -36,7 +36,7 @@ func Read(r *store.Reader) *Lexicon {
 		source[i], target[i] = float64(r.Int()), float64(r.Int())
 		total += source[i] + target[i]
 	}
-	links := csr.Read(r, func() float64 { return float64(r.Float32()) })
+	links := csr.Read(r, store.Single)
 	length := LengthModel{r.Float(), r.Float()}
 	outOfRange := func(count float64) bool { return count <= 0 || count > maxCount }
 	r.Check(links.Rows == n && links.Cols == n, "a lexicon's links do not match its words")
@@ -60,7 +60,7 @@ func readWords(r *store.Reader) *intern.Table {
 // Write encodes the texts: their words, and each one's length and tokens.
 func (t Texts) Write(w *store.Writer) {
 	store.WriteSlice(w, t.Words.Words(), w.String)
-	store.WriteSlice(w, t.Lengths, w.Int)
+	w.Ints(t.Lengths)
 	for i := range t.Len() {
 		store.WriteSlice(w, t.Tokens(i), func(token uint32) { w.Int(int(token)) })
 	}
@@ -76,7 +76,7 @@ func ReadTexts(r *store.Reader) Texts {
 		}
 		return uint32(token)
 	}
-	for _, length := range store.ReadSlice(r, r.Int) {
+	for _, length := range r.Ints() {
 		t.tokens = append(t.tokens, store.ReadSlice(r, readToken)...)
 		t.endText(length)
 		if !r.Check(length < maxCount/2, "a text's length is out of range") {

@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"reflect"
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/memory"
 )
 
 var errTruncated = fmt.Errorf("the file is cut short: %w", io.ErrUnexpectedEOF)
+
+const notFinite = "a number is not finite"
 
 // Reader decodes values. It hands out no byte before checking the chunk that
 // holds it. The first error sticks, every later value is zero, and [Load]
@@ -98,20 +99,21 @@ func (r *Reader) Charge(bytes float64, what string) error {
 // fill replaces the empty buffer with the next chunk, and reports whether that
 // holds data.
 func (r *Reader) fill() bool {
-	if r.ended || !r.read(0, 4) {
+	if r.ended || !r.read(0, lengthSize) {
 		return false
 	}
 	size := binary.LittleEndian.Uint32(r.frame)
-	if !r.Check(size <= chunkSize, "the chunk at byte %d has an impossible length", r.offset) || !r.read(4, int(size)+4) {
+	r.Check(size <= chunkSize, "the chunk at byte %d has an impossible length", r.offset)
+	if !r.read(lengthSize, int(size)+checksumSize) {
 		return false
 	}
-	end := 4 + size
+	end := lengthSize + size
 	r.sum = checksum(r.sum, r.frame[:end])
 	if !r.Check(r.sum == binary.LittleEndian.Uint32(r.frame[end:]), "the chunk at byte %d fails its checksum", r.offset) {
 		return false
 	}
 	r.offset += int64(len(r.frame))
-	r.buf, r.ended = r.frame[4:end], size == 0
+	r.buf, r.ended = r.frame[lengthSize:end], size == 0
 	return !r.ended
 }
 
@@ -125,7 +127,7 @@ func (r *Reader) read(at, n int) bool {
 	return r.OK()
 }
 
-// some returns between 1 and n bytes, or none after an error.
+// some returns up to n bytes of the next chunk that has any, or none after an error.
 func (r *Reader) some(n int) []byte {
 	if len(r.buf) == 0 && !r.Check(r.fill(), "its content ends early") {
 		return nil
@@ -188,7 +190,7 @@ func (r *Reader) finite(v float64) float64 {
 	if math.Abs(v) <= math.MaxFloat64 {
 		return v
 	}
-	r.Check(false, "a number is not finite")
+	r.Check(false, notFinite)
 	return 0
 }
 
@@ -206,29 +208,6 @@ func (r *Reader) Bytes() []byte {
 		data = append(data, r.some(n-len(data))...)
 	}
 	return data
-}
-
-// ReadSlice decodes a length and then each element, as in
-// ReadSlice(r, r.Float). The slice grows only as elements arrive, so a false
-// length cannot cause a large allocation. It is nil after an error.
-func ReadSlice[T any](r *Reader, element func() T) []T {
-	n := r.Int()
-	var s []T
-	for len(s) < n && r.OK() {
-		if len(s) == cap(s) {
-			size := int(min(int64(n), max(8*int64(len(s)), 4096)))
-			r.Fail(r.Charge(float64(size)*float64(reflect.TypeFor[T]().Size()), "a list of values"))
-			if !r.OK() {
-				break
-			}
-			s = append(make([]T, 0, size), s...)
-		}
-		s = append(s, element())
-	}
-	if !r.OK() {
-		return nil
-	}
-	return s
 }
 
 // Nested decodes a file that [Writer.Nested] wrote.

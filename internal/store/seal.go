@@ -9,7 +9,7 @@ import (
 // reach the decoder behind them.
 func Seal(kind Kind, content []byte) io.Reader {
 	var file bytes.Buffer
-	_ = Save(&file, kind, func(w *Writer) { w.put(append(w.buf, content...)) }) // A buffer takes every write.
+	_ = Save(&file, kind, func(w *Writer) { putBytes(w, content) }) // A buffer takes every write.
 	return &file
 }
 

@@ -27,6 +27,8 @@ const (
 const (
 	magic      = "LEXSPACE"
 	headerSize = len(magic) + 4
+	// A chunk lies between its length and a checksum.
+	lengthSize, checksumSize = 4, 4
 	// chunkSize bounds what is allocated on the word of an unchecked length.
 	chunkSize = 256 << 10
 )

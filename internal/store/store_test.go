@@ -25,9 +25,9 @@ func (v *record) save(w io.Writer) error {
 	return Save(w, VSMModel, func(w *Writer) {
 		w.String(v.Name)
 		w.Bool(v.Flag)
-		WriteSlice(w, v.Ints, w.Int)
-		WriteSlice(w, v.Floats, w.Float)
-		WriteSlice(w, v.Small, w.Float32)
+		w.Ints(v.Ints)
+		WriteFloats(w, v.Floats, Double)
+		WriteFloats(w, v.Small, Single)
 		if w.Bool(v.Inner != nil); v.Inner != nil {
 			w.Nested(v.Inner.save)
 		}
@@ -37,7 +37,7 @@ func (v *record) save(w io.Writer) error {
 func (v *record) load(r io.Reader) error {
 	return Load(r, VSMModel, func(r *Reader) {
 		v.Name, v.Flag = r.String(), r.Bool()
-		v.Ints, v.Floats, v.Small = ReadSlice(r, r.Int), ReadSlice(r, r.Float), ReadSlice(r, r.Float32)
+		v.Ints, v.Floats, v.Small = r.Ints(), ReadFloats[float64](r, Double), ReadFloats[float32](r, Single)
 		if r.Bool() {
 			v.Inner = new(record)
 			r.Nested(v.Inner.load)
@@ -117,7 +117,7 @@ func TestFalseLengthAllocatesLittle(t *testing.T) {
 	file := saved(t, func(w *Writer) { w.Int(math.MaxInt) })
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	err := Load(file, VSMModel, func(r *Reader) { ReadSlice(r, r.Float) })
+	err := Load(file, VSMModel, func(r *Reader) { ReadFloats[float64](r, Double) })
 	runtime.ReadMemStats(&after)
 	if used := after.TotalAlloc - before.TotalAlloc; err == nil || used > 1<<20 {
 		t.Errorf("allocated %d bytes; error %v", used, err)

@@ -9,12 +9,16 @@ import (
 
 // Writer encodes values. The first error sticks, and [Save] returns it.
 type Writer struct {
-	w     io.Writer
-	buf   []byte // encoded values not yet written
-	frame []byte
-	sum   uint32
-	err   error
+	w io.Writer
+	// buf is room for a chunk's length, and then the values not yet written. Those
+	// fill less than a chunk between calls.
+	buf []byte
+	sum uint32
+	err error
 }
+
+// fullChunk is where a whole chunk ends in the buffer.
+const fullChunk = lengthSize + chunkSize
 
 // Save writes one file, whose content is whatever body encodes.
 func Save(w io.Writer, kind Kind, body func(*Writer)) error {
@@ -22,47 +26,58 @@ func Save(w io.Writer, kind Kind, body func(*Writer)) error {
 		return errors.New("the writer is nil")
 	}
 	header := binary.LittleEndian.AppendUint32([]byte(magic), Version)
-	e := &Writer{w: w, sum: checksum(0, header)}
+	buf := make([]byte, lengthSize, fullChunk+binary.MaxVarintLen64+checksumSize)
+	e := &Writer{w: w, buf: buf, sum: checksum(0, header)}
 	e.write(header)
 	e.String(string(kind))
 	body(e)
-	e.drain(1)
-	e.chunk(nil)
+	if len(e.buf) > lengthSize {
+		e.chunk(e.buf)
+	}
+	e.chunk(e.buf[:lengthSize])
 	return e.err
 }
 
 func (w *Writer) write(data []byte) {
+	if w.err != nil {
+		return
+	}
 	n, err := w.w.Write(data)
 	if w.err = err; err == nil && n < len(data) {
 		w.err = io.ErrShortWrite
 	}
 }
 
-// chunk writes a length, the data, and the checksum of the file so far.
-func (w *Writer) chunk(data []byte) {
-	if w.err != nil {
-		return
-	}
-	w.frame = append(binary.LittleEndian.AppendUint32(w.frame[:0], uint32(len(data))), data...)
-	w.sum = checksum(w.sum, w.frame)
-	w.frame = binary.LittleEndian.AppendUint32(w.frame, w.sum)
-	w.write(w.frame)
+// chunk frames the start of the buffer with its length and the checksum of the
+// file so far, and writes it.
+func (w *Writer) chunk(frame []byte) {
+	binary.LittleEndian.PutUint32(frame, uint32(len(frame)-lengthSize))
+	w.sum = checksum(w.sum, frame)
+	w.write(binary.LittleEndian.AppendUint32(frame, w.sum))
 }
 
-// drain writes chunks while at least the given number of bytes wait.
-func (w *Writer) drain(least int) {
-	rest := w.buf
-	for len(rest) >= least {
-		n := min(len(rest), chunkSize)
-		w.chunk(rest[:n])
-		rest = rest[n:]
-	}
-	w.buf = append(w.buf[:0], rest...)
-}
-
+// put takes the buffer with more values, of which the last may run past the chunk.
 func (w *Writer) put(buf []byte) {
-	if w.buf = buf; len(buf) >= chunkSize {
-		w.drain(chunkSize)
+	if w.buf = buf; len(buf) >= fullChunk {
+		w.endChunk()
+	}
+}
+
+func (w *Writer) endChunk() {
+	var overrun [binary.MaxVarintLen64]byte // The checksum takes its place.
+	n := copy(overrun[:], w.buf[fullChunk:])
+	w.chunk(w.buf[:fullChunk])
+	w.buf = append(w.buf[:lengthSize], overrun[:n]...)
+}
+
+// room returns how many of n values, each of up to so many bytes, may go to put.
+func (w *Writer) room(n, size int) int { return min(n, max(1, (fullChunk-len(w.buf))/size)) }
+
+func putBytes[T string | []byte](w *Writer, data T) {
+	for len(data) > 0 {
+		n := min(len(data), fullChunk-len(w.buf))
+		w.put(append(w.buf, data[:n]...))
+		data = data[n:]
 	}
 }
 
@@ -91,22 +106,13 @@ func (w *Writer) Float32(v float32) {
 // String encodes a string.
 func (w *Writer) String(s string) {
 	w.Int(len(s))
-	w.put(append(w.buf, s...))
+	putBytes(w, s)
 }
 
 // Bytes encodes a string that is held in a buffer.
 func (w *Writer) Bytes(b []byte) {
 	w.Int(len(b))
-	w.put(append(w.buf, b...))
-}
-
-// WriteSlice encodes a length and then each element, as in
-// WriteSlice(w, idf, w.Float).
-func WriteSlice[T any](w *Writer, s []T, element func(T)) {
-	w.Int(len(s))
-	for _, v := range s {
-		element(v)
-	}
+	putBytes(w, b)
 }
 
 // Nested encodes a whole file, such as the model that a larger value holds.
@@ -119,6 +125,6 @@ func (w *Writer) Nested(save func(io.Writer) error) {
 type payloadWriter struct{ w *Writer }
 
 func (p payloadWriter) Write(data []byte) (int, error) {
-	p.w.put(append(p.w.buf, data...))
+	putBytes(p.w, data)
 	return len(data), p.w.err
 }
