@@ -52,6 +52,7 @@ func run(ctx context.Context) error {
 	flag.BoolVar(&r.peers, "peers", true, "time the peers too")
 	flag.BoolVar(&r.purego, "purego", true, "time the jobs that use assembly without it too")
 	flag.IntVar(&r.processes, "processes", 1, "take the median of this `number` of fresh processes")
+	flag.StringVar(&r.profile, "profile", "", "write a CPU profile of the row's calls, each on fresh memory, to this `file`")
 	headlines := flag.Bool("headlines", false, "time only the headline rows")
 	child := flag.String("child", "", "(internal) time this one `row` here")
 	flag.StringVar(&r.dir, "dir", "", "(internal) the `folder` to work in")
@@ -60,7 +61,7 @@ func run(ctx context.Context) error {
 		return errors.New("set LEXSPACE_DATA to the data folder")
 	}
 	if *child != "" {
-		return runChild(ctx, *child, r.dir)
+		return r.runChild(ctx, *child)
 	}
 
 	chosen, err := regexp.Compile(*pattern)

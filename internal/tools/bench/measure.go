@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"runtime/pprof"
 	"slices"
 	"strconv"
 	"time"
@@ -24,7 +25,7 @@ type timing struct {
 
 // runner starts those processes.
 type runner struct {
-	dir           string
+	dir, profile  string
 	processes     int
 	peers, purego bool
 }
@@ -42,7 +43,8 @@ func (r runner) measure(ctx context.Context, j job, size int) (row, error) {
 	if size == j.headline {
 		r.processes = max(r.processes, headlineProcesses)
 	}
-	if result.timing, err = r.median(ctx, j, self, "-child", result.key, "-dir", work); err != nil {
+	result.timing, err = r.median(ctx, j, self, "-child", result.key, "-dir", work, "-profile", r.profile)
+	if err != nil {
 		return result, err
 	}
 	for _, p := range j.peers {
@@ -102,8 +104,8 @@ func (r runner) median(ctx context.Context, j job, command string, args ...strin
 }
 
 // runChild times one row in this process.
-func runChild(ctx context.Context, key, dir string) error {
-	e := &env{ctx: ctx, dir: dir}
+func (r runner) runChild(ctx context.Context, key string) error {
+	e := &env{ctx: ctx, dir: r.dir}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {
 			if setting.Key == "-tags" {
@@ -114,9 +116,15 @@ func runChild(ctx context.Context, key, dir string) error {
 	for _, s := range sections() {
 		for _, j := range s.jobs {
 			for _, size := range j.sizes {
-				if j.key(size) == key {
-					return json.NewEncoder(os.Stdout).Encode(timeWork(e, j.prepare(e, size)))
+				if j.key(size) != key {
+					continue
 				}
+				work := j.prepare(e, size)
+				t := timeWork(e, work)
+				if r.profile != "" {
+					profile(r.profile, work)
+				}
+				return json.NewEncoder(os.Stdout).Encode(t)
 			}
 		}
 	}
@@ -150,4 +158,17 @@ func timeWork(e *env, work func() error) timing {
 	slices.Sort(times)
 	t.Warm = times[len(times)/2]
 	return t
+}
+
+// profile calls work for some seconds, giving its memory back to the system in
+// between. The samples of the calls have the tag "bench=work".
+func profile(path string, work func() error) {
+	file := must(os.Create(path))
+	check(pprof.StartCPUProfile(file))
+	for start := time.Now(); time.Since(start) < longWork*time.Second; {
+		debug.FreeOSMemory()
+		pprof.Do(context.Background(), pprof.Labels("bench", "work"), func(context.Context) { check(work()) })
+	}
+	pprof.StopCPUProfile()
+	check(file.Close())
 }
