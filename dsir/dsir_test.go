@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -288,5 +290,31 @@ func BenchmarkFitAndTransform(b *testing.B) {
 		testkit.OK(b, err)
 		_, err = p.Transform(ctx, texts, 0.6)
 		testkit.OK(b, err)
+	}
+}
+
+// The first texts are transformed without the index of all the units.
+func TestATextsRowIsTheSameAloneAndAmongMany(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	texts := make([]string, 400)
+	for i := range texts {
+		for range 12 {
+			texts[i] += fmt.Sprintf("w%d ", int(math.Pow(500, random.Float64())))
+		}
+	}
+	texts[1] = ""
+	for _, o := range []vsm.Options{{}, {Weighting: vsm.BM25(1.2, 0.75)}} {
+		model, _ := fitModel(t, texts, o)
+		p, err := dsir.Fit(ctx, model, texts, dsir.Options{ContextTerms: 100})
+		testkit.OK(t, err)
+		first, err := p.Transform(ctx, texts[:1], 0.6)
+		testkit.OK(t, err)
+		empty, err := p.Transform(ctx, texts[1:2], 0.6)
+		testkit.OK(t, err)
+		all, err := p.Transform(ctx, texts, 0.6)
+		testkit.OK(t, err)
+		if !bytes.Equal(saved(t, first), saved(t, all.Select([]int{0}))) || !mat.Equal(empty, all.Select([]int{1})) {
+			t.Errorf("%+v: a row differs", o.Weighting)
+		}
 	}
 }

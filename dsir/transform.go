@@ -99,7 +99,7 @@ func (p *Profiles) mix(ctx context.Context, plain, units csr.Matrix, alphas []fl
 	if err := memory.Charge(ctx, bytes, "%d documents over %d context terms", plain.Rows, len(p.columns)); err != nil {
 		return nil, err
 	}
-	inverted, err := p.inverted.Get(ctx, func() (*linalg.Inverted[float64], error) { return p.invert(ctx) })
+	index, err := p.indexFor(ctx, units)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (p *Profiles) mix(ctx context.Context, plain, units csr.Matrix, alphas []fl
 	newSums := func() linalg.Dense { return linalg.NewDense(min(blockSize, plain.Rows), len(p.columns)) }
 	// apply writes some rows for each α, and calls done after each, if it is not nil.
 	apply := func(sums linalg.Dense, plain, units csr.Matrix, lo int, done func(m csr.Matrix, i int)) error {
-		if err := inverted.Inner(alone, sums.Slice(0, units.Rows), units); err != nil {
+		if err := index.sum(alone, sums.Slice(0, units.Rows), units); err != nil {
 			return err
 		}
 		for i := range units.Rows {
@@ -160,18 +160,6 @@ func keepAsQuery(m csr.Matrix, i int) {
 	for k := m.Ptr[i]; k < m.Ptr[i+1]; k++ {
 		m.Query[k] = float32(m.Val[k])
 	}
-}
-
-// invert prepares the scaled counts for sums over a document's units.
-func (p *Profiles) invert(ctx context.Context) (*linalg.Inverted[float64], error) {
-	transposed, err := p.counts.Transposed(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for k, unit := range transposed.Idx {
-		transposed.Val[k] *= p.scales[unit]
-	}
-	return linalg.Invert[float64](ctx, transposed)
 }
 
 // rowLength counts the document's own terms and, if it has a unit, the context

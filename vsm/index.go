@@ -30,9 +30,10 @@ type Index struct {
 	postings parallel.Lazy[postings.Matrix]
 }
 
-// NewIndex returns an index of the rows of docs. The first search builds it, in
-// time linear in the matrix and about 4 bytes a weight, whatever the number of
-// columns; one with no queries does only that.
+// NewIndex returns an index of the rows of docs. The first few queries may read all
+// the rows instead; then a search builds it, in time linear in the matrix and about
+// 4 bytes a weight, whatever the number of columns. A search with no queries builds
+// it at once.
 func NewIndex(docs *Matrix) *Index { return &Index{docs: docs} }
 
 // Search returns, for each row of queries, the k documents with the highest

@@ -2,9 +2,11 @@ package vsm_test
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -50,6 +52,27 @@ func areBest(t testkit.Fataler, got []vsm.Match, scores []float64, k int) {
 	}
 }
 
+func builtIndex(t testkit.Fataler, docs *vsm.Matrix) *vsm.Index {
+	t.Helper()
+	index := vsm.NewIndex(docs)
+	testkit.OK(t, second(index.Search(context.Background(), docs.Select(nil), 1)))
+	return index
+}
+
+// searchBothWays asks a built index, and checks that a new one, which reads every row for
+// a few queries, says the same.
+func searchBothWays(t testkit.Fataler, docs, queries *vsm.Matrix, k int) [][]vsm.Match {
+	t.Helper()
+	want, err := builtIndex(t, docs).Search(context.Background(), queries, k)
+	testkit.OK(t, err)
+	got, err := vsm.NewIndex(docs).Search(context.Background(), queries, k)
+	testkit.OK(t, err)
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("a new index finds %v, and a built one %v", got, want)
+	}
+	return want
+}
+
 func TestSimilarityEqualsNaiveCosine(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		cols := rapid.IntRange(1, 9).Draw(t, "columns")
@@ -58,11 +81,9 @@ func TestSimilarityEqualsNaiveCosine(t *testing.T) {
 		rows := rapid.SliceOfN(rapid.SliceOfN(value, cols, cols), 1, 60)
 		a, b, k := rows.Draw(t, "queries"), rows.Draw(t, "documents"), rapid.IntRange(1, 8).Draw(t, "k")
 		queries, docs := fromRows(t, cols, a...), fromRows(t, cols, b...)
-		index := vsm.NewIndex(docs)
 		cosines, err := vsm.Cosine(t.Context(), queries, docs)
 		testkit.OK(t, err)
-		matches, err := index.Search(t.Context(), queries, k)
-		testkit.OK(t, err)
+		matches := searchBothWays(t, docs, queries, k)
 		for i := range a {
 			for j := range b {
 				testkit.Near(t, "cosine", cosines.At(i, j), naiveCosine(a[i], b[j]), 1e-12)
@@ -142,8 +163,7 @@ func TestCoarsePostingsStayExact(t *testing.T) {
 		}
 	}
 	docs, queries := fromRows(t, 3, rows...), fromRows(t, 3, []float64{1, 1, 0}, []float64{1, -1, 1})
-	matches, err := vsm.NewIndex(docs).Search(t.Context(), queries, 20)
-	testkit.OK(t, err)
+	matches := searchBothWays(t, docs, queries, 20)
 	cosines, err := vsm.Cosine(t.Context(), queries, docs)
 	testkit.OK(t, err)
 	for i := range matches {
@@ -153,9 +173,11 @@ func TestCoarsePostingsStayExact(t *testing.T) {
 
 func TestExtremeScales(t *testing.T) {
 	docs := fromRows(t, 2, []float64{3e200, 4e200}, []float64{4e-200, 3e-200})
-	neighbors, err := vsm.NewIndex(docs).Neighbors(t.Context(), 1)
-	testkit.OK(t, err)
-	sameMatches(t, slices.Concat(neighbors...), []vsm.Match{{1, 0.96}, {0, 0.96}})
+	for _, index := range []*vsm.Index{vsm.NewIndex(docs), builtIndex(t, docs)} {
+		neighbors, err := index.Neighbors(t.Context(), 1)
+		testkit.OK(t, err)
+		sameMatches(t, slices.Concat(neighbors...), []vsm.Match{{1, 0.96}, {0, 0.96}})
+	}
 }
 
 func TestMismatchedAndEmptyMatrices(t *testing.T) {

@@ -22,9 +22,7 @@ func withScoring(t testing.TB, m *vsm.Matrix, s vsm.Scoring) *vsm.Matrix {
 
 func firstMatches(t testing.TB, docs, queries *vsm.Matrix) []vsm.Match {
 	t.Helper()
-	matches, err := vsm.NewIndex(docs).Search(t.Context(), queries, 10)
-	testkit.OK(t, err)
-	return matches[0]
+	return searchBothWays(t, docs, queries, 10)[0]
 }
 
 func TestBM25CountsAQuerysRepeats(t *testing.T) {
@@ -109,7 +107,7 @@ func TestSmallIndexIsSmall(t *testing.T) {
 	few := docs.Select([]int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9})
 	indexes, before := make([]*vsm.Index, 100), liveHeap()
 	for i := range indexes {
-		indexes[i] = vsm.NewIndex(few)
+		indexes[i] = builtIndex(t, few)
 		testkit.OK(t, second(indexes[i].Neighbors(t.Context(), 3)))
 	}
 	if each := (liveHeap() - before) / 100 / float64(few.CSR().NNZ()); each > 64 {

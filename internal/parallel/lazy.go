@@ -12,6 +12,7 @@ type Lazy[T any] struct {
 	value    atomic.Pointer[T]
 	once     sync.Once
 	building chan struct{}
+	rent     atomic.Int64 // see Pays
 }
 
 // Get returns the value, calling build if there is none yet.
@@ -35,6 +36,13 @@ func (l *Lazy[T]) Get(ctx context.Context, build func() (*T, error)) (*T, error)
 	}
 	l.value.Store(v)
 	return v, nil
+}
+
+// Pays is for a caller who could do without the value, at the cost of rent. It
+// reports whether to get it instead: once the rents add up to the price of building
+// it. Nobody then pays more than twice what foresight would have cost.
+func (l *Lazy[T]) Pays(rent, price int) bool {
+	return l.Peek() != nil || l.rent.Add(int64(rent)) >= int64(price)
 }
 
 // Peek returns the value, or nil if there is none yet.

@@ -81,8 +81,8 @@ func (m *Matrix) chargeMatches(ctx context.Context, b Batch) error {
 type run struct {
 	*Matrix
 	Batch
-	inverted *inverted
-	product  *product // nil unless it pays
+	inverted *inverted // nil to score every row
+	product  *product  // nil unless it pays
 }
 
 // prepare builds what the search needs. It returns how many queries to take at a
@@ -92,8 +92,12 @@ func (r *run) prepare(ctx context.Context, multiply bool) (size int, scratchByte
 		sparseBatch          = 16
 		tileRows, denseBatch = 6, 96   // of a product: the least, and enough for full speed
 		mostBases            = 1 << 22 // in a batch
+		scansPerIndex        = 16      // queries that can score every row in the time that building takes
 	)
 	scratchBytes = 8 * float64(r.rows.Cols)
+	if n := r.Rows.Rows; !multiply && n > 0 && !r.whole.Pays(n, scansPerIndex) {
+		return sparseBatch, scratchBytes, nil
+	}
 	if !multiply {
 		r.inverted, err = r.whole.Get(ctx, func() (*inverted, error) { return r.invert(ctx, r.rows) })
 		return sparseBatch, scratchBytes, err
@@ -179,7 +183,7 @@ func (r *run) search(ctx context.Context, b *bases, lo, hi int) (err error) {
 func (r *run) read(q *rowQuery, i int) {
 	q.columns, _ = r.Rows.Row(i)
 	q.weights, q.exponent = r.AppendWeights(q.weights[:0], i), 0
-	q.Query = Query{Terms: q.Terms[:0], Loose: r.inverted.loose, Most: 1}
+	q.Query = Query{Terms: q.Terms[:0], Loose: r.inverted != nil && r.inverted.loose, Most: 1}
 	if !r.cosine {
 		q.exponent = exponentOf(csr.Norm(q.weights))
 		for k, w := range q.weights {
@@ -211,7 +215,7 @@ func (r *run) answer(ctx context.Context, s *rowSearcher, q *rowQuery, i int) er
 	for p, j := range q.columns {
 		s.byColumn[j] = q.weights[p]
 	}
-	best, err := s.Search(ctx, r.inverted.parts, query, k)
+	best, err := r.best(ctx, &s.Searcher, query, k)
 	for _, j := range q.columns {
 		s.byColumn[j] = 0
 	}
@@ -225,4 +229,18 @@ func (r *run) answer(ctx context.Context, s *rowSearcher, q *rowQuery, i int) er
 	r.Found(i, best[:min(r.K, len(best))])
 	q.columns, q.Base = nil, nil // An idle searcher keeps no matrix alive.
 	return err
+}
+
+// best returns the k best rows, best first. The slice is the searcher's own.
+func (r *run) best(ctx context.Context, s *Searcher, q Query, k int) ([]topk.Item, error) {
+	if r.inverted != nil {
+		return s.Search(ctx, r.inverted.parts, q, k)
+	}
+	s.best.Reset(k)
+	err := eachRow(ctx, r.rows, func(i int, _ []int, _ []float64) {
+		if score := q.Score(i); score > 0 {
+			s.best.Push(i, score)
+		}
+	})
+	return s.best.Sorted(), err
 }
