@@ -26,11 +26,14 @@
 // # Conventions
 //
 // The zero value of every options struct is the recommended setting. A language
-// is any BCP 47 tag, such as "en" or "pt-BR", or a name such as "english". Every
-// package folds the ways of writing a word alike: package vsm says how.
+// is any BCP 47 tag, such as "en" or "pt-BR", or a name such as "english". If none
+// is given, summarize detects it, rouge takes English, and vsm uses no stemmer or
+// stop list. All fold the ways of writing a word alike, as package vsm describes,
+// except where they reproduce another tool's scores.
 //
-// Whatever is fitted is immutable and safe for concurrent use. It has a Save
-// method and a Load function, which share one versioned, checksummed format.
+// Whatever is fitted is immutable and safe for concurrent use; only a
+// vsm.Collection and a vsm.Counts change. Each has a Save method and a Load
+// function, which share one versioned, checksummed format.
 //
 // Work is spread over GOMAXPROCS goroutines, or as many as Options.Workers
 // allows, and the result is the same with any number. Randomness comes only from
@@ -39,17 +42,19 @@
 // an error that holds the value and the worker's stack. An Options.Progress
 // callback runs on any of the workers, one call at a time.
 //
-// Bad input gives an error that names the place and the cause; for invalid UTF-8
-// it wraps a vsm.EncodingError. Work that would not fit in memory is refused
-// before it allocates, with an error that wraps the package's ErrTooLarge. The
-// limit for one call is GOMEMLIMIT, or 16 GiB if that is unset. On Linux it is
-// never more than the machine, the control group and ulimit grant, and all the
-// calls under way share that. Any other error is a context's, a reader's or a
-// writer's.
+// Bad input gives an error that names the package, the place and the cause. For
+// invalid UTF-8 in a text it wraps a vsm.EncodingError, though rouge skips such
+// bytes. A context's error comes back as it is, and a reader's or a writer's
+// wrapped.
+//
+// Work that would not fit in memory is refused before it allocates, with an error
+// that wraps ErrTooLarge. The limit for one call is GOMEMLIMIT, or 16 GiB if that
+// is unset. On Linux it is never more than the machine, the control group and
+// ulimit grant, and all the calls under way share that.
 //
 // Results marshal to JSON with lower-case names.
 //
-// There is no cgo, and nothing is downloaded or written to disk. On amd64 the
+// It needs no cgo, and nothing is downloaded or written to disk. On amd64 the
 // inner loops use AVX2 or AVX-512 where the processor has them; the build tag
 // purego turns that off.
 package lexspace

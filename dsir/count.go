@@ -17,6 +17,7 @@ import (
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/token"
+	"github.com/lexspace/lexspace/vsm"
 )
 
 // span is the run of cells that one occurrence of a unit co-occurs with.
@@ -54,8 +55,8 @@ func (p *Profiles) passages(ctx context.Context, texts []string) ([]string, erro
 	err = parallel.Blocks(ctx, len(texts), blockSize, func(lo, hi int) error {
 		var sentences []layout.Span
 		for i := lo; i < hi && ctx.Err() == nil; i++ {
-			if err := token.Check(texts[i]); err != nil {
-				return fmt.Errorf("document %d: %w", i, err)
+			if at := token.InvalidAt(texts[i]); at >= 0 {
+				return fmt.Errorf("document %d: %w", i, &vsm.EncodingError{Index: i, Offset: at})
 			}
 			sentences = layout.Append(ctx, sentences[:0], texts[i], language)
 			for _, s := range sentences {

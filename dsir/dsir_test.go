@@ -226,7 +226,7 @@ func TestBadInput(t *testing.T) {
 		testkit.Fails(t, err, want)
 	}
 	_, err := dsir.Fit(ctx, nil, texts, dsir.Options{})
-	testkit.Fails(t, err, "dsir: the Model is not from Fit")
+	testkit.Fails(t, err, "dsir: the Model is not from vsm.Fit")
 	_, err = p.Transform(ctx, texts, math.NaN())
 	testkit.Fails(t, err, "alpha is NaN")
 	_, err = new(dsir.Profiles).Transform(ctx, texts, 0)

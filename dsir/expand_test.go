@@ -95,7 +95,7 @@ func TestExpandRefusesBadInput(t *testing.T) {
 	} {
 		testkit.Fails(t, errOf(dsir.Expand(ctx, model, texts, opts)), "dsir: ExpandOptions."+want)
 	}
-	testkit.Fails(t, errOf(dsir.Expand(ctx, nil, texts, dsir.ExpandOptions{})), "dsir: the Model is not from Fit")
+	testkit.Fails(t, errOf(dsir.Expand(ctx, nil, texts, dsir.ExpandOptions{})), "dsir: the Model is not from vsm.Fit")
 	testkit.OK(t, errOf(dsir.Expand(ctx, model, nil, dsir.ExpandOptions{})))
 	testkit.Cancels(t, func(ctx context.Context) error {
 		return errOf(dsir.Expand(ctx, model, texts, dsir.ExpandOptions{}))

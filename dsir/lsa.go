@@ -69,7 +69,7 @@ type LSA struct {
 // The method is randomized subspace iteration. Time is linear in the weights and
 // in the rows. The topics take 8 bytes for each term in each dimension, and the fit
 // at most 40 for each term or document in each, beside a copy of A. One step is
-// cubic in the dimensions and cannot be cancelled: it takes 0.1 s with 300.
+// cubic in the dimensions and cannot be cancelled, which shows from about 300.
 func FitLSA(ctx context.Context, docs *vsm.Matrix, opts LSAOptions) (topics *LSA, err error) {
 	defer fault.Prefix("dsir", &err)
 	if err := cmp.Or(opts.check(), checkMatrix(docs)); err != nil {

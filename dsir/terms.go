@@ -108,7 +108,10 @@ func (p *Profiles) profile(ctx context.Context, word string, k int) (int, []floa
 		if err != nil {
 			return 0, nil, err
 		}
-		if n := len(encoded[0]); n != 1 {
+		switch n := len(encoded[0]); {
+		case n == 0:
+			return 0, nil, fmt.Errorf("%w: %.40q", ErrUnknownTerm, word)
+		case n > 1:
 			return 0, nil, fmt.Errorf("%w: %.40q has %d of the model's terms, want 1", ErrUnknownTerm, word, n)
 		}
 		unit = encoded[0][0]

@@ -29,8 +29,8 @@ func LanguageCode(name string) (code string, err error) {
 	return l.Code(), err
 }
 
-// EncodingError is wrapped by the error for a text that is not valid UTF-8, in
-// every package of the library.
+// EncodingError is wrapped by the error for a text that is not valid UTF-8, here
+// and in the packages dsir, translate and summarize.
 type EncodingError struct {
 	// Index is the text's place among those given.
 	Index int
@@ -53,7 +53,7 @@ func newAnalyzer(opts Options) (*analyzer, error) {
 	}
 	language, err := lang.Parse(opts.Language)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("Options.Language: %w", err)
 	}
 	opts.Language, opts.StopWords = language.Code(), slices.Clone(opts.StopWords)
 	settings := analysis.Default(language)
@@ -73,8 +73,8 @@ func newAnalyzer(opts Options) (*analyzer, error) {
 		settings.StopWords, settings.Rules.Acronyms = new(intern.Table), false
 	}
 	for i, word := range opts.StopWords {
-		if err := token.Check(word); err != nil {
-			return nil, fmt.Errorf("Options.StopWords[%d]: %w", i, err)
+		if at := token.InvalidAt(word); at >= 0 {
+			return nil, fmt.Errorf("Options.StopWords[%d]: %w", i, &EncodingError{Index: i, Offset: at})
 		}
 	}
 	settings.AddStopTokens(opts.StopWords)

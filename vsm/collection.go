@@ -11,6 +11,7 @@ import (
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/postings"
 )
 
 // Collection is a search engine for documents that change. It scores by BM25,
@@ -19,9 +20,7 @@ import (
 //	score = Σ q · idf · tf·(K1 + 1) / (tf + K1·(1 − B + B·length/mean length))
 //
 // over the query's terms, where q is a term's count in the query and tf its count
-// in the document. A word of the title counts several times, in tf and in the
-// length. A word with accents also counts as 7/8 of the word without them, which
-// adds nothing to the length; in a query it is half the one and half the other.
+// in the document. [CollectionOptions] say how titles and accents count.
 //
 // It holds no texts, and takes about 7 bytes for each distinct term of each
 // document. It is safe for concurrent use: searches run beside each other and
@@ -50,10 +49,12 @@ type Document struct {
 
 // CollectionOptions are the settings that only a [Collection] has.
 type CollectionOptions struct {
-	// TitleWeight is how many times a word of the title counts, up to 100. Zero
-	// means 2.
+	// TitleWeight is how many times a word of the title counts, in tf and in the
+	// length, up to 100. Zero means 2.
 	TitleWeight int
 	// KeepAccents makes a word without accents differ from the word with them.
+	// Otherwise a word with accents also counts as 7/8 of the bare word, which adds
+	// nothing to the length; in a query it is half the one and half the other.
 	KeepAccents bool
 }
 
@@ -133,13 +134,32 @@ func (c *Collection) Has(id string) bool {
 	return c.contents.find(id).segment != nil
 }
 
-// Put adds documents, each in place of any that has its ID. Searches see them as
-// soon as it returns. If it fails, for invalid UTF-8, an empty ID, cancellation or
-// [ErrTooLarge], it adds none.
+// IDs returns in order the IDs of the documents that have all the given tags, or
+// with no tags of every document. To remove a tenant, say, pass them to Delete.
+func (c *Collection) IDs(tags ...string) []string {
+	ids := []string{}
+	if c.check() != nil {
+		return ids
+	}
+	c.mu.RLock()
+	contents := c.contents
+	required := slices.Collect(slices.Chunk(contents.tagTerms(tags), 1))
+	for _, s := range contents.segments {
+		for place := range (postings.Part{Segment: s.index, Deleted: s.deleted}).Holding(required) {
+			ids = append(ids, contents.ids.Word(s.ids[place]))
+		}
+	}
+	c.mu.RUnlock()
+	slices.Sort(ids)
+	return ids
+}
+
+// Put adds documents, each in place of any that has its ID, even an earlier one of
+// the same call. Searches see them as soon as it returns. If it fails, for invalid
+// UTF-8, an empty ID, cancellation or [ErrTooLarge], it adds none.
 //
-// One document takes about 0.1 ms on average. Now and then a call
-// also rebuilds part of the index, which takes tens of milliseconds. To load many,
-// pass thousands at a time.
+// A document takes constant time on average, though now and then a call also
+// rebuilds part of the index. To load many, pass thousands at a time.
 func (c *Collection) Put(ctx context.Context, docs ...Document) (err error) {
 	defer fault.Prefix("vsm", &err)
 	if err := c.check(); err != nil {

@@ -58,6 +58,14 @@ func (c *contents) find(id string) location {
 	return location{}
 }
 
+// tagTerms returns the term of each tag, which is noTerm if no document has had it.
+func (c *contents) tagTerms(tags []string) (terms []uint32) {
+	for _, tag := range tags {
+		terms = append(terms, numberIn(&c.terms, tagMark+tag))
+	}
+	return terms
+}
+
 func meanLength(length float64, documents int) float64 {
 	return max(length, 1) / float64(max(documents, 1))
 }

@@ -105,8 +105,10 @@ func (c *Collection) release(r *termReader) {
 	}
 }
 
-func (r *termReader) number(term string) uint32 {
-	if number, ok := r.vocabulary.Find(term); ok {
+func (r *termReader) number(term string) uint32 { return numberIn(r.vocabulary, term) }
+
+func numberIn(terms *intern.Table, term string) uint32 {
+	if number, ok := terms.Find(term); ok {
 		return number
 	}
 	return noTerm

@@ -16,9 +16,11 @@ import (
 )
 
 // Query is a search of a [Collection]. A document matches if it holds a term of
-// Text or of Require, and passes every filter. Filters change no score.
+// Text or of Require, and passes every filter. Filters change no score. To list
+// documents by their tags alone, use [Collection.IDs].
 type Query struct {
-	// Text is plain words, with no operators. A word that is repeated counts again.
+	// Text is plain words. A word that is repeated counts again. There are no
+	// operators such as + and -: use Require and Exclude.
 	Text string `json:"text"`
 	// Require lists words that a document must hold. They are scored like Text.
 	Require []string `json:"require,omitempty"`
@@ -29,8 +31,8 @@ type Query struct {
 	// A document must have all of Tags, one or more of AnyTags unless that is
 	// empty, and none of ExcludeTags.
 	Tags        []string `json:"tags,omitempty"`
-	AnyTags     []string `json:"anyTags,omitempty"`
-	ExcludeTags []string `json:"excludeTags,omitempty"`
+	AnyTags     []string `json:"any_tags,omitempty"`
+	ExcludeTags []string `json:"exclude_tags,omitempty"`
 }
 
 // Hit is a document of a [Collection], and its score for a query.
@@ -212,13 +214,7 @@ func (s *search) readFilters(ctx context.Context, a *analyzer, r *termReader, q 
 		}
 		return terms, err
 	}
-	tags := func(names []string) (terms []uint32) {
-		for _, name := range names {
-			terms = append(terms, r.number(tagMark+name))
-		}
-		return terms
-	}
-	required := tags(q.Tags)
+	required := s.tagTerms(q.Tags)
 	for i, words := range q.Require {
 		terms, err := termsOf(words, i)
 		if err != nil {
@@ -228,9 +224,9 @@ func (s *search) readFilters(ctx context.Context, a *analyzer, r *termReader, q 
 	}
 	s.query.Require = slices.Collect(slices.Chunk(required, 1))
 	if len(q.AnyTags) > 0 {
-		s.query.Require = append(s.query.Require, tags(q.AnyTags))
+		s.query.Require = append(s.query.Require, s.tagTerms(q.AnyTags))
 	}
-	s.query.Exclude = slices.Collect(slices.Chunk(tags(q.ExcludeTags), 1))
+	s.query.Exclude = slices.Collect(slices.Chunk(s.tagTerms(q.ExcludeTags), 1))
 	for i, words := range q.Exclude {
 		terms, err := termsOf(words, i)
 		if err != nil {

@@ -127,6 +127,10 @@ func (m plainMap) scores(q vsm.Query) map[string]float64 {
 // rounding may come in either order.
 func (m plainMap) check(t *testing.T, c *vsm.Collection, q vsm.Query, k int) {
 	t.Helper()
+	tagged := slices.DeleteFunc(slices.Sorted(maps.Keys(m)), func(id string) bool { return held(m[id].Tags, q.Tags) < len(q.Tags) })
+	if got := c.IDs(q.Tags...); !slices.Equal(got, tagged) {
+		t.Fatalf("the IDs with the tags %q are %q, want %q", q.Tags, got, tagged)
+	}
 	hits, scores := search(t, c, q, k), m.scores(q)
 	sorted := slices.SortedFunc(maps.Values(scores), func(a, b float64) int { return cmp.Compare(b, a) })
 	if len(hits) != min(k, len(scores)) || c.Len() != len(m) {

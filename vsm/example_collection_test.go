@@ -86,6 +86,14 @@ func ExampleCollection() {
 	// a2 0.54
 }
 
+func ExampleCollection_IDs() {
+	c := newsCollection()
+	c.Delete(c.IDs("tenant:7")...)
+	fmt.Println(c.IDs())
+	// Output:
+	// [b1]
+}
+
 func ExampleCollection_Search() {
 	c := newsCollection()
 	printHits(c, vsm.Query{Text: "fishing quotas"})

@@ -175,7 +175,7 @@ func TestBadInput(t *testing.T) {
 	_, err = vsm.SMART("lfc")
 	testkit.Fails(t, err, "one of ntp")
 	_, err = new(vsm.Model).Transform(ctx, nil)
-	testkit.Fails(t, err, "not from Fit")
+	testkit.Fails(t, err, "not from vsm.Fit")
 	testkit.Fails(t, new(vsm.Counts).Add(ctx, nil), "not from NewCounts")
 	model, _, err := vsm.FitTokens(ctx, [][]string{{"run/VERB"}}, vsm.Options{})
 	testkit.OK(t, err)

@@ -38,7 +38,8 @@ func NewIndex(docs *Matrix) *Index { return &Index{docs: docs} }
 
 // Search returns, for each row of queries, the k documents with the highest
 // scores, best first; ties go to the lower row. Only documents with a score
-// above zero match, so there may be fewer.
+// above zero match, so there may be fewer. If some weights are negative, a cosine
+// under 1e-14 is taken for a zero that rounding has missed.
 //
 // The queries must have the documents' vocabulary. A query takes time in
 // proportion to the documents that hold its terms.

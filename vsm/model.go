@@ -46,7 +46,7 @@ func (m *Model) computeIDF() {
 
 func (m *Model) check() error {
 	if m == nil || m.analyzer == nil {
-		return errors.New("the Model is not from Fit or LoadModel")
+		return errors.New("the Model is not from vsm.Fit or vsm.LoadModel")
 	}
 	return nil
 }

@@ -11,8 +11,8 @@ import (
 )
 
 // ErrTooLarge is wrapped by the error for work that would not fit in memory.
-// The limit is GOMEMLIMIT if that is set, and otherwise 16 GiB or what the
-// system grants the process, whichever is less.
+// The limit is GOMEMLIMIT, or 16 GiB if that is unset, and never more than the
+// system grants the process. Every package's ErrTooLarge is this value.
 var ErrTooLarge = memory.ErrTooLarge
 
 // Options say how text becomes weighted terms. The zero value keeps every word

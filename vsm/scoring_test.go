@@ -116,3 +116,9 @@ func TestSmallIndexIsSmall(t *testing.T) {
 	runtime.KeepAlive(indexes)
 	runtime.KeepAlive(docs)
 }
+
+func TestOrthogonalRowsDoNotMatchByRounding(t *testing.T) {
+	docs := fromRows(t, 3, []float64{0.1, 0.2, -0.3}, []float64{1, 1, 1})
+	query := fromRows(t, 3, []float64{1, 1, 1})
+	sameMatches(t, firstMatches(t, docs, query), []vsm.Match{{1, 1}})
+}

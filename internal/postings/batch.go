@@ -194,10 +194,14 @@ func (r *run) read(q *rowQuery, i int) {
 
 func (m *Matrix) score(i int, query []float64) float64 {
 	score := m.rows.RowDot(i, query) / m.divisors[i]
-	if m.cosine {
-		return min(score, 1) // Rounding may pass it.
+	const noise = 1e-14 // what rounding leaves of products that cancel
+	switch {
+	case !m.cosine:
+		return score
+	case m.signed && score < noise:
+		return 0
 	}
-	return score
+	return min(score, 1) // Rounding may pass it.
 }
 
 func (r *run) answer(ctx context.Context, s *rowSearcher, q *rowQuery, i int) error {

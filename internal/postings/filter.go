@@ -1,6 +1,9 @@
 package postings
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // Set is a set of places in a segment. The zero value is empty.
 type Set []uint64
@@ -21,6 +24,22 @@ type filter struct {
 	ends     []int    // of those
 	required int      // how many are clauses
 	places   []uint16
+}
+
+// Holding yields the places that are not deleted and satisfy the clauses, which are
+// as in [Query.Require].
+func (p Part) Holding(clauses [][]uint32) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		var f filter
+		if !f.open(p, &Query{Require: clauses}) {
+			return
+		}
+		for place := range p.Len() {
+			if !p.Deleted.Has(place) && f.passes(place) && !yield(place) {
+				return
+			}
+		}
+	}
 }
 
 // open starts on a segment, and reports whether any document there could pass.

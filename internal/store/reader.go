@@ -42,6 +42,9 @@ func Load(r io.Reader, kind Kind, body func(*Reader)) error {
 	if n = min(n, len(magic)); string(header[:n]) != magic[:n] {
 		return errors.New("not a lexspace file")
 	}
+	if errors.Is(err, io.EOF) {
+		return fmt.Errorf("the file is empty: %w", io.ErrUnexpectedEOF)
+	}
 	if err != nil {
 		return readError(err)
 	}

@@ -99,6 +99,7 @@ func TestEveryCutAndFlipIsAnError(t *testing.T) {
 func TestErrorsNameTheCause(t *testing.T) {
 	for want, err := range map[string]error{
 		"not a lexspace file":  new(record).load(strings.NewReader("PK\x03\x04")),
+		"the file is empty":    new(record).load(strings.NewReader("")),
 		"format version 3":     new(record).load(strings.NewReader(magic + "\x03\x00\x00\x00")),
 		`holds a "vsm.Model"`:  Load(saved(t, func(*Writer) {}), VSMMatrix, func(*Reader) {}),
 		"data follows":         Load(saved(t, func(w *Writer) { w.Int(1) }), VSMModel, func(*Reader) {}),
