@@ -42,6 +42,8 @@ func (p *parser) block(l line) line {
 		return p.fenced(l)
 	case strings.HasPrefix(l.text, "<!--"):
 		return p.through(l, Markup, func(last line) bool { return strings.Contains(last.text, "-->") })
+	case l.text == "$$": // a formula
+		return p.through(l, Code, func(m line) bool { return m.start > l.start && (m.text == "$$" || m.blank()) })
 	case p.startsIndentedCode(l):
 		return p.while(l, Code, func(m line) bool { return m.indent >= p.margin+tabWidth })
 	case headingMarks(l.text) > 0:
@@ -192,6 +194,6 @@ func (p *parser) interrupts(a, b line, kind Kind, stopped bool) bool {
 	if token.StartsWord(char.FirstRune(b.text)) {
 		return isRow(b.text) // A lone address may be the wrapped end of a sentence.
 	}
-	return fenceOf(b.text) != "" || headingMarks(b.text) > 0 || isRow(b.text) || isRule(b.text) ||
+	return fenceOf(b.text) != "" || headingMarks(b.text) > 0 || isRow(b.text) || isRule(b.text) || b.text == "$$" ||
 		strings.HasPrefix(b.text, "<!--") || isMarkup(b.text) && char.FindWord(b.text, 0) < len(b.text)
 }

@@ -22,18 +22,13 @@ var (
 	hiddenTags = []atom.Atom{
 		atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Svg, atom.Iframe, atom.Object, atom.Video,
 		atom.Audio, atom.Canvas, atom.Nav, atom.Menu, atom.Aside, atom.Footer, atom.Dialog, atom.Button, atom.Select,
-		atom.Textarea, atom.Label, atom.Rt, atom.Rp, atom.Annotation, atom.Noframes,
+		atom.Textarea, atom.Label, atom.Rt, atom.Rp, atom.Annotation, atom.Noframes, atom.Del,
 	}
 	tagKinds = map[atom.Atom]Kind{
 		atom.Title: Heading, atom.H1: Heading, atom.H2: Heading, atom.H3: Heading, atom.H4: Heading, atom.H5: Heading,
 		atom.H6: Heading, atom.Dt: Heading, atom.Summary: Heading, atom.Li: Item, atom.Pre: Code, atom.Td: Table,
 		atom.Th: Table, atom.Figcaption: Byline, atom.Caption: Byline, atom.Address: Byline,
 	}
-	// furniture holds the roles, classes and ids of what stands around an article.
-	furniture = strings.Fields(`nav navbar navigation navheader navfooter menu sidebar footer banner contentinfo
-		complementary dialog breadcrumb breadcrumbs toc cookie cookies consent share social related newsletter promo ad
-		ads advert advertisement comments skip headerlink sr-only visually-hidden noprint mw-editsection hatnote
-		gmail_quote gmail_signature`)
 )
 
 // endsUnclosed reports whether a tag ends the open element, whose end tag may be left out.
@@ -51,7 +46,7 @@ func endsUnclosed(tag, open atom.Atom) bool {
 	return false
 }
 
-// hides reports whether an attribute takes its element out of the article.
+// hides reports whether an attribute keeps its element from the reader.
 func hides(key, value string) bool {
 	switch key {
 	case "hidden":
@@ -59,18 +54,15 @@ func hides(key, value string) bool {
 	case "aria-hidden":
 		return value == "true"
 	case "style":
-		return strings.Contains(strings.ReplaceAll(value, " ", ""), "display:none")
-	case "type":
-		return value == "cite" // an earlier message in a mail
-	case "id": // An id of several words is often a section's title.
-		return slices.Contains(furniture, value)
-	case "role", "class":
-		for name := range strings.FieldsSeq(strings.ToLower(value)) {
-			first, _, _ := strings.Cut(name, "-") // "cookie-notice", but not "with-sidebar"
-			if slices.Contains(furniture, name) || slices.Contains(furniture, first) || name == "site-footer" {
+		for rule := range strings.SplitSeq(strings.ToLower(strings.ReplaceAll(value, " ", "")), ";") {
+			if slices.Contains(hidingStyles, strings.TrimSuffix(rule, "!important")) {
 				return true
 			}
 		}
+	case "type":
+		return value == "cite" // an earlier message in a mail
 	}
 	return false
 }
+
+var hidingStyles = []string{"display:none", "visibility:hidden", "max-height:0", "max-height:0px"}

@@ -53,10 +53,34 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 			"heading: Port & pier|heading: Storm|byline: 5 min read|The café is shut now.|Boats stay in.|byline: Nobody sails|" +
 				"item: Fish is dear.|code: a := 1. B|table: 12|It rained."},
 		{`<div><p>Subscribe today.</p><main><h2>Tides</h2><p>They turn.</p></main></div>`, "heading: Tides|They turn."},
+		{`<body><div class="nav-open"><div id="cookie-bar">We track you.</div><div class="ads-on"><p>The port closed.` +
+			`<p>It reopens today, and the ferries with it.</div></div>`, "The port closed.|It reopens today, and the ferries with it."},
+		{`<title>Tides</title><p>Order today.<div class="sidebar-right"><article class="tag-social"><h1>Neap</h1>` +
+			`<p>The tide is low.<sup><a href="#n1">1</a></sup> It is <del>high</del> slack.<img src=a>We wait for the next.` +
+			`<div class="postFooter">Share it.</div><p style="Visibility: Hidden">No.</article></div><p>We own this.`,
+			"heading: Tides|heading: Neap|The tide is low.|It is slack.|We wait for the next."},
+		{`<h1>Fog</h1><p>It lifts at noon.<ol class="commentlist"><li>Nice post, and I have much more to say of it than that.</ol>`,
+			"heading: Fog|It lifts at noon."},
+		{`<h1>Jars</h1><p>A jar holds state.<section id="cookies"><p>It expires.</section>` +
+			`<div id="related-work" class="section level2">Li has one.</div><section id="comments">Nice.</section>`,
+			"heading: Jars|A jar holds state.|It expires.|Li has one."},
+		{"<p><b>Cost</b><br>\nThe work is dear.<br>It starts on the first dry day after the long, cold winter in<br>Oslo.",
+			"byline: Cost|The work is dear.|It starts on the first dry day after the long, cold winter in Oslo."},
 		{"It was a fine film.<br /><br />I saw it twice.<br /><br />Go.", "It was a fine film.|I saw it twice.|Go."},
 		{"<p>今天下雨&hellip;&#22909;。明天\n晴。</p>", "今天下雨…|好。|明天晴。"},
 	},
 	layout.Mail: {
+		{"It ships today.\n\nFrom: Bob <b@example.com>\nSent: Friday\nSubject: Ship\n\nWhen?",
+			"It ships today.|quotation: From: Bob <b@example.com> Sent: Friday Subject: Ship When?"},
+		{"From: \"Lee, Ann\" <a@example.com>\nSubject: FW: Ship\n\nSee this.\n\n-----Original Message-----\n" +
+			"From: Bob [mailto:b@example.com]\nSent: Friday\nSubject: Ship\n\nIt sank.",
+			"heading: FW: Ship|<Lee, Ann> See this.|heading: Ship|<Bob> It sank."},
+		{"Dear Dr. Li,\n\nWe close on Friday.\n\nKind regards\non behalf of the desk.", "byline: Dear Dr. Li,|We close on Friday.|" +
+			"byline: Kind regards on behalf of the desk."},
+		{"Subject: Trip\nTo: Kim\n\nCAUTION: This email came from outside.\nBe careful.\n\nIt is paid.\n[cid:a.png]",
+			"heading: Trip|byline: CAUTION: This email came from outside. Be careful.|It is paid.|markup: [cid:a.png]"},
+		{"From: a@example.com\nSubject: Sent\nContent-Type: multipart/alternative; boundary=b\n\n--b\n\n\n--b\n" +
+			"content-type: text/html\n\n<p>It left.<p>To unsubscribe, write.\n--b--\n", "heading: Sent|It left.|byline: To unsubscribe, write."},
 		{"From: Ann Lee <ann@example.com>\nto: team@example.com\nSubject: budget\n\nHi all,\n\nThe budget is approved.\n\n" +
 			"-- \nAnn Lee\nWe print no mail.\n\nOn 3 May, Bob wrote:\n> Is it approved?\n> We need it.\n",
 			"heading: budget|byline: Hi all,|The budget is approved.|byline: -- Ann Lee We print no mail.|" +
@@ -77,6 +101,9 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 			"PHA+SXQgcmFpbmVkLjwvcD48cD5X\nZSBsZWZ0LjwvcD4=\n", "heading: News|It rained.|We left."},
 	},
 	layout.Transcript: {
+		{"Ann Lee\n00:00:04\nIt builds.\n\nBob\n  10:02 AM\nShip it.", "<Ann Lee> It builds.|<Bob> Ship it."},
+		{"Ann Lee  0:04\nIt builds.\nIt runs.\nLi, Bo (Guest)  0:09\nShip it.", "<Ann Lee> It builds.|<Ann Lee> It runs.|<Li, Bo (Guest)> Ship it."},
+		{"Q. Were you there?\nA. Yes.\nTHE COURT: Go on.", "<Q> Were you there?|<A> Yes.|<THE COURT> Go on."},
 		{"\u200e[3/5/24, 10:02:11] Ann: <Media omitted>\n[3/5/24, 10:03:00] bob: nice", "<bob> nice"},
 		{"Ann: we should ship on Friday,\nBob: No.", "<Ann> we should ship on Friday,|<Bob> No."},
 		{"[3/5/24,\u00a010:02]\u00a0Ann:\u00a0hi\n[3/5/24, 10:03] Bob: ho", "<Ann> hi|<Bob> ho"},
@@ -91,6 +118,9 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 		{"张三：今天下雨。明天呢？\n李四：不知道", "<张三> 今天下雨。|<张三> 明天呢？|<李四> 不知道"},
 	},
 	layout.Subtitles: {
+		{"[00:00.000 --> 00:04.200]  We left at\n[00:04.200 --> 00:08.000]  dawn.", "We left at dawn."},
+		{"[00:04] We left at\n[00:08] dawn.", "We left at dawn."},
+		{"0:01.0 --> 0:02.0\nAnn: Why?\n\n0:02.0 --> 0:03.0\nbo.li: For\nthis: fog.", "<Ann> Why?|<bo.li> For this: fog."},
 		{"1\n00:00:12,000 --> 00:00:14,000\n<i>The storm</i> closed\n\n2\n00:00:14,000 --> 00:00:16,000\n{\\an8}the port in\n1999.\n\n" +
 			"3\n00:00:17,000 --> 00:00:18,000\n[thunder]\n- Why\n- ANN: Waves.\n",
 			"The storm closed the port in 1999.|Why|<ANN> Waves."},
@@ -102,6 +132,10 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 		{"0:01\nWe left at\n0:03\ndawn. It rained.", "We left at dawn.|It rained."},
 	},
 	layout.PDF: {
+		{"Report\n\nSales rose in the spring, and with the profit we\nbuilt a second yard in the north of the\n\nDraft   Page 1 of 2\n\f" +
+			"Report\n\ntown.\n\nFig. 1. The yard.\n\nSales     4,100\nCosts     3,900\n\nDraft   Page 2 of 2\n\f",
+			"heading: Report|Sales rose in the spring, and with the profit we built a second yard in the north of the town.|" +
+				"byline: Fig. 1.|byline: The yard.|table: Sales 4,100 Costs 3,900"},
 		{"The storm damaged the pier and the\n\n12\n\nharbour was closed for a week.",
 			"The storm damaged the pier and the harbour was closed for a week."},
 		{"The storm closed the har-\nbour to a well-\nknown fleet of low-\ncost boats.",
@@ -135,10 +169,13 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 		{"It works. Please Cite Us. If it helps, please\ncite it.", "It works.|reference: Please Cite Us.|reference: If it helps, please cite it."},
 		{"It works.\n\n## License\n\n" + strings.Repeat("Obey. ", 8) + "See https://example.com now.",
 			"It works.|heading: License|" + strings.Repeat("Obey.|", 8) + "reference: See https://example.com now."},
+		{"> [!NOTE]\n> It is *not* _free_[^1] at AT&amp;T.\n\n:::tip\nSet 2*x*y in __init__ or a_b_c.\n:::\n\n$$\nx = 1.\n$$\n{{< toc >}}",
+			"markup: [!NOTE]|It is not free at AT&T.|markup: :::tip|Set 2*x*y in __init__ or a_b_c.|markup: :::|code: $$ x = 1. $$|markup: {{< toc >}}"},
+		{"It is pre-\nand post-war.", "It is pre- and post-war."},
 		{"Note: it rains.\nWarning: it pours.", "Note: it rains.|Warning: it pours."},
 		{"Put each line between <p> and </p>, or end it with <br>.", "Put each line between <p> and </p>, or end it with <br>."},
 		{"In 1905 she wrote:\n\n> It rains.", "In 1905 she wrote:|It rains."},
-		{"It is a well-\nknown port.", "It is a well- known port."},
+		{"It is a well-\nknown port.", "It is a well-known port."},
 	},
 }
 
@@ -241,7 +278,7 @@ func TestAnyTextCanBeReadInAnyFormat(t *testing.T) {
 
 // formatRepetitions would each take a quadratic reader minutes.
 var formatRepetitions = map[layout.Format][]string{
-	layout.HTML:       {"<div>", "</p>", "<b>a", "<p>a", "&", "&a", "<br>", "<pre>a", "<a href=a>a"},
+	layout.HTML:       {"<div>", "</p>", "<b>a", "<p>a", "&", "&a", "<br>", "<pre>a", "<a href=a>a", "<div class=ad>a.", "a<br>", "<main>a."},
 	layout.Mail:       {"a: b\n", "To: b\n", " a\n", "> a\n", "\n", "Best,\n", "From: a@b\nTo: c\n\n", "--b\n", "=\n"},
 	layout.Transcript: {"A: b\n", "a\n", "\n", "10:02 ", "A: "},
 	layout.Subtitles:  {"0:01.0 --> 0:02.0\n", "a\n", "\n", "<i>", "[", "<a", "- a\n"},

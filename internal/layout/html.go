@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -52,18 +53,25 @@ type element struct {
 	kind           Kind
 	hidden, inLink bool // hidden is set for scripts, menus and the like
 	inMain         bool
+	region         int // 1 + its own place in page.regions, or 0
 }
 
 // page is the state of reading HTML. The tokenizer gives offsets, which the
 // parser does not, so the open elements are kept here.
 type page struct {
 	*draft
-	stack   []element
-	opened  map[atom.Atom]int
-	hasMain bool
-	outside []int // the blocks that are not in the main element
-	// words and linked are the bytes of the current block, and those in links.
-	words, linked int
+	stack  []element
+	opened map[atom.Atom]int
+
+	firstBlock  int // of the page in the draft
+	titleBlocks int // 1 if that is its title element
+	read        extent
+	regions     []region
+
+	// Of the current block: its bytes, those in links, and where in the draft its
+	// line starts.
+	words, linked, lineStart int
+	afterShortLine           bool
 }
 
 func readHTML(d *draft) { d.html(0, len(d.text)) }
@@ -72,6 +80,7 @@ func readHTML(d *draft) { d.html(0, len(d.text)) }
 func (d *draft) html(start, end int) {
 	p := page{draft: d, stack: []element{{kind: Prose}}, opened: map[atom.Atom]int{}}
 	d.open(Prose, "")
+	p.firstBlock, p.lineStart = len(d.blocks)-1, d.out.Len()
 	tokens := html.NewTokenizer(strings.NewReader(d.text[start:end]))
 	for previous := atom.Atom(0); d.step(0); {
 		kind := tokens.Next()
@@ -102,10 +111,15 @@ func (p *page) top() element { return p.stack[len(p.stack)-1] }
 
 // addText adds a run of text, and reports whether it is more than white space.
 func (p *page) addText(start, end int) bool {
-	e, size := p.top(), len(strings.TrimSpace(p.text[start:end]))
+	e, text := p.top(), char.TrimSpaceRight(p.text[char.SkipSpace(p.text[:end], start):end])
+	size := len(text)
 	if e.hidden || size == 0 && p.words == 0 {
 		return false
 	}
+	if p.afterShortLine && char.IsCapital(char.FirstRune(text)) {
+		p.endBlock(e)
+	}
+	p.afterShortLine = p.afterShortLine && size == 0
 	p.unescape(start, end)
 	p.words += size
 	if e.inLink {
@@ -122,35 +136,84 @@ func (p *page) push(tokens *html.Tokenizer, closed bool) atom.Atom {
 		p.pop(top)
 	}
 	outer := p.top()
-	e := outer
-	e.tag = tag
-	isBanner := tag == atom.Header && !e.inMain && p.opened[atom.Article] == 0
-	e.hidden = e.hidden || isBanner || slices.Contains(hiddenTags, tag)
-	isMain := tag == atom.Main
-	for hasAttributes {
-		var key, value []byte
-		key, value, hasAttributes = tokens.TagAttr()
-		e.hidden = e.hidden || tag != atom.Body && tag != atom.Html && hides(string(key), string(value))
-		e.inLink = e.inLink || tag == atom.A && string(key) == "href"
-		isMain = isMain || string(key) == "role" && string(value) == "main"
-	}
-	if isMain { // Its wrapper may be named for the menu beside it.
-		e.hidden, e.inMain, p.hasMain = false, true, true
-	}
-	if kind, ok := tagKinds[tag]; ok && e.kind != Code {
-		e.kind = kind
-	}
-	if tag == atom.Br {
-		p.space("\n")
-	}
-	if !closed && !slices.Contains(voidTags, tag) && p.step(bytesPerEntry) {
-		p.stack = append(p.stack, e)
-		p.opened[tag]++
+	e, role := p.elementAt(tokens, tag, hasAttributes)
+	switch {
+	case e.hidden:
+	case tag == atom.Br:
+		p.breakLine()
+	case tag == atom.Img:
+		p.space(" ")
 	}
 	if slices.Contains(blockTags, tag) && outer.kind != Code {
 		p.endBlock(outer)
 	}
+	if closed || slices.Contains(voidTags, tag) || !p.step(2*bytesPerEntry) {
+		return tag
+	}
+	if role != noRole {
+		p.regions = append(p.regions, region{role: role, before: p.read})
+		e.region = len(p.regions)
+	}
+	if tag == atom.H1 && !e.hidden {
+		p.read.titles++
+	}
+	if role == mainElement {
+		p.read.mains++
+	}
+	p.stack = append(p.stack, e)
+	p.opened[tag]++
 	return tag
+}
+
+// elementAt describes the element whose start tag the tokenizer has just read.
+func (p *page) elementAt(tokens *html.Tokenizer, tag atom.Atom, hasAttributes bool) (element, role) {
+	e := p.top()
+	e.tag, e.region = tag, 0
+	isBanner := tag == atom.Header && !e.inMain && p.opened[atom.Article] == 0
+	e.hidden = e.hidden || isBanner || slices.Contains(hiddenTags, tag)
+	var named names
+	for hasAttributes && tag != atom.Body && tag != atom.Html {
+		var key, value []byte
+		key, value, hasAttributes = tokens.TagAttr()
+		switch string(key) {
+		case "id":
+			named.id = string(value)
+		case "class":
+			named.class = string(value)
+		case "role":
+			named.role = string(value)
+		case "href":
+			isNote := p.opened[atom.Sup] > 0 && bytes.HasPrefix(value, []byte("#"))
+			e.hidden, e.inLink = e.hidden || isNote, e.inLink || tag == atom.A
+		default:
+			e.hidden = e.hidden || hides(string(key), string(value))
+		}
+	}
+	isBoilerplate := !e.hidden && e.kind != Code && named.areBoilerplate(tag)
+	if kind, ok := tagKinds[tag]; ok && e.kind != Code {
+		e.kind = kind
+	}
+	switch {
+	case tag == atom.Main || named.role == "main": // A menu above it may have been left open.
+		e.hidden, e.inMain = false, true
+		return e, mainElement
+	case isBoilerplate && slices.Contains(blockTags, tag):
+		return e, named.boilerplateRole()
+	case tag == atom.Article:
+		return e, articleElement
+	}
+	e.hidden = e.hidden || isBoilerplate
+	return e, noRole
+}
+
+// breakLine notes whether a br ends a line that is too short to have been wrapped,
+// and has no mark at its end: a heading, or part of an address.
+func (p *page) breakLine() {
+	const minWrapped = 55 // columns
+	last := strings.TrimSpace(p.out.String()[p.lineStart:])
+	p.afterShortLine = p.top().kind != Code && char.Fits(last, minWrapped) && token.StartsWord(char.LastRune(last))
+	p.space("\n")
+	p.lineStart = p.out.Len()
 }
 
 // pop closes the innermost element with that tag, and those left open in it.
@@ -162,6 +225,14 @@ func (p *page) pop(tag atom.Atom) {
 		if slices.Contains(blockTags, e.tag) && p.top().kind != Code {
 			p.endBlock(e)
 		}
+		p.endRegion(e)
+	}
+}
+
+func (p *page) endRegion(e element) {
+	if e.region > 0 {
+		r := &p.regions[e.region-1]
+		r.holds = p.read.less(r.before)
 	}
 }
 
@@ -176,7 +247,7 @@ func (p *page) endBlock(e element) {
 	kind := e.kind
 	switch {
 	case kind == Heading || kind == Code:
-	case 10*p.linked > 9*p.words || 2*p.linked > p.words && !punctuated:
+	case 4*p.linked > 3*p.words || 2*p.linked > p.words && !punctuated:
 		kind = dropped // a menu that does not say so
 	case kind == Table && (punctuated || !char.Fits(text, maxTitle)):
 		kind = Prose // Tables lay pages out too.
@@ -184,19 +255,24 @@ func (p *page) endBlock(e element) {
 		kind = Byline
 	}
 	p.blocks[last].kind = kind
-	if !e.inMain && e.tag != atom.Title {
-		p.outside = append(p.outside, last)
+	if kind.isRunningText() {
+		p.read.prose += p.words - p.linked
 	}
-	p.words, p.linked = 0, 0
+	if e.tag == atom.Title && p.read.blocks == 0 {
+		p.titleBlocks = 1
+	}
+	p.read.blocks++
+	p.words, p.linked, p.lineStart, p.afterShortLine = 0, 0, p.out.Len(), false
 	p.open(Prose, "")
 }
 
 func (p *page) finish() {
 	p.endBlock(p.top())
-	if p.hasMain && len(p.blocks) > len(p.outside)+2 { // It has some of its own, beside the title and the end.
-		for _, i := range p.outside {
-			p.blocks[i].kind = dropped
-		}
+	for _, e := range p.stack {
+		p.endRegion(e)
+	}
+	if p.err == nil {
+		p.dropBoilerplate()
 	}
 }
 

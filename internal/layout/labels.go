@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,6 +41,23 @@ var (
 	trailingTime = pattern(`^([^:]*?)(?:\pZ+[—-]|,)?[\s\pZ]+(?:(?:Today|Yesterday) at )?` + clock + `(:|$)`)
 )
 
+// labelled yields the lines that are not blank, each with its label if it has one.
+// A name with a time below it is one label, which comes with the second line.
+func (t lines) labelled() iter.Seq2[label, line] {
+	return func(yield func(label, line) bool) {
+		for l := t.lineAt(0); l.start < len(t.text); {
+			found, next := labelOf(l.text), t.lineAt(l.next)
+			if isTime(next.text) && isSpeaker(l.text) && !char.EndsInStop(l.text) {
+				found, l, next = label{l.text, len(next.text), lineLabel, true}, next, t.lineAt(next.next)
+			}
+			if !l.blank() && !yield(found, l) {
+				return
+			}
+			l = next
+		}
+	}
+}
+
 // labelOf returns the label with which a line starts, if any.
 func labelOf(line string) (l label) {
 	s := strings.TrimPrefix(line[:min(len(line), maxLabel)], "\u200e") // Phones mark the direction of text.
@@ -58,6 +76,8 @@ func labelOf(line string) (l label) {
 		}
 	}
 	switch {
+	case char.HasAnyPrefix(s, "Q. ", "A. "): // as in a court's record
+		l.speaker, rest, l.style = cutLabel(s, ".", colonLabel)
 	case strings.HasPrefix(s, "["):
 		l.speaker, rest, l.style = cutLabel(s[1:], "]", squareLabel)
 		rest = strings.TrimPrefix(rest, ":")

@@ -208,6 +208,7 @@ func (d *Document) readDraft(draft *draft, source string, own sentence.Abbreviat
 	}
 	markReferences(d.Sentences, clean)
 	if d.Format == PDF {
+		markCaptions(d.Sentences)
 		markDebris(d.Sentences)
 	}
 	return p.ctx.Err()

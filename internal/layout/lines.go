@@ -56,6 +56,9 @@ func (t lines) lineAt(i int) line {
 	if n := strings.IndexByte(s[i:], t.newline); n >= 0 {
 		s, l.next = s[:i+n], i+n+1
 	}
+	if i == 0 {
+		i = len(s) - len(strings.TrimPrefix(s, "\ufeff"))
+	}
 margin:
 	for ; i < len(s); i++ {
 		switch b := s[i]; {

@@ -1,7 +1,7 @@
 package layout
 
 import (
-	"net/mail"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,6 +31,8 @@ type header struct {
 	end   line // the first after them
 	valid bool // they are those of a mail
 	sent  bool // they are as Outlook writes them above a quoted message
+
+	forwards bool // the subject starts as "Fwd:" does
 }
 
 func (t lines) headerAt(l line) (h header) {
@@ -45,19 +47,26 @@ func (t lines) headerAt(l line) (h header) {
 		if isFrom || isSent || isSubject || slices.Contains(otherFields, name) {
 			known++
 		}
+		h.forwards = h.forwards || isSubject && forwardSubject().MatchString(l.text)
 		named, h.sent = named || isSubject || isFrom && strings.Contains(l.text, "@"), h.sent || isSent
 	}
 	h.end, h.valid = l, known >= 2 && named
 	return h
 }
 
-// isMail reports whether the text starts with a header, or is a reply without one.
+// isMail reports whether the text starts with a header, is a reply without one, or
+// has both a greeting and a farewell.
 func isMail(text string) bool {
 	const maxLines = 60
-	t, count := linesOf(text), 0
+	t, count, greets := linesOf(text), 0, false
 	for l := range t.written() {
-		if count == 0 && t.headerAt(l).valid || isOriginalRule(l.text) {
+		h := t.headerAt(l)
+		if h.valid && (count == 0 || h.sent) || isOriginalRule(l.text) {
 			return true
+		}
+		greets = greets || count == 0 && isSalutation(l.text)
+		if greets && isFarewell(l.text) {
+			return !isMarkdown(text)
 		}
 		if t.isAttribution(l) && addressOrTime().MatchString(l.text) {
 			return !isMarkdown(text)
@@ -83,8 +92,9 @@ func (t lines) isAttribution(l line) bool {
 }
 
 var (
-	addressOrTime = pattern(`\w@\w|\d:\d\d\b`)
-	originalRule  = pattern(`(?i)^-{3,} ?(?:original message|ursprüngliche nachricht|message d'origine|` +
+	forwardSubject = pattern(`(?i)^[^:]*:\s*(?:fwd?|wg|tr|rv|enc):`)
+	addressOrTime  = pattern(`\w@\w|\d:\d\d\b`)
+	originalRule   = pattern(`(?i)^-{3,} ?(?:original message|ursprüngliche nachricht|message d'origine|` +
 		`mensaje original) ?-{3,}$`)
 )
 
@@ -110,13 +120,19 @@ func readMail(d *draft) {
 			d.decode(h.end.from, body)
 			d.header(d.lineAt(0), h.end.from)
 			d.html(min(h.end.from, len(d.text)), len(d.text))
+			d.markNotices()
 			return
 		}
 	}
 	senders, sender := 0, ""
+	forwards := d.headerAt(d.lineAt(0)).forwards // What it passes on is then its matter.
 	for l := d.lineAt(0); l.from < len(d.text) && d.step(0); {
 		h := d.headerAt(l)
-		if isOriginalRule(l.text) || h.valid && h.sent && senders > 0 {
+		if isOriginalRule(l.text) && forwards {
+			l = d.lineAt(l.next)
+			continue
+		}
+		if isOriginalRule(l.text) || h.valid && h.sent && len(d.blocks) > 0 && !forwards {
 			d.addBlock(Quotation, l.start, len(d.text))
 			break
 		}
@@ -149,25 +165,39 @@ func (d *draft) header(l line, end int) (sender string) {
 		value := oneLine(d.text[start:stop])
 		switch {
 		case slices.Contains(subjectFields, name):
-			if decoded, err := wordDecoder.DecodeHeader(value); err == nil {
-				value = strings.ToValidUTF8(decoded, "\ufffd")
-			}
 			d.open(Heading, "")
-			d.replace(value, start, stop)
+			d.replace(decodeWords(value), start, stop)
 		case slices.Contains(fromFields, name):
-			sender, _, _ = strings.Cut(value, " <")
-			address, err := (&mail.AddressParser{WordDecoder: wordDecoder}).Parse(value)
-			if err == nil && address.Name != "" {
-				sender = strings.ToValidUTF8(address.Name, "\ufffd")
-			}
+			sender = senderOf(value)
 		}
 	}
 	return sender
 }
 
+// senderOf returns the name in `"Lee, Ann" <ann@example.com>`, in "ann@example.com
+// (Ann Lee)" or in Outlook's "Ann Lee [mailto:ann@example.com]", or else the address.
+func senderOf(from string) string {
+	name, _, _ := strings.Cut(from, "<")
+	name, _, _ = strings.Cut(name, "[mailto:")
+	if address, comment, found := strings.Cut(name, " ("); found && strings.Contains(address, "@") {
+		name = strings.TrimSuffix(comment, ")")
+	}
+	return decodeWords(cmp.Or(strings.Trim(name, ` "`), strings.Trim(from, ` "<>`)))
+}
+
+// markNotices marks the blocks of a mail in HTML that a program added to it.
+func (d *draft) markNotices() {
+	for i := range d.blocks {
+		text := strings.TrimSpace(d.blockText(i))
+		if d.blocks[i].kind.isRunningText() && (disclaimer().MatchString(text) || isWarning(text)) {
+			d.blocks[i].kind = Byline
+		}
+	}
+}
+
 // message adds the body that starts at line l, and returns the line after it.
 func (d *draft) message(l line, sender string) line {
-	current, signed, said := dropped, false, false
+	current, signed, said, warned := dropped, false, false, false
 	for first, fields := l.from, l.from; l.from < len(d.text) && d.step(0); l = d.lineAt(l.next) {
 		if l.from >= fields { // Each run of fields is tried once.
 			h := d.headerAt(l)
@@ -177,13 +207,16 @@ func (d *draft) message(l line, sender string) line {
 			fields = h.end.from
 		}
 		signed = !isPostscript(l.text) && !l.quoted && (signed || d.startsSignature(l, said))
+		warned = !l.blank() && (warned || !said && isWarning(l.text))
 		kind := unparsed
 		switch {
 		case l.quoted, d.isAttribution(l), strings.HasPrefix(l.text, "On ") && d.wrapsAttribution(l):
 			kind = Quotation
 		case l.blank():
 			kind = current
-		case signed, !said && isGreeting(l.text), isForwardRule(l.text):
+		case isPicture(l.text):
+			kind = Markup
+		case signed, warned, !said && isGreeting(l.text), isForwardRule(l.text):
 			kind = Byline
 		default:
 			said = true

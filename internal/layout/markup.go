@@ -90,9 +90,13 @@ func isUnderline(s string) bool {
 	return len(s) >= 3 && (s[0] == '=' || s[0] == '-' || s[0] == '~' && len(s) > 4) && run(s) == len(s)
 }
 
-// isRow reports whether s is a row of a table, drawn or separated by tabs.
+// isRow reports whether s is a row of a table: drawn, separated by tabs, or
+// ending in a number that spaces have aligned.
 func isRow(s string) bool {
 	if strings.HasPrefix(s, "|") && strings.Contains(s[1:], "|") || strings.HasPrefix(s, "+-") && isRule(s) {
+		return true
+	}
+	if s != "" && char.IsDigit(rune(s[len(s)-1])) && strings.HasSuffix(strings.TrimRight(s, "0123456789,.-$"), "    ") {
 		return true
 	}
 	_, rest, _ := strings.Cut(s, "\t")
@@ -100,10 +104,16 @@ func isRow(s string) bool {
 }
 
 // isMarkup reports whether s has nothing to read: it is a rule, images, tags,
-// an address or the definition of a link.
+// an address, the definition of a link, or a site generator's directive.
 func isMarkup(s string) bool {
 	switch s[0] {
+	case ':', '{':
+		return strings.HasPrefix(s, ":::") || char.HasAnyPrefix(s, "{{", "{%") && strings.HasSuffix(s, "}")
 	case '!', '[':
+		if strings.HasPrefix(s, "!!! ") && unicode.IsLower(char.FirstRune(s[len("!!! "):])) ||
+			strings.HasPrefix(s, "[!") && strings.IndexByte(s, ']') == len(s)-1 { // "!!! note", "[!NOTE]"
+			return true
+		}
 		if strings.HasPrefix(s, "![") || strings.HasPrefix(s, "[![") {
 			return strings.HasSuffix(s, ")") || strings.HasSuffix(s, "]")
 		}

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"io"
 	"mime"
-	"net/mail"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -14,34 +13,36 @@ import (
 )
 
 // part is a message, or a MIME part of one. Package mime/multipart gives no
-// offsets, so parts are found here.
+// offsets, and net/mail links the C library into a program, so parts are found here.
 type part struct {
-	header     mail.Header
-	start, end int // of the body
+	fields     map[string]string // those about its content, by their names in lower case
+	start, end int               // of the body
 }
 
 // partAt reads the header at offset start, of a part that ends at end.
 func (t lines) partAt(start, end int) part {
 	t.text = t.text[:end]
-	var header strings.Builder
-	l := t.lineAt(start)
-	for ; fieldOf(l) != "" || l.indent > 0 && !l.blank() && header.Len() > 0; l = t.lineAt(l.next) {
-		header.WriteString(t.text[l.from:l.end()] + "\n")
+	fields, l := map[string]string{}, t.lineAt(start)
+	for name := fieldOf(l); name != ""; name = fieldOf(l) {
+		from, to := l.start+strings.IndexByte(l.text, ':')+1, l.end()
+		for l = t.lineAt(l.next); l.indent > 0 && !l.blank(); l = t.lineAt(l.next) {
+			to = l.end()
+		}
+		if strings.HasPrefix(name, "content-") && fields[name] == "" {
+			fields[name] = oneLine(t.text[from:to])
+		}
 	}
-	message, err := mail.ReadMessage(strings.NewReader(header.String() + "\n"))
-	if err != nil {
-		return part{mail.Header{}, l.from, end}
-	}
-	return part{message.Header, l.from, end}
+	return part{fields, l.from, end}
 }
 
 // textPart returns the first part of p that has a media type and is no attachment.
 func (t lines) textPart(p part, want string, depth int) (part, bool) {
 	const maxDepth = 5
-	mediaType, parameters, _ := mime.ParseMediaType(p.header.Get("Content-Type"))
+	mediaType, parameters, _ := mime.ParseMediaType(p.fields["content-type"])
 	if !strings.HasPrefix(mediaType, "multipart/") || depth == maxDepth {
-		attached := strings.HasPrefix(strings.ToLower(p.header.Get("Content-Disposition")), "attachment")
-		return p, !attached && (mediaType == want || mediaType == "" && want == "text/plain")
+		attached := strings.HasPrefix(strings.ToLower(p.fields["content-disposition"]), "attachment")
+		empty := depth > 0 && char.SkipSpace(t.text[:p.end], p.start) == p.end // beside the HTML that has it all
+		return p, !attached && !empty && (mediaType == want || mediaType == "" && want == "text/plain")
 	}
 	start, boundary := -1, "--"+parameters["boundary"]
 	t.text = t.text[:p.end]
@@ -65,8 +66,8 @@ func (t lines) textPart(p part, want string, depth int) (part, bool) {
 // decode replaces the input by its first bytes, up to headerEnd, and then the
 // body of p as UTF-8.
 func (d *draft) decode(headerEnd int, p part) {
-	encoding := strings.ToLower(p.header.Get("Content-Transfer-Encoding"))
-	_, parameters, _ := mime.ParseMediaType(p.header.Get("Content-Type"))
+	encoding := strings.ToLower(p.fields["content-transfer-encoding"])
+	_, parameters, _ := mime.ParseMediaType(p.fields["content-type"])
 	header := d.text[:headerEnd]
 	if encoding == "base64" && d.newline == '\r' { // Its lines must end as those of the body will.
 		header = strings.ReplaceAll(header, "\r", "\n")
@@ -140,7 +141,14 @@ func (d *draft) decodeQuotedPrintable(start, end int) {
 	}
 }
 
-// wordDecoder reads the "=?charset?Q?words?=" of headers.
+// decodeWords reads the "=?charset?Q?words?=" of headers.
+func decodeWords(s string) string {
+	if decoded, err := wordDecoder.DecodeHeader(s); err == nil {
+		return strings.ToValidUTF8(decoded, "\ufffd")
+	}
+	return s
+}
+
 var wordDecoder = &mime.WordDecoder{CharsetReader: func(name string, r io.Reader) (io.Reader, error) {
 	charset, err := htmlindex.Get(name)
 	if err != nil {

@@ -90,12 +90,15 @@ func (d *draft) runningHeads() map[string]bool {
 	}
 	var above [edge]line // the last lines, the nearest first
 	fromTop := 0
+	endPage := func() {
+		for _, foot := range above[:min(edge, max(0, fromTop-edge))] {
+			count(foot)
+		}
+		fromTop = 0
+	}
 	for l := range d.written() {
 		if d.startsPage(above[0], l) || isPageNumber(l.text) {
-			for _, foot := range above[:min(edge, max(0, fromTop-edge))] {
-				count(foot)
-			}
-			fromTop = 0
+			endPage()
 		}
 		if isPageNumber(l.text) {
 			above[0] = l
@@ -112,6 +115,9 @@ func (d *draft) runningHeads() map[string]bool {
 		if !d.step(0) {
 			break
 		}
+	}
+	if strings.Contains(d.text[above[0].end():], "\f") {
+		endPage()
 	}
 	heads := map[string]bool{}
 	for key, n := range counts {
@@ -186,6 +192,23 @@ func (d *draft) joinLines(a, b line, turned bool, spellings map[string]int) line
 func isContentsLine(s string) bool {
 	s = strings.TrimRight(s, " 0123456789")
 	return strings.HasSuffix(s, " . . . .") || strings.HasSuffix(s, "......")
+}
+
+var caption = pattern(`^(?:Fig\.?|Figure|FIGURE|Table|TABLE|Abbildung|Tabelle|Tableau|Figura|Tabla) \d+[.:](?: |$)`)
+
+// markCaptions marks the short paragraphs that start as "Fig. 1." does.
+func markCaptions(all []Sentence) {
+	const maxSentences = 6
+	for i, s := range all {
+		if s.Kind != Prose || !s.OpensParagraph || !caption().MatchString(s.Text) {
+			continue
+		}
+		rest := all[i+1 : min(len(all), i+1+maxSentences)]
+		end := slices.IndexFunc(rest, func(s Sentence) bool { return s.OpensParagraph })
+		for k := i; k <= i+end; k++ {
+			all[k].Kind = Byline
+		}
+	}
 }
 
 // markDebris marks the prose that has no stop, where nearly all of it has. In text

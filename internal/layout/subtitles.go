@@ -14,11 +14,22 @@ var (
 	timing = pattern(`^\d+:\d\d(?::\d\d)?(?:[.,]\d+)?(?:[\s\pZ]*-->[\s\pZ]*|,)\d+:\d\d`)
 	// cueMarkup matches tags, styles, and sounds such as "[music]".
 	cueMarkup = pattern(`</?[A-Za-z\d][^<>]*>|\{\\[^{}]*\}|\[[^\[\]]*\]|^\([^()]*\)$|[♪♫]`)
-	voice     = pattern(`<v(?:\.[^ <>]*)? ([^<>]+)>`)
+	// inlineTiming matches the times with which a speech recogniser starts a line.
+	inlineTiming = pattern(`^\[\d+:\d\d(?::\d\d)?(?:[.,]\d+)?(?: -+> [\d:.,]+)?\]`)
+	voice        = pattern(`<v(?:\.[^ <>]*)? ([^<>]+)>`)
 )
 
 func isTiming(s string) bool {
 	return s != "" && char.IsDigit(rune(s[0])) && (timing().MatchString(s) || isTime(s))
+}
+
+// isTimedLine reports whether s is words after their time, with no speaker.
+func isTimedLine(s string) bool {
+	if !strings.HasPrefix(s, "[") {
+		return false
+	}
+	times := inlineTiming().FindString(s)
+	return strings.Contains(times, ">") || times != "" && labelOf(s).style == noLabel && !isNotice(s)
 }
 
 // isSubtitles reports whether a cue is timed in the first lines. A lone time, as
@@ -32,7 +43,7 @@ func isSubtitles(text string) bool {
 			return true
 		case isTiming(l.text) && !isTime(l.text):
 			return count <= 2
-		case isTiming(l.text):
+		case isTiming(l.text), isTimedLine(l.text):
 			times++
 		}
 		count++
@@ -56,7 +67,8 @@ func readSubtitles(d *draft) {
 		case l.blank():
 			inCue = inCue && !char.HasAnyPrefix(next, "NOTE", "STYLE", "REGION") && !d.isCueName(d.lineAt(l.next))
 		case isDigits(l.text) && isTiming(next) && !isTime(next): // the number of a cue
-		case inCue:
+		case inCue || isTimedLine(l.text):
+			inCue = true
 			// Captions that roll up repeat each line in the next cue.
 			parts, bare := spokenParts(l.text)
 			if words := oneLine(bare); words != last && words != "" {
@@ -97,7 +109,7 @@ func (d *draft) cueLine(l line, parts [][2]int, bare, speaker string) string {
 	}
 	if m := voice().FindStringSubmatch(l.text[:min(len(l.text), maxLabel)]); m != nil {
 		name = m[1]
-	} else if label := labelOf(said); label.style == colonLabel && !isFieldName(label.speaker) {
+	} else if label := labelOf(said); label.namesVoice() {
 		name, said = label.speaker, said[label.size:]
 	}
 	if changes || name != "" && name != speaker {
@@ -112,6 +124,13 @@ func (d *draft) cueLine(l line, parts [][2]int, bare, speaker string) string {
 	}
 	d.space("\n")
 	return speaker
+}
+
+// namesVoice reports whether a label in a cue names who speaks. One in small letters
+// may be the end of a clause, unless it is an account's name such as "ann.lee".
+func (l label) namesVoice() bool {
+	isAccount := l.style == smallLabel && strings.ContainsAny(l.speaker, "._0123456789")
+	return (l.style == colonLabel || isAccount) && !isFieldName(l.speaker)
 }
 
 func isDigits(s string) bool { return s != "" && char.Skip(s, 0, char.IsDigit) == len(s) }

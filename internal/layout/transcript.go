@@ -10,18 +10,17 @@ import (
 // isTranscript reports whether the text starts with turns. A few lines must all
 // be turns. Among more, it is enough that speakers come back.
 func isTranscript(text string) bool {
-	const maxPreamble, maxLines, minTurns, linesPerTurn = 12, 60, 4, 5
+	const maxPreamble, maxLines, minTurns, linesPerTurn, linesPerTimedTurn = 12, 60, 4, 5, 3
 	var speakers []string
 	var count, turns, timed, returns int
 	needed := minTurns
 	fenced := false
-	for l := range linesOf(text).written() {
+	for label, l := range linesOf(text).labelled() {
 		if count == maxLines || count == maxPreamble && turns == 0 {
 			break
 		}
 		count++
 		fenced = fenced != (fenceOf(l.text) != "")
-		label := labelOf(l.text)
 		isSetting := fenced || label.style == smallLabel && l.indent > 0
 		if label.style == noLabel || isSetting || isFieldName(label.speaker) {
 			if turns == 0 && !char.Fits(l.text, maxWidth) {
@@ -42,7 +41,7 @@ func isTranscript(text string) bool {
 	if len(speakers) < 2 && timed < 2 {
 		return false
 	}
-	return turns == count && (count < minTurns+2 || returns > 0) || timed >= 2 && 2*timed >= count ||
+	return turns == count && (count < minTurns+2 || returns > 0) || timed >= 2 && linesPerTimedTurn*timed >= count ||
 		turns >= needed && 3*returns >= turns && linesPerTurn*turns >= count
 }
 
@@ -51,8 +50,7 @@ func readTranscript(d *draft) {
 	style := d.usualLabelStyle()
 	d.open(unparsed, "")
 	end, said := 0, false // of the last line, and whether the turn has words yet
-	for l := range d.written() {
-		label := labelOf(l.text)
+	for label, l := range d.labelled() {
 		switch {
 		case !d.step(0):
 			return
@@ -86,9 +84,9 @@ func (d *draft) usualLabelStyle() labelStyle {
 	const maxLabels = 20
 	var counts [lineLabel + 1]int
 	total := 0
-	for l := range d.written() {
-		if style := labelOf(l.text).style; style != noLabel {
-			counts[style]++
+	for label := range d.labelled() {
+		if label.style != noLabel {
+			counts[label.style]++
 			total++
 		}
 		if total == maxLabels || !d.step(0) {
