@@ -63,7 +63,9 @@ type Estimate struct {
 // In [Perl] mode it returns what the script prints for the pairs in this order.
 // Its average is the mean of the resampled means, which is near the plain mean
 // but not equal to it.
-func (s *Scorer) Bootstrap(ctx context.Context, scores []Scores, opts BootstrapOptions) (_ []Estimate, err error) {
+func (s *Scorer) Bootstrap(
+	ctx context.Context, scores []Scores, opts BootstrapOptions,
+) (estimates []Estimate, err error) {
 	defer fault.Prefix("rouge", &err)
 	s = s.orDefault()
 	perl := s.opts.Mode == Perl

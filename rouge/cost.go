@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/ngram"
 )
 
 // reserve polls the context, charges it for the texts read so far and for so many
@@ -73,6 +74,6 @@ func (w *workspace) sharedTerms(a, b []uint32) uint64 {
 	for _, term := range a {
 		w.tally[term] = 1
 	}
-	defer forget(w.tally, a)
+	defer ngram.Forget(w.tally, a)
 	return spend(w.tally, b, 1)
 }

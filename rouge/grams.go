@@ -35,7 +35,7 @@ func shared(tally []uint64, a, b []uint32) int {
 		tally[term]++
 	}
 	hits := spend(tally, b, 1)
-	forget(tally, a)
+	ngram.Forget(tally, a)
 	return int(hits)
 }
 

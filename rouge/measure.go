@@ -1,9 +1,11 @@
 package rouge
 
+import "github.com/lexspace/lexspace/internal/memory"
+
 // score measures the candidate against the references, into values.
 func (w *workspace) score(values []Score) Scores {
 	w.sizeTables()
-	w.overlaps = zeroed(w.overlaps, len(w.references))
+	w.overlaps = memory.Zeroed(w.overlaps, len(w.references))
 	for i, m := range w.opts.Metrics {
 		c, score := w.combine(m), &values[i]
 		score.Metric, score.Hits, score.CandidateSize, score.ReferenceSize = m, c.hits, c.candidate, c.reference

@@ -52,7 +52,7 @@ func N(n int) Metric { return Metric{kind: kindN, n: saturate(n)} }
 // It takes c·r/64 steps.
 func L() Metric { return Metric{kind: kindL} }
 
-// Lsum returns summary-level ROUGE-L, in which each line is a sentence. A word
+// Lsum returns summary-level ROUGE-L, on the sentences of [Options.Split]. A word
 // of the reference is a hit if it lies on the longest common subsequence of its
 // sentence and any sentence of the candidate, and no word is a hit more often
 // than the candidate has it. It takes 2c steps for each sentence of the

@@ -25,8 +25,8 @@ type Options struct {
 	Stem bool
 	// Language chooses the stemmer, the letters that count as the same (Russian
 	// е and ё), and the abbreviations that end no sentence. It is any BCP 47 tag,
-	// or a name such as "french". Empty means the same as "en", and suits any
-	// language if Stem is not set. Only Unicode mode takes another.
+	// or a name such as "french". It is not detected: empty means the same as "en",
+	// and suits any language if Stem is not set. Only Unicode mode takes another.
 	Language string
 	// Split says where sentences end, for [Lsum], and in Perl mode for [L] and
 	// [W]. Zero means the mode's own rule.
@@ -127,6 +127,7 @@ func checkMetrics(metrics []Metric) error {
 // Mode is a set of rules for finding words, stemming, counting and rounding.
 type Mode int
 
+// The modes.
 const (
 	// Unicode follows rouge-score but keeps the words of every script: runs of
 	// letters, digits and marks. They are folded, so that "ﬁn" is "fin", "STRASSE"
@@ -157,6 +158,7 @@ func (m *Mode) UnmarshalText(name []byte) error { return modeNames.Unmarshal(m, 
 // Split is a rule for where sentences end. A line feed always ends one.
 type Split int
 
+// The rules for sentences.
 const (
 	// SplitByMode is SplitProse in Unicode mode and otherwise SplitLines.
 	SplitByMode Split = iota
@@ -182,6 +184,7 @@ func (s *Split) UnmarshalText(name []byte) error { return splitNames.Unmarshal(s
 // metric on its own, and of references that tie the first wins.
 type Combine int
 
+// The rules for references.
 const (
 	// ByMode is Pooled in Perl mode and otherwise BestF.
 	ByMode Combine = iota

@@ -1,6 +1,11 @@
 package rouge
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/ngram"
+)
 
 // The bit-parallel kernels take the shorter text in strips of 64 words. The mask
 // of a term has a bit for each place in the strip where it stands, so that one
@@ -9,25 +14,12 @@ import "math/bits"
 //  1. set the masks of its terms
 //  2. sweep the other text, taking from the strip before a few bits for each word
 //  3. count the bits that were cleared, and zero the masks again
-const stripSize = 64
+const stripSize = ngram.StripSize
 
 func strips(tokens int) int { return (tokens + stripSize - 1) / stripSize }
 
 func stripOf(tokens []uint32, k int) []uint32 {
 	return tokens[k*stripSize : min(len(tokens), (k+1)*stripSize)]
-}
-
-func setMasks(masks []uint64, strip []uint32) {
-	for i, term := range strip {
-		masks[term] |= 1 << (uint(i) % stripSize)
-	}
-}
-
-// forget zeroes the entries of some terms in a table.
-func forget(table []uint64, terms []uint32) {
-	for _, term := range terms {
-		table[term] = 0
-	}
 }
 
 // extend moves a column of the table of common subsequences on by one word
@@ -53,12 +45,12 @@ func (w *workspace) subsequence(r int) (length int) {
 	if !w.reserve(wordBytes * float64(len(b))) {
 		return 0
 	}
-	w.flags, w.columns = zeroed(w.flags, len(b)), sized(w.columns, len(b))
+	w.flags, w.columns = memory.Zeroed(w.flags, len(b)), sized(w.columns, len(b))
 	whole := passage{b, []int{len(b)}}
 	for k := 0; k < strips(len(a)) && !w.interrupted(len(b)); k++ {
-		setMasks(w.masks, stripOf(a, k))
+		ngram.SetMasks(w.masks, stripOf(a, k))
 		fillColumns(w.columns, w.masks, &whole, w.flags)
-		forget(w.masks, stripOf(a, k))
+		ngram.Forget(w.masks, stripOf(a, k))
 		length += bits.OnesCount64(^w.columns[len(b)-1])
 	}
 	return length
@@ -87,16 +79,16 @@ func (w *workspace) overlapWith(r int) *overlap {
 	total.known = true
 	a, b := shorterFirst(w.candidate.tokens, w.references[r].tokens)
 	if len(a) <= stripSize {
-		setMasks(w.masks, a)
+		ngram.SetMasks(w.masks, a)
 		total.add(sweepWhole(w.masks, b))
-		forget(w.masks, a)
+		ngram.Forget(w.masks, a)
 		return total
 	}
-	w.flags = zeroed(w.flags, len(b))
+	w.flags = memory.Zeroed(w.flags, len(b))
 	for k := 0; k < strips(len(a)) && !w.interrupted(len(b)); k++ {
-		setMasks(w.masks, stripOf(a, k))
+		ngram.SetMasks(w.masks, stripOf(a, k))
 		total.add(sweepStrip(w.masks, b, w.flags))
-		forget(w.masks, stripOf(a, k))
+		ngram.Forget(w.masks, stripOf(a, k))
 	}
 	return total
 }

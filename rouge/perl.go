@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/lexspace/lexspace/internal/resample"
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/ngram"
 )
 
 // This file holds the quirks of ROUGE-1.5.5, apart from those of its stemmer.
@@ -92,14 +94,14 @@ func (w *workspace) perlWeighted(candidate, reference *document, weight float64)
 	w.clipHits(candidate, reference)
 	for i := 0; i < len(theirs.ends) && w.err == nil; i++ {
 		sentence := theirs.sentence(i)
-		w.marks = zeroed(w.marks, strips(len(sentence)+1))
+		w.marks = memory.Zeroed(w.marks, strips(len(sentence)+1))
 		for j := 0; j < len(ours.ends) && w.err == nil; j++ {
 			w.markWeighted(sentence, ours.sentence(j))
 		}
 		c.hits = w.addRuns(c.hits, sentence)
 		c.weighedOnce += f.of(len(sentence))
 	}
-	forget(w.tally, candidate.tokens)
+	ngram.Forget(w.tally, candidate.tokens)
 	c.reference = power(c.weighedOnce, weight)
 	return c
 }

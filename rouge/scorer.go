@@ -52,11 +52,11 @@ func (s *Scorer) bySentence(m Metric) bool {
 }
 
 // Split returns where the scorer ends sentences: [SplitLines] or [SplitProse]. If
-// none of its metrics depends on that, it returns zero.
+// none of its metrics depends on that, it returns [SplitByMode].
 func (s *Scorer) Split() Split {
 	s = s.orDefault()
 	if !s.sentences {
-		return 0
+		return SplitByMode
 	}
 	return s.opts.Split
 }

@@ -1,6 +1,10 @@
 package rouge
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/ngram"
+)
 
 // skipBigrams counts ROUGE-S and ROUGE-SU. It takes the pairs by their first
 // word, so that it never holds more than a count for each term.
@@ -12,7 +16,7 @@ func (w *workspace) skipBigrams(a, b []uint32, m Metric) counts {
 	reach := min(int(m.n), len(a)+len(b)) + 1
 	inA, inB := &w.groups[0], &w.groups[1]
 	inA.build(a, w.masks)
-	forget(w.masks, inA.terms)
+	ngram.Forget(w.masks, inA.terms)
 	inB.build(b, w.masks)
 
 	var hits uint64
@@ -33,9 +37,9 @@ func (w *workspace) skipBigrams(a, b []uint32, m Metric) counts {
 			hits += spend(tally, run, times)
 			steps += len(run)
 		})
-		followers(b, placesB, reach, func(run []uint32, _ uint64) { forget(tally, run) })
+		followers(b, placesB, reach, func(run []uint32, _ uint64) { ngram.Forget(tally, run) })
 	}
-	forget(w.masks, inB.terms)
+	ngram.Forget(w.masks, inB.terms)
 
 	c := counts{hits: float64(hits), candidate: pairCount(len(a), reach), reference: pairCount(len(b), reach)}
 	if m.kind == kindSU {

@@ -1,6 +1,11 @@
 package rouge
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/ngram"
+)
 
 // unionSubsequence counts summary-level ROUGE-L: it marks the words of each
 // sentence of the reference, and each is a hit while the tally of its term lasts.
@@ -22,7 +27,7 @@ func (w *workspace) unionSubsequence(candidate, reference *document) counts {
 			}
 		}
 	}
-	forget(w.tally, candidate.tokens)
+	ngram.Forget(w.tally, candidate.tokens)
 	return countsOf(int(hits), len(candidate.tokens), len(sentences.tokens))
 }
 
@@ -41,7 +46,7 @@ func (w *workspace) clipHits(candidate, reference *document) {
 	for _, term := range candidate.tokens {
 		w.tally[term] = min(w.tally[term], w.masks[term])
 	}
-	forget(w.masks, reference.tokens)
+	ngram.Forget(w.masks, reference.tokens)
 }
 
 // markSubsequences sets a bit of w.marks for each word of a reference sentence
@@ -49,19 +54,19 @@ func (w *workspace) clipHits(candidate, reference *document) {
 // Which subsequence matters, so it walks back as both tools do: on equal words
 // in both texts, and otherwise in the reference unless that loses length.
 func (w *workspace) markSubsequences(sentence []uint32, candidate *passage) {
-	w.marks = zeroed(w.marks, strips(len(sentence)))
+	w.marks = memory.Zeroed(w.marks, strips(len(sentence)))
 	w.columns = sized(w.columns, len(candidate.tokens))
 	w.resume = append(w.resume[:0], candidate.ends...)
 	advance := func(k int, carries []uint8) {
 		if !w.interrupted(len(carries)) {
-			setMasks(w.masks, stripOf(sentence, k))
+			ngram.SetMasks(w.masks, stripOf(sentence, k))
 			fillColumns(w.columns, w.masks, candidate, carries)
-			forget(w.masks, stripOf(sentence, k))
+			ngram.Forget(w.masks, stripOf(sentence, k))
 		}
 	}
 	w.flags = rewind(w.flags, len(w.marks), len(candidate.tokens), advance, func(k int, carries []uint8) bool {
 		strip := stripOf(sentence, k)
-		setMasks(w.masks, strip)
+		ngram.SetMasks(w.masks, strip)
 		fillColumns(w.columns, w.masks, candidate, carries)
 		for i, end := range w.resume {
 			start := candidate.start(i)
@@ -69,7 +74,7 @@ func (w *workspace) markSubsequences(sentence []uint32, candidate *passage) {
 			w.marks[k] |= marks
 			w.resume[i] = start + left
 		}
-		forget(w.masks, strip)
+		ngram.Forget(w.masks, strip)
 		return !w.interrupted(2 * len(carries))
 	})
 }

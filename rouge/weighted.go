@@ -1,6 +1,10 @@
 package rouge
 
-import "math"
+import (
+	"math"
+
+	"github.com/lexspace/lexspace/internal/memory"
+)
 
 // cell is an entry in the table of weighted common subsequences: the score so
 // far, and the length of the run of matches that ends here.
@@ -38,7 +42,7 @@ func (w *workspace) weighted(a, b []uint32, weight float64) counts {
 	f.use(weight)
 	c := counts{candidate: f.of(len(a)), reference: f.of(len(b))}
 	a, b = shorterFirst(a, b)
-	w.row = zeroed(w.row, len(a)+1)
+	w.row = memory.Zeroed(w.row, len(a)+1)
 	for i := 0; i < len(b) && !w.interrupted(len(a)); i++ {
 		w.nextRow(w.row, a, b[i])
 	}

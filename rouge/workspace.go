@@ -10,8 +10,8 @@ import (
 )
 
 // workspace is the memory that one goroutine scores in. Words are terms here:
-// numbers in its dictionary, or for a short pair on its slate. After a panic in a caller's tokenizer it is not
-// used again.
+// numbers in its dictionary, or for a short pair on its slate. After a panic in a
+// caller's tokenizer it is not used again.
 type workspace struct {
 	*Scorer
 	dictionary *analysis.Dictionary
@@ -114,11 +114,4 @@ func sized[T any](s []T, n int) []T {
 		return make([]T, n, max(n, 2*cap(s)))
 	}
 	return s[:n]
-}
-
-// zeroed is sized with every element zero.
-func zeroed[T any](s []T, n int) []T {
-	s = sized(s, n)
-	clear(s)
-	return s
 }

@@ -37,7 +37,7 @@ func newTermSettings(language string, stopWords []string, stem func(string) stri
 		s.own = &ownTerms{slices.Clone(stopWords), stem}
 	}
 	s.language, err = lang.Parse(language)
-	return s, err
+	return s, fault.At(err, "Language")
 }
 
 func (s termSettings) analyzer() *analysis.Analyzer {

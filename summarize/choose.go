@@ -15,7 +15,7 @@ import (
 // summarize rates the sentences of d and chooses among them.
 func (w *workspace) summarize(d *Document, opts *Options) (Summary, error) {
 	if d.words == 0 {
-		return Summary{Language: d.Language()}, w.err()
+		return Summary{Sentences: []Choice{}, Language: d.Language()}, w.err()
 	}
 	rating, err := w.rate(d, opts)
 	if err != nil {
@@ -25,6 +25,7 @@ func (w *workspace) summarize(d *Document, opts *Options) (Summary, error) {
 	s.taken, s.costs = w.ints.take(d.Len()), w.ints.take(d.Len())
 	if relevance := w.relevance(d, opts.Query); relevance != nil {
 		s.rating, s.bringsContext = w.focus(d, rating, relevance), true
+		s.summary.MatchesQuery = true
 	}
 	s.choose()
 	if err := w.err(); err != nil {

@@ -34,8 +34,8 @@
 // estimate comes from a small network that looks at counts and places, and in
 // English also at how often summaries keep each common word. It was trained on
 // news, papers, encyclopedia articles, meetings, stories, reviews and terms of
-// service, in five languages, with stop lists and without. docs/accuracy.md
-// credits the eleven corpora.
+// service, in five languages, with stop lists and without. The repository's
+// docs/accuracy.md credits the eleven corpora.
 //
 // # The paper
 //

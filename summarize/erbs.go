@@ -12,6 +12,7 @@ import (
 // Direction says which sentences count towards another's relevance.
 type Direction int
 
+// The directions.
 const (
 	// Later counts the sentences that follow it: the backward graph that the
 	// paper describes.

@@ -135,3 +135,19 @@ func TestCancellationAtAnyPoint(t *testing.T) {
 		return err
 	})
 }
+
+func TestAPDFFileIsRefused(t *testing.T) {
+	const file = "%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n\xff"
+	_, err := summarize.Text(t.Context(), file, summarize.Options{})
+	testkit.Fails(t, err, "a PDF file")
+	_, err = summarize.Split(t.Context(), file, "")
+	testkit.Fails(t, err, "a PDF file")
+}
+
+func TestAnEmptySummaryHasAnEmptyList(t *testing.T) {
+	summary, err := summarize.Text(t.Context(), " ", summarize.Options{})
+	testkit.OK(t, err)
+	if summary.Sentences == nil || len(summary.Sentences) > 0 {
+		t.Errorf("got %#v", summary.Sentences)
+	}
+}

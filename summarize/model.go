@@ -14,6 +14,7 @@ import (
 // Learner is a kind of model that [Fit] can train.
 type Learner int
 
+// The learners.
 const (
 	// CoverageModel is the kind behind the [Coverage] method.
 	CoverageModel Learner = iota
@@ -37,7 +38,8 @@ func (l Learner) MarshalText() ([]byte, error) { return learnerNames.Marshal(l) 
 func (l *Learner) UnmarshalText(name []byte) error { return learnerNames.Unmarshal(l, name) }
 
 // Model is a [Scorer] that comes from [Fit] or [LoadModel]. It applies to any
-// language, and holds no words unless [Sample.Corpus] was set. It is immutable and safe for concurrent use.
+// language, and holds no words unless [Sample.Corpus] was set. It is immutable and
+// safe for concurrent use.
 type Model struct {
 	// One of these is set.
 	network    *network

@@ -45,7 +45,8 @@ type Options struct {
 	// Query is a question or some keywords. The sentences most relevant to it are
 	// taken, and the scorer decides between close ones. One that opens by pointing
 	// back, as with "He" or "However", brings the one before if the budget allows.
-	// A query has no effect if the text has none of its words, nor any like them.
+	// A query has no effect if the text has none of its words, nor any like them:
+	// see [Summary.MatchesQuery].
 	Query string
 	// KeepRepeats lets a summary hold sentences that have the same words in the
 	// same order, apart from letter case, endings and punctuation.

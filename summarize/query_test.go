@@ -70,3 +70,13 @@ func TestEachTextHasItsQuery(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestASummaryTellsWhetherItsQueryMatched(t *testing.T) {
+	for query, want := range map[string]bool{"the ferry": true, "the zebra": false, "": false} {
+		summary, err := summarize.Text(t.Context(), "The port closed. Ferries stay in.", summarize.Options{Query: query})
+		testkit.OK(t, err)
+		if summary.MatchesQuery != want {
+			t.Errorf("%q: got %v", query, summary.MatchesQuery)
+		}
+	}
+}

@@ -28,7 +28,7 @@ const (
 	bytesPerSentence = 112
 )
 
-// checkInput refuses texts that are too long or not UTF-8. Unit is what an
+// checkInput refuses texts that are too long or not text in UTF-8. Unit is what an
 // error calls one of several.
 func checkInput(texts []string, unit string) error {
 	var size int64
@@ -37,11 +37,21 @@ func checkInput(texts []string, unit string) error {
 		if size > maxBytes {
 			return fmt.Errorf("%w: the text has more than 1 GiB", ErrTooLarge)
 		}
-		if at := token.InvalidAt(s); at >= 0 && len(texts) > 1 {
-			return atIndex(&vsm.EncodingError{Offset: at}, unit, i)
-		} else if at >= 0 {
-			return &vsm.EncodingError{Offset: at}
+		if err := checkText(s); err != nil && len(texts) > 1 {
+			return atIndex(err, unit, i)
+		} else if err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func checkText(s string) error {
+	if strings.HasPrefix(s, "%PDF-") && strings.Contains(s, " obj") {
+		return errors.New("this is a PDF file, not its text: extract that first")
+	}
+	if at := token.InvalidAt(s); at >= 0 {
+		return &vsm.EncodingError{Offset: at}
 	}
 	return nil
 }

@@ -22,8 +22,9 @@ type Sentence struct {
 	End   int `json:"end"`
 	// Source says which of the texts given to [Together] it is from, and is
 	// otherwise 0.
-	Source int  `json:"source"`
-	Kind   Kind `json:"kind"`
+	Source int `json:"source"`
+	// Kind tells running text from headings, code and the like.
+	Kind Kind `json:"kind"`
 	// Speaker is who said it, in a transcript, subtitles or a thread of mail.
 	Speaker string `json:"speaker,omitempty"`
 }
@@ -93,7 +94,8 @@ func (k *Kind) UnmarshalText(name []byte) error { return kindNames.Unmarshal(k, 
 type SplitOptions struct {
 	// Language is as for [Options.Language].
 	Language string
-	Format   Format
+	// Format is recognised unless it is named.
+	Format Format
 	// Abbreviations, such as "approx." or "Fed", end no sentence. They match in any
 	// letter case, and add to those of the language.
 	Abbreviations []string
@@ -106,7 +108,7 @@ type SplitOptions struct {
 // headings and block quotations lie between the spans.
 //
 // An empty language is detected, as for [Options.Language]. Invalid UTF-8 is an
-// error. Time is linear in the text.
+// error, and so is a PDF file. Time is linear in the text.
 func Split(ctx context.Context, text, language string) ([]Sentence, error) {
 	return SplitWith(ctx, text, SplitOptions{Language: language})
 }
@@ -120,7 +122,7 @@ func SplitWith(ctx context.Context, text string, opts SplitOptions) (sentences [
 	}
 	reading.Language, err = lang.Parse(opts.Language)
 	if err != nil {
-		return nil, err
+		return nil, fault.At(err, "Language")
 	}
 	if err := checkInput([]string{text}, "text"); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/lexspace/lexspace/internal/layout"
 	"github.com/lexspace/lexspace/internal/token"
 )
 
@@ -68,7 +69,7 @@ func (w *workspace) favorReadable(d *Document, weights []float64, countsSentence
 		l := &d.placements[i]
 		s, source := d.sentences[i].Text, d.sentences[i].Source
 		switch {
-		case isCopyrightNotice(s) || boilerplate.opens(scanner, s):
+		case layout.IsCopyright(s) || boilerplate.opens(scanner, s):
 			weights[i] *= noticeDiscount
 		case l.headed && l.place < leadPlaces && weights[i] > fragmentDiscount && leads[source] < leadSentences:
 			leads[source]++
@@ -99,12 +100,6 @@ func isFragment(s string, tokens int32) bool {
 	const fewestTokens = 5
 	first, _ := utf8.DecodeRuneInString(s)
 	return unicode.IsLower(first) || !isStatement(s) || tokens < fewestTokens
-}
-
-// isCopyrightNotice tells "Copyright 2027" and "Copyright (C)" from "Copyright law".
-func isCopyrightNotice(s string) bool {
-	rest, ok := strings.CutPrefix(s, "Copyright ")
-	return strings.HasPrefix(rest, "©") || ok && (isNumber(rest) || strings.HasPrefix(rest, "("))
 }
 
 func isQuotation(s string) bool {

@@ -13,7 +13,7 @@ import (
 )
 
 // Text summarises a text, which may be in any [Format]. Only one with nothing
-// to read gives an empty summary. Invalid UTF-8 is an error.
+// to read gives an empty summary. Invalid UTF-8 is an error, and so is a PDF file.
 //
 // Memory is linear in the text, and so is time apart from sorting the
 // sentences. A text is summarised on one goroutine.
@@ -76,7 +76,8 @@ func (w *workspace) hasRepeats(d *Document, summary Summary) bool {
 }
 
 // Summarize is [Text] for a prepared document. Options.Language must be empty
-// or that of the document, and the other options for reading a text are not used.
+// or that of the document. The other options for reading a text are not used, so
+// that one value serves here and for [NewDocumentWith].
 func (d *Document) Summarize(ctx context.Context, opts Options) (summary Summary, err error) {
 	defer fault.Prefix(packageName, &err)
 	if err := d.checkOptions(&opts); err != nil {
@@ -148,8 +149,8 @@ func TextSeq(ctx context.Context, texts iter.Seq[string], opts Options) iter.Seq
 	}, opts)
 }
 
-// QuerySeq is [TextSeq] for a stream of texts, each with its own query. An empty
-// one leaves Options.Query in force.
+// QuerySeq is [TextSeq] for a stream that yields each text and then its query. An
+// empty one leaves Options.Query in force.
 func QuerySeq(ctx context.Context, texts iter.Seq2[string, string], opts Options) iter.Seq2[Summary, error] {
 	reading, err := opts.check()
 	if texts == nil {

@@ -1,8 +1,6 @@
 package summarize
 
-import (
-	"strings"
-)
+import "strings"
 
 // Summary is the sentences chosen from a text.
 type Summary struct {
@@ -16,6 +14,9 @@ type Summary struct {
 	// Language is the ISO 639 code of the language that was given or detected,
 	// or "" if none was.
 	Language string `json:"language"`
+	// MatchesQuery is set if the text has words of [Options.Query], or some like
+	// them. Otherwise the sentences are those of a summary with no query.
+	MatchesQuery bool `json:"matches_query,omitempty"`
 }
 
 // Choice is a sentence of a summary.

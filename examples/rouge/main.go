@@ -165,7 +165,7 @@ func (s *settings) makeScorer() (err error) {
 		s.options.StopWords = strings.Fields(list)
 	}
 	s.scorer, err = rouge.New(s.options)
-	if err == nil && s.options.Split != rouge.SplitByMode && s.scorer.Split() == 0 {
+	if err == nil && s.options.Split != rouge.SplitByMode && s.scorer.Split() == rouge.SplitByMode {
 		return errors.New("-split has no effect, as no metric goes by sentences: add rougeLsum to -metrics")
 	}
 	return err

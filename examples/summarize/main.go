@@ -41,7 +41,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	const methods = "coverage, erbs, lead, random, luhn, lsa, hits, lexrank or textrank"
 	flags.TextVar(&method, "method", method, "the `name` of a method: "+methods)
 	flags.StringVar(&opts.Language, "lang", "", "the `language` of the text (default: detected; und turns that off)")
-	const formats = "auto, plain, html, mail, transcript, subtitles, pdf or speech"
+	const formats = "auto, plain (also for Markdown), html, mail, transcript, subtitles, pdf or speech"
 	flags.TextVar(&opts.Format, "format", opts.Format, "the `format` of the text: "+formats)
 	flags.IntVar(&opts.Sentences, "sentences", 0, "the most sentences to take")
 	flags.IntVar(&opts.Words, "words", 0, "the most words to take")

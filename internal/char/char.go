@@ -88,17 +88,11 @@ func IsWide(r rune) bool {
 		0xff00 <= r && r <= 0xff60 || 0x20000 <= r && r < 0x40000)
 }
 
-// FirstRune returns the first character of s, or utf8.RuneError.
-func FirstRune(s string) rune {
-	r, _ := utf8.DecodeRuneInString(s)
-	return r
-}
-
 // SecondRune returns the character after the first of s and its accents.
 func SecondRune(s string) rune {
 	s = s[:min(len(s), 2*MaxColumnBytes)]
 	_, size := utf8.DecodeRuneInString(s)
-	return FirstRune(s[Skip(s, size, IsAttached):])
+	return token.FirstRune(s[Skip(s, size, IsAttached):])
 }
 
 // LastRune returns the last character of s that is not an accent, or
@@ -240,7 +234,7 @@ func IsInitial(s string) bool { return SecondRune(s) == '.' }
 
 // StartsLower reports whether s starts with a small letter, and not with a name
 // such as "iPhone".
-func StartsLower(s string) bool { return unicode.IsLower(FirstRune(s)) && !IsCapital(SecondRune(s)) }
+func StartsLower(s string) bool { return unicode.IsLower(token.FirstRune(s)) && !IsCapital(SecondRune(s)) }
 
 // IsAllCapitals reports whether s has several capitals and no small letter.
 func IsAllCapitals(s string) bool {

@@ -187,7 +187,7 @@ func (t *Table) keyOf(word string) Key {
 func LoadShort(s string) (lo, hi uint64) {
 	switch n := len(s); {
 	case n >= 8:
-		return load64(s), load64(s[n-8:]) >> (8 * (16 - n))
+		return Load64(s), Load64(s[n-8:]) >> (8 * (16 - n))
 	case n >= 4:
 		return load32(s) | load32(s[n-4:])<<(8*(n-4)), 0
 	case n > 0:
@@ -201,6 +201,7 @@ func LoadShort(s string) (lo, hi uint64) {
 // copied before the call returns.
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
-func load64(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
+// Load64 returns the first eight bytes of s, the first lowest.
+func Load64(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
 
 func load32(s string) uint64 { return uint64(binary.LittleEndian.Uint32([]byte(s[:4]))) }

@@ -34,7 +34,7 @@ func Detect(s string) *Language {
 		if char.IsDigit(rune(word[0])) || isJoined(s, scanner.Start, scanner.End) {
 			continue
 		}
-		startsSmall := unicode.IsLower(char.FirstRune(s[scanner.Start:]))
+		startsSmall := unicode.IsLower(token.FirstRune(s[scanner.Start:]))
 		t.add(index.find(word), startsSmall)
 		if t.words%stride == 0 {
 			if best, lead := t.leader(); lead >= clearLead && t.fits(best) {

@@ -111,7 +111,7 @@ func ParseTag(name string) (language.Tag, error) {
 		err = nil
 	}
 	if err != nil {
-		return language.Und, fmt.Errorf("unknown language %q: want a BCP 47 tag, such as en, pt-BR or zh-Hant", name)
+		return language.Und, fmt.Errorf("unknown language %.40q: want a BCP 47 tag, such as en, pt-BR or zh-Hant", name)
 	}
 	return tag, nil
 }

@@ -108,7 +108,7 @@ func (p *parser) fenced(l line) line {
 func (p *parser) bareCode(l line) line {
 	closed := false
 	return p.while(l, Code, func(m line) bool {
-		isProse := closed && char.IsCapital(char.FirstRune(m.text)) && !strings.ContainsAny(m.text, "{;=")
+		isProse := closed && char.IsCapital(token.FirstRune(m.text)) && !strings.ContainsAny(m.text, "{;=")
 		closed = m.text == "}"
 		return !m.blank() && !isProse
 	})
@@ -120,7 +120,7 @@ func (p *parser) startsIndentedCode(l line) bool {
 	if l.indent < p.margin+tabWidth || len(p.out) == p.first || p.itemMarks(l.text) > 0 {
 		return false
 	}
-	if p.lineAt(l.next).blank() && char.IsCapital(char.FirstRune(l.text)) && !hasCodeSigns(l.text) {
+	if p.lineAt(l.next).blank() && char.IsCapital(token.FirstRune(l.text)) && !hasCodeSigns(l.text) {
 		return false // a centred heading
 	}
 	const lookahead = 6 // lines in which prose would have a stop
@@ -161,7 +161,7 @@ func (p *parser) paragraph(first, next line) line {
 		if kind == Item && next.indent <= first.indent && !char.StartsLower(next.text) && (stopped || !p.wrap.wrapped) {
 			break
 		}
-		if isCopyright(first.text) && !strings.HasSuffix(last.text, ",") && char.IsCapital(char.FirstRune(next.text)) {
+		if IsCopyright(first.text) && !strings.HasSuffix(last.text, ",") && char.IsCapital(token.FirstRune(next.text)) {
 			break
 		}
 		hanging := kind == Item && next.indent > first.indent
@@ -191,7 +191,7 @@ func (p *parser) interrupts(a, b line, kind Kind, stopped bool) bool {
 	if b.quoted && !a.quoted {
 		return true
 	}
-	if token.StartsWord(char.FirstRune(b.text)) {
+	if token.StartsWord(token.FirstRune(b.text)) {
 		return isRow(b.text) // A lone address may be the wrapped end of a sentence.
 	}
 	return fenceOf(b.text) != "" || headingMarks(b.text) > 0 || isRow(b.text) || isRule(b.text) || b.text == "$$" ||

@@ -116,7 +116,7 @@ func (p *page) addText(start, end int) bool {
 	if e.hidden || size == 0 && p.words == 0 {
 		return false
 	}
-	if p.afterShortLine && char.IsCapital(char.FirstRune(text)) {
+	if p.afterShortLine && char.IsCapital(token.FirstRune(text)) {
 		p.endBlock(e)
 	}
 	p.afterShortLine = p.afterShortLine && size == 0

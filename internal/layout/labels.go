@@ -89,12 +89,12 @@ func labelOf(line string) (l label) {
 		l.speaker, rest, l.style = cutLabel(s, ":", colonLabel)
 		l.speaker, rest = strings.Trim(l.speaker, "* \u00a0"), strings.TrimPrefix(rest, "**")
 	}
-	touches := rest != "" && !char.IsSpace(char.FirstRune(rest)) && !char.IsWide(char.LastRune(l.speaker))
+	touches := rest != "" && !char.IsSpace(token.FirstRune(rest)) && !char.IsWide(char.LastRune(l.speaker))
 	if l.style == noLabel || touches && !strings.Contains(s, "：") || !isSpeaker(l.speaker) ||
 		isAddress(strings.TrimSpace(rest)) && l.style == squareLabel { // "[1]: https://example.com"
 		return label{}
 	}
-	if l.style == colonLabel && !l.timed && unicode.IsLower(char.FirstRune(l.speaker)) {
+	if l.style == colonLabel && !l.timed && unicode.IsLower(token.FirstRune(l.speaker)) {
 		l.style = smallLabel
 	}
 	l.size += len(s) - len(rest)
@@ -117,7 +117,7 @@ func isSpeaker(s string) bool {
 	if strings.HasPrefix(name, "+") {
 		return len(name) > len("+1 555") && strings.Trim(name, "+0123456789 -") == ""
 	}
-	first := char.FirstRune(name)
+	first := token.FirstRune(name)
 	if !unicode.IsLetter(first) || !char.Fits(name, maxName) || strings.ContainsAny(name, "\"!?;=/`()，。、“”") {
 		return false
 	}

@@ -54,7 +54,7 @@ func (p *parser) itemMarks(s string) int {
 			return 0
 		}
 	}
-	if n == len(s) || !char.IsSpace(char.FirstRune(s[n:])) {
+	if n == len(s) || !char.IsSpace(token.FirstRune(s[n:])) {
 		return 0
 	}
 	if char.HasAnyPrefix(s[n:], " [ ] ", " [x] ", " [X] ") {
@@ -110,7 +110,7 @@ func isMarkup(s string) bool {
 	case ':', '{':
 		return strings.HasPrefix(s, ":::") || char.HasAnyPrefix(s, "{{", "{%") && strings.HasSuffix(s, "}")
 	case '!', '[':
-		if strings.HasPrefix(s, "!!! ") && unicode.IsLower(char.FirstRune(s[len("!!! "):])) ||
+		if strings.HasPrefix(s, "!!! ") && unicode.IsLower(token.FirstRune(s[len("!!! "):])) ||
 			strings.HasPrefix(s, "[!") && strings.IndexByte(s, ']') == len(s)-1 { // "!!! note", "[!NOTE]"
 			return true
 		}
@@ -150,7 +150,7 @@ func isSetting(s string) bool {
 
 // isCode reports whether s opens code even without a fence or indentation.
 func isCode(s string) bool {
-	command := strings.HasPrefix(s, "$ ") && unicode.IsLower(char.FirstRune(s[2:]))
+	command := strings.HasPrefix(s, "$ ") && unicode.IsLower(token.FirstRune(s[2:]))
 	directive := strings.HasPrefix(s, "#!/") || strings.HasPrefix(s, "#include ")
 	return (command || directive || strings.HasSuffix(s, " {") || s == "{") && char.Fits(s, maxWidth)
 }

@@ -83,9 +83,9 @@ func oneLine(s string) string {
 func touches(above, below string) bool {
 	if head, hyphenated := strings.CutSuffix(above, "-"); hyphenated && unicode.IsLetter(char.LastRune(head)) {
 		word, _, _ := strings.Cut(below, " ")
-		return token.StartsWord(char.FirstRune(word)) && !slices.Contains(conjunctions, word)
+		return token.StartsWord(token.FirstRune(word)) && !slices.Contains(conjunctions, word)
 	}
-	return isUnspaced(char.LastRune(above)) && isUnspaced(char.FirstRune(below))
+	return isUnspaced(char.LastRune(above)) && isUnspaced(token.FirstRune(below))
 }
 
 func isUnspaced(r rune) bool { return token.IsUnspaced(r) || char.IsWide(r) && !token.StartsWord(r) }

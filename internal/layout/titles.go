@@ -28,7 +28,7 @@ func (p *parser) markTitles() {
 	for i := 0; i < len(all) && p.step(0); i++ {
 		s := all[i]
 		inLine := i+1 < len(all) && all[i+1].Start == s.End+1 && p.text[s.End-1:s.End+1] == ". "
-		if inLine && !isCopyright(p.textOf(s)) {
+		if inLine && !IsCopyright(p.textOf(s)) {
 			continue // Most sentences end in the middle of a line.
 		}
 		first, titles := i, 0
@@ -112,7 +112,7 @@ func (p *parser) isNumberedTitle(all []Span, i int) bool {
 // or "Updated 3 May 2020". Only at the top of a text may it end in a stop.
 func (p *parser) isByline(s Span, top bool) bool {
 	text := p.textOf(s)
-	if s.Kind == Prose && isCopyright(text) {
+	if s.Kind == Prose && IsCopyright(text) {
 		return p.startsLine(s) && char.Fits(text, maxWidth)
 	}
 	if s.Kind != Prose || !top && text[len(text)-1] == '.' || !p.isShortLine(s) {
@@ -136,9 +136,11 @@ func (p *parser) isByline(s Span, top bool) bool {
 	return isNames(names)
 }
 
-func isCopyright(s string) bool {
+// IsCopyright tells "Copyright 2027", "Copyright (C)" and "©" from "Copyright law".
+func IsCopyright(s string) bool {
 	rest, named := strings.CutPrefix(s, "Copyright ")
-	return strings.HasPrefix(rest, "©") || named && (char.IsDigit(char.FirstRune(rest)) || strings.HasPrefix(rest, "("))
+	first := token.FirstRune(rest)
+	return first == '©' || named && (char.IsDigit(first) || first == '(')
 }
 
 // isNames reports whether s is names, with only short words such as "and" and
@@ -148,12 +150,12 @@ func isNames(s string) bool {
 	names, endsInName := 0, false
 	for word := range strings.FieldsSeq(s) {
 		word = word[char.FindWord(word, 0):]
-		small := unicode.IsLower(char.FirstRune(word))
-		if small && !char.Fits(word, maxParticle) || names == 0 && (small || char.IsDigit(char.FirstRune(word))) {
+		small := unicode.IsLower(token.FirstRune(word))
+		if small && !char.Fits(word, maxParticle) || names == 0 && (small || char.IsDigit(token.FirstRune(word))) {
 			return false
 		}
 		endsInName = !small
-		if char.IsCapital(char.FirstRune(word)) {
+		if char.IsCapital(token.FirstRune(word)) {
 			names++
 		}
 	}
@@ -181,8 +183,8 @@ func (p *parser) cutDateline() {
 	}
 	marks := char.Skip(rest, 0, func(r rune) bool { return char.IsSpace(r) || r == '-' || r == '–' || r == '—' })
 	dashed, body := char.TrimSpaceRight(rest[:marks]) != "", rest[marks:]
-	next := char.FirstRune(body[char.FindWord(body, 0):])
-	wordOrQuote := token.StartsWord(char.FirstRune(body)) || char.IsCloser(char.FirstRune(body))
+	next := token.FirstRune(body[char.FindWord(body, 0):])
+	wordOrQuote := token.StartsWord(token.FirstRune(body)) || char.IsCloser(token.FirstRune(body))
 	opens := char.IsCapital(next) && wordOrQuote || char.IsDigit(next) && dashed
 	if !opens || place != "" && marks > 0 && !dashed {
 		return

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lexspace/lexspace/internal/char"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // isTranscript reports whether the text starts with turns. A few lines must all
@@ -101,7 +102,7 @@ func (d *draft) usualLabelStyle() labelStyle {
 
 // isTime reports whether a line is only a time.
 func isTime(s string) bool {
-	return len(s) < maxLabel && char.IsDigit(char.FirstRune(strings.TrimLeft(s, "[("))) &&
+	return len(s) < maxLabel && char.IsDigit(token.FirstRune(strings.TrimLeft(s, "[("))) &&
 		len(leadingTime().FindString(s+" ")) > len(s)
 }
 

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/lexspace/lexspace/internal/char"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // wrapping describes some consecutive lines. They are wrapped if they were
@@ -101,7 +102,7 @@ func (w wrapping) holds(width int) bool { return 4*width <= 5*w.width }
 
 // wordWidth returns the room that the first word of s needs on the line above.
 func wordWidth(s string) int {
-	if char.IsWide(char.FirstRune(s)) {
+	if char.IsWide(token.FirstRune(s)) {
 		return 2
 	}
 	word, _, _ := strings.Cut(s, " ")
@@ -133,7 +134,7 @@ func (p *parser) runsOn(a, b line, fresh bool) bool {
 	}
 	last := a.text[strings.LastIndexByte(a.text, ' ')+1:]
 	word, rest := p.words.Fold(last)
-	if filled && rest == "" && unicode.IsLower(char.FirstRune(last)) && p.words.IsFunctionWord(word) {
+	if filled && rest == "" && unicode.IsLower(token.FirstRune(last)) && p.words.IsFunctionWord(word) {
 		return p.wrap.wrapped || !opens && p.wrap.cased
 	}
 	if opens {

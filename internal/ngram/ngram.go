@@ -75,16 +75,16 @@ func (c *Counter) Shared(ctx context.Context, a, b []uint32, n int) (int, error)
 	switch {
 	case min(len(a), len(b)) < n:
 		return 0, nil
-	case len(a) <= stripSize:
+	case len(a) <= StripSize:
 		return c.sharedBySweeping(a, b, n), nil
 	}
 	return c.sharedByTallying(ctx, a, b, n)
 }
 
-// forget zeroes the entries of some terms.
-func (c *Counter) forget(terms []uint32) {
+// Forget zeroes the entries of some terms in a table.
+func Forget(table []uint64, terms []uint32) {
 	for _, term := range terms {
-		c.ByTerm[term] = 0
+		table[term] = 0
 	}
 }
 

@@ -36,7 +36,7 @@ func naiveHits(n int, candidate []uint32, references ...[]uint32) (hits int) {
 
 // randomText has a length near one at which the method changes.
 func randomText(random *rand.Rand, terms uint32) []uint32 {
-	text := make([]uint32, []int{0, 3, stripSize - 6, 2*stripSize - 12, maxSwept - 4}[random.IntN(5)]+random.IntN(10))
+	text := make([]uint32, []int{0, 3, StripSize - 6, 2*StripSize - 12, maxSwept - 4}[random.IntN(5)]+random.IntN(10))
 	for i := range text {
 		text[i] = random.Uint32N(terms)
 	}

@@ -2,28 +2,29 @@ package ngram
 
 import "math/bits"
 
-// A strip is up to 64 terms of one text. The mask of a term has a bit for each
+// StripSize is the most terms in a strip of a text. A term's mask has a bit for each
 // place in the strip where it stands, so the places where an n-gram starts are
 //
 //	mask[t₀] & mask[t₁]>>1 & … & mask[tₙ₋₁]>>(n−1)
 //
 // Each n-gram of the other text takes the first of them that is still free,
 // which clips the counts.
-const stripSize = 64
+const StripSize = 64
 
 // maxSwept is the length past which tallying is quicker than sweeping.
-const maxSwept = 24 * stripSize
+const maxSwept = 24 * StripSize
 
-func (c *Counter) setMasks(strip []uint32) {
+// SetMasks sets the masks of the terms of a strip.
+func SetMasks(masks []uint64, strip []uint32) {
 	for i, term := range strip {
-		c.ByTerm[term] |= 1 << (uint(i) % stripSize)
+		masks[term] |= 1 << (uint(i) % StripSize)
 	}
 }
 
 // sharedBySweeping is [Counter.Shared] for a text a of one strip.
 func (c *Counter) sharedBySweeping(a, b []uint32, n int) int {
 	masks, free := c.ByTerm, ^uint64(0)
-	c.setMasks(a)
+	SetMasks(c.ByTerm, a)
 	for ; len(b) >= n; b = b[1:] {
 		starts := masks[b[0]]
 		if n > 1 {
@@ -34,7 +35,7 @@ func (c *Counter) sharedBySweeping(a, b []uint32, n int) int {
 		}
 		free ^= lowest(starts & free)
 	}
-	c.forget(a)
+	Forget(c.ByTerm, a)
 	return bits.OnesCount64(^free)
 }
 
@@ -51,10 +52,10 @@ func (c *Counter) flagBySweeping(candidate, reference []uint32, orders int) {
 	c.prefixes = sized(c.prefixes, len(candidate))
 	for len(reference) > 1 && len(candidate) > 1 {
 		strip, owned := reference, len(reference)
-		if len(reference) > stripSize {
-			strip, owned = reference[:stripSize], stripSize-(orders-1)
+		if len(reference) > StripSize {
+			strip, owned = reference[:StripSize], StripSize-(orders-1)
 		}
-		c.setMasks(strip)
+		SetMasks(c.ByTerm, strip)
 		prefixes := sharedPairs(c.prefixes, c.ByTerm, candidate, 1<<owned-1)
 		for n := 2; n <= orders && len(prefixes) > 0; n++ {
 			flagPrefixes(prefixes, c.flags, 1<<(n-1))
@@ -65,7 +66,7 @@ func (c *Counter) flagBySweeping(candidate, reference []uint32, orders int) {
 				prefixes = lengthen(prefixes, c.ByTerm, candidate[n:])
 			}
 		}
-		c.forget(strip)
+		Forget(c.ByTerm, strip)
 		reference = reference[owned:]
 	}
 }
@@ -82,7 +83,7 @@ func (c *Counter) flagTerms(candidate, reference []uint32) {
 		tally[term] -= uint64(hit)
 		flags[i] = uint8(hit)
 	}
-	c.forget(reference)
+	Forget(c.ByTerm, reference)
 }
 
 // sharedPairs returns the pairs of terms that start at an owned place of the strip.

@@ -28,7 +28,7 @@ func (c *Counter) numberTerms(a, b []uint32) {
 	for _, term := range b {
 		c.grams = append(c.grams, int32(c.ByTerm[term])+intern.NoPair) // NoPair if a lacks it
 	}
-	c.forget(a)
+	Forget(c.ByTerm, a)
 }
 
 // join makes the n-grams longer by some terms, at most as many as they have.

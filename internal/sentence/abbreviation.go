@@ -56,7 +56,7 @@ func (j *junction) abbreviation(written string) lang.Role {
 		return lang.Leading
 	}
 	roles := x.RolesOf(x.key)
-	if roles&lang.Capitalized != 0 && !char.IsCapital(char.FirstRune(word)) && !j.inLowerCase() {
+	if roles&lang.Capitalized != 0 && !char.IsCapital(token.FirstRune(word)) && !j.inLowerCase() {
 		roles = 0 // 20 ms. ¦Results
 	}
 	if roles&lang.Leading != 0 && char.IsAllCapitals(word) {
@@ -74,7 +74,7 @@ func (j *junction) abbreviation(written string) lang.Role {
 
 // shapeOf returns the role that a word has by its shape alone.
 func (j *junction) shapeOf(word string, short bool) lang.Role {
-	first := char.FirstRune(word)
+	first := token.FirstRune(word)
 	switch {
 	case isThai(first): // Thai has full stops only in abbreviations.
 		return lang.Leading
@@ -140,7 +140,7 @@ func (j *junction) isWordElsewhere(letter string) bool {
 // At 5 p.m.‸ Li left. We shut at 5 p.m.‸ Monday, or 4 p.m.‸ ET.
 func (j *junction) isUnit(word string) bool {
 	next := j.after()
-	return unicode.IsLower(char.FirstRune(word)) && isQuantity(j.wordBehind(word)) && !j.opensWithDate(word) &&
+	return unicode.IsLower(token.FirstRune(word)) && isQuantity(j.wordBehind(word)) && !j.opensWithDate(word) &&
 		!j.words.Is(next, lang.Time) && !char.IsAllCapitals(leadingWord(next))
 }
 
@@ -203,7 +203,7 @@ func (x *Tables) foldDotted(word string) (bare string, short bool) {
 	for part := range strings.SplitSeq(word, ".") {
 		folded, _ := x.Fold(part)
 		x.key = append(append(x.key, folded...), '.')
-		short = short && char.Fits(part, 2) && !char.IsDigit(char.FirstRune(part))
+		short = short && char.Fits(part, 2) && !char.IsDigit(token.FirstRune(part))
 	}
 	x.key = x.key[:len(x.key)-1]
 	return word, short

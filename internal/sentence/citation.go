@@ -6,6 +6,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/char"
 	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // The rules here are for citations, notes and numbered steps.
@@ -30,7 +31,7 @@ func (j *junction) inCitedTitle(word string) bool {
 			return false // He left Rome. ¦Fig. 3 shows why.
 		}
 		s = rest[char.SkipSpace(rest, 0):]
-		if r := char.FirstRune(s); char.IsDigit(r) || r == '&' || r == ',' {
+		if r := token.FirstRune(s); char.IsDigit(r) || r == '&' || r == ',' {
 			j.titleEnd = len(j.Text) - len(s)
 			return true
 		}
@@ -40,24 +41,24 @@ func (j *junction) inCitedTitle(word string) bool {
 
 func isClipped(word string) bool {
 	const maxClipped = 7 // "Environ", "Psychol"
-	return char.IsCapital(char.FirstRune(word)) && !char.Fits(word, 1) && char.Fits(word, maxClipped) &&
+	return char.IsCapital(token.FirstRune(word)) && !char.Fits(word, 1) && char.Fits(word, maxClipped) &&
 		!char.IsAllCapitals(word)
 }
 
 // 12 Cal.‸ 3d 410. It came on 12 May. ¦20 were sold.
 func (j *junction) citesVolume(word string) bool {
 	const maxClipped = 4
-	return char.IsDigit(char.FirstRune(j.after())) && isClipped(word) && char.Fits(word, maxClipped) &&
+	return char.IsDigit(token.FirstRune(j.after())) && isClipped(word) && char.Fits(word, maxClipped) &&
 		isQuantity(j.wordBehind(word)) && !j.words.CapitalNouns && !j.words.Is(word, lang.Time)
 }
 
 // He wrote "it is done."‸ (Lee 55).
 func (j *junction) sourceFollowsQuotation() bool {
-	if !j.hasClosers() || !isBracket(char.FirstRune(j.Text[j.next:])) {
+	if !j.hasClosers() || !isBracket(token.FirstRune(j.Text[j.next:])) {
 		return false
 	}
 	end, closer := skipEnclosed(j.Text, j.next)
-	return end > closer && strings.ContainsRune(".,;", char.FirstRune(j.Text[end:]))
+	return end > closer && strings.ContainsRune(".,;", token.FirstRune(j.Text[end:]))
 }
 
 // It rose under pressure.12 ¦It fell later.3,4 ¦See Fig.‸3 Above.
@@ -68,7 +69,7 @@ func (j *junction) endsAfterNotes() bool {
 	s := j.Text[:min(len(j.Text), j.end+maxNotes)]
 	end := char.Skip(s, j.end, func(r rune) bool { return char.IsDigit(r) || r == ',' || r == '-' || r == '–' })
 	next := char.SkipSpace(j.Text, end)
-	if !isQuantity(s[j.end:end]) || next == end || !char.IsCapital(char.FirstRune(j.Text[next:])) {
+	if !isQuantity(s[j.end:end]) || next == end || !char.IsCapital(token.FirstRune(j.Text[next:])) {
 		return false
 	}
 	word := j.wordBefore()

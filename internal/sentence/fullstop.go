@@ -6,6 +6,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/char"
 	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // endsAtFullStop is endsSentence for one full stop with white space after it.
@@ -13,7 +14,7 @@ func (j *junction) endsAtFullStop() bool {
 	word, next := j.wordBefore(), j.after()
 	roles, number := j.abbreviation(word), char.IsNumber(word)
 	switch {
-	case roles == 0 && !number && unicode.IsLower(char.FirstRune(word)) && char.IsCapital(char.FirstRune(next)):
+	case roles == 0 && !number && unicode.IsLower(token.FirstRune(word)) && char.IsCapital(token.FirstRune(next)):
 		return true // Most are as plain as this. ¦They need no other rule.
 	case roles&lang.Leading != 0 && !j.hasClosers(): // Dr.‸ Li
 		return false
@@ -45,13 +46,13 @@ func (j *junction) numbersLine(number string) bool {
 
 // Am 3.‸ Oktober
 func (j *junction) isDate(number string) bool {
-	return j.words.Is(j.after(), lang.Dated) && (j.words.Ordinals || char.IsDigit(char.FirstRune(number)))
+	return j.words.Is(j.after(), lang.Dated) && (j.words.Ordinals || char.IsDigit(token.FirstRune(number)))
 }
 
 // See no.‸ 12 in vol.‸ II. He said no. ¦I left.
 func (j *junction) countsNumber(roles lang.Role) bool {
 	next := j.after()
-	return roles&(lang.Counting|lang.Trailing) != 0 && char.IsDigit(char.FirstRune(next)) ||
+	return roles&(lang.Counting|lang.Trailing) != 0 && char.IsDigit(token.FirstRune(next)) ||
 		roles == lang.Counting && char.IsRoman(leadingWord(next)) && !strings.HasPrefix(next, "I ")
 }
 

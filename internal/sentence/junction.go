@@ -24,7 +24,7 @@ type junction struct {
 // moveTo moves the junction to the stops from one offset to another.
 func (j *junction) moveTo(stop, closers int) {
 	j.stop, j.closers = stop, closers
-	if char.IsFirmStop(char.FirstRune(j.stops())) {
+	if char.IsFirmStop(token.FirstRune(j.stops())) {
 		j.endAt(j.skipWideClosers())
 	} else {
 		j.endAt(skipClosers(j.Text, closers))

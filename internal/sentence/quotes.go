@@ -63,7 +63,7 @@ func skipClosers(s string, i int) int {
 			}
 		}
 		rest, spaced := strings.CutPrefix(s[char.SkipSpace(s, i):], "»")
-		if spaced && !token.StartsWord(char.FirstRune(rest)) {
+		if spaced && !token.StartsWord(token.FirstRune(rest)) {
 			i = len(s) - len(rest)
 		}
 	}
@@ -75,7 +75,7 @@ func skipClosers(s string, i int) int {
 func (j *junction) skipWideClosers() int {
 	s := j.Text
 	i := char.Skip(s, j.closers, func(r rune) bool { return char.IsWideCloser(r) || char.IsStop(r) })
-	if end := char.Skip(s, i, char.IsCloser); end == len(s) || char.IsSpace(char.FirstRune(s[end:])) {
+	if end := char.Skip(s, i, char.IsCloser); end == len(s) || char.IsSpace(token.FirstRune(s[end:])) {
 		return end
 	}
 	j.counted, j.quotes = i, j.quotes+strings.Count(s[j.counted:i], `"`)
@@ -88,12 +88,12 @@ func (j *junction) skipWideClosers() int {
 // opensQuotation reports whether the quotation mark s[i:from] opens one. Most
 // marks open in one language and close in another, so the spaces decide.
 func opensQuotation(s string, i, from int) bool {
-	before, after := char.LastRune(s[:i]), char.FirstRune(s[from:])
+	before, after := char.LastRune(s[:i]), token.FirstRune(s[from:])
 	switch mark := s[i:from]; {
 	case mark == "「", mark == "『", mark == "„", mark == "“" && char.IsWide(after):
 		return true
 	case mark == "«":
-		after = char.FirstRune(s[char.SkipSpace(s, from):])
+		after = token.FirstRune(s[char.SkipSpace(s, from):])
 	}
 	apart := i == 0 || char.IsSpace(before) || strings.ContainsRune("([-—：，", before) ||
 		char.IsStop(before) && char.IsCapital(after)
@@ -104,8 +104,8 @@ func opensQuotation(s string, i, from int) bool {
 // to, where it has a space on both sides or on neither.
 func (j *junction) placeQuote() {
 	switch s := j.Text; {
-	case char.IsFirmStop(char.FirstRune(j.stops())):
-	case s[j.closers] == '"' && char.IsCapital(char.FirstRune(s[j.next:])) && !j.closesQuotation(j.closers):
+	case char.IsFirmStop(token.FirstRune(j.stops())):
+	case s[j.closers] == '"' && char.IsCapital(token.FirstRune(s[j.next:])) && !j.closesQuotation(j.closers):
 		j.end, j.next = j.closers, j.closers
 	case s[j.closers] == ' ' && s[j.next] == '"' && !opensQuotation(s, j.next, j.next+1) && j.closesQuotation(j.next):
 		j.end = j.next + 1

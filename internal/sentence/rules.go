@@ -43,9 +43,9 @@ func (j *junction) endsSentence(closesAside bool) bool {
 
 // Pears, etc.‸, are sold. He paused .‸ .‸ . and went on.
 func (j *junction) morePunctuationFollows() bool {
-	r := char.FirstRune(j.Text[j.next:])
+	r := token.FirstRune(j.Text[j.next:])
 	if char.IsStop(r) {
-		return !j.hasSpace() || !token.StartsWord(char.FirstRune(j.Text[j.next+1:])) // but not ".NET"
+		return !j.hasSpace() || !token.StartsWord(token.FirstRune(j.Text[j.next+1:])) // but not ".NET"
 	}
 	return r == ',' || r == ';' || r == ':' || r == '&' || r == '、' || r == '，'
 }
@@ -58,24 +58,24 @@ func (j *junction) asideEndsSentence() bool {
 
 // 今天下雨。¦对吗?¦对!
 func (j *junction) isFirm() bool {
-	beforeWide := !j.hasSpace() && char.IsWide(char.FirstRune(j.Text[j.next:]))
-	return char.IsFirmStop(char.FirstRune(j.stops())) ||
+	beforeWide := !j.hasSpace() && char.IsWide(token.FirstRune(j.Text[j.next:]))
+	return char.IsFirmStop(token.FirstRune(j.stops())) ||
 		beforeWide && (j.stops() != "." || char.IsWide(char.LastRune(j.before())))
 }
 
 // 约为３．‸１４
 func (j *junction) isWideDecimalPoint() bool {
 	return j.stops() == "．" && unicode.IsDigit(char.LastRune(j.before())) &&
-		unicode.IsDigit(char.FirstRune(j.Text[j.end:]))
+		unicode.IsDigit(token.FirstRune(j.Text[j.end:]))
 }
 
 // 「元気？」‸と言った。그는 "비가 온다."‸고 말했다.
 func (j *junction) particleFollowsQuotation() bool {
 	s := j.Text[j.next:]
-	if !j.hasClosers() || !char.IsWide(char.FirstRune(s)) {
+	if !j.hasClosers() || !char.IsWide(token.FirstRune(s)) {
 		return false
 	}
-	if !j.hasSpace() && unicode.Is(unicode.Hangul, char.FirstRune(s)) {
+	if !j.hasSpace() && unicode.Is(unicode.Hangul, token.FirstRune(s)) {
 		return true // Korean parts its words with spaces, so this is an ending.
 	}
 	s = norm.NFC.String(s[:min(len(s), MaxListed)])
@@ -96,7 +96,7 @@ func (j *junction) attributionFollows() bool {
 // It was the end.¦The next day we used errors.‸Is on example.‸Org.
 func (j *junction) lostItsSpace() bool {
 	next, quoted := j.after(), j.Text[j.closers] == '"' && j.nextWord == j.closers+1
-	if !quoted && j.nextWord != j.closers || !char.IsCapital(char.FirstRune(next)) {
+	if !quoted && j.nextWord != j.closers || !char.IsCapital(token.FirstRune(next)) {
 		return false
 	}
 	word := j.wordBefore()
@@ -107,7 +107,7 @@ func (j *junction) lostItsSpace() bool {
 	switch {
 	case quoted:
 		return true
-	case !char.IsSpace(char.FirstRune(rest)), char.IsAllCapitals(leadingWord(next)),
+	case !char.IsSpace(token.FirstRune(rest)), char.IsAllCapitals(leadingWord(next)),
 		word != "" && !char.IsSpace(char.LastRune(j.Text[:j.stop-len(word)])):
 		return false
 	case j.words.Language.Code() == "en": // Many of its stop words are names in code too.
@@ -125,7 +125,7 @@ func (j *junction) ellipsisEndsSentence() bool {
 	if j.words.CapitalNouns {
 		return j.words.Opens(next)
 	}
-	return !strings.HasPrefix(next, "I ") && !char.StartsLower(next) && !char.IsDigit(char.FirstRune(next))
+	return !strings.HasPrefix(next, "I ") && !char.StartsLower(next) && !char.IsDigit(token.FirstRune(next))
 }
 
 // "Why not?"‸ Ana Li replied.
@@ -137,7 +137,7 @@ func (j *junction) speakerFollows() bool {
 	}
 	for range maxNames {
 		_, rest := j.words.Fold(s)
-		if !char.IsCapital(char.FirstRune(s)) || !char.IsSpace(char.FirstRune(rest)) {
+		if !char.IsCapital(token.FirstRune(s)) || !char.IsSpace(token.FirstRune(rest)) {
 			break
 		}
 		s = rest[char.SkipSpace(rest, 0):]
@@ -151,7 +151,7 @@ func (j *junction) speakerFollows() bool {
 // Great hotel :) ¦We will be back. I 😍‸ New York.
 func (j *junction) smileyEndsSentence() bool {
 	emoji := j.stops()[0] > unicode.MaxASCII
-	return j.hasSpace() && (j.words.Opens(j.after()) || !emoji && char.IsCapital(char.FirstRune(j.after())))
+	return j.hasSpace() && (j.words.Opens(j.after()) || !emoji && char.IsCapital(token.FirstRune(j.after())))
 }
 
 // smileyLength returns the bytes of the ":)", ";-D" or emoji that s starts with.
@@ -166,7 +166,7 @@ func smileyLength(s string) int {
 	if !char.HasAnyPrefix(mouth, ")", "(", "D", "P") {
 		return 0
 	}
-	if rest := strings.TrimLeft(mouth, mouth[:1]); rest == "" || char.IsSpace(char.FirstRune(rest)) {
+	if rest := strings.TrimLeft(mouth, mouth[:1]); rest == "" || char.IsSpace(token.FirstRune(rest)) {
 		return len(s) - len(rest)
 	}
 	return 0
@@ -175,10 +175,10 @@ func smileyLength(s string) int {
 // he said no. ¦why? ¦96 people died. ¦nobody knows.
 func (j *junction) inLowerCase() bool {
 	s := j.before()[j.firstWord:]
-	if char.IsDigit(char.FirstRune(s)) && !j.words.CapitalNouns && char.Fits(s, maxAside) {
+	if char.IsDigit(token.FirstRune(s)) && !j.words.CapitalNouns && char.Fits(s, maxAside) {
 		return strings.ContainsFunc(s, unicode.IsLower) && !strings.ContainsFunc(s, char.IsCapital)
 	}
-	return unicode.IsLower(char.FirstRune(s))
+	return unicode.IsLower(token.FirstRune(s))
 }
 
 // MR.‸ LI WENT TO THE U.K. ¦THE TRIP WAS LONG.

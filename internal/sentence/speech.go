@@ -61,7 +61,7 @@ func (x *Tables) Utterance(s string) int {
 //
 //	the costs rose ¦so we cut them ¦and then we waited for‸ it
 func (x *Tables) signsOfStart(last, next string) (signs int) {
-	if token.IsUnspaced(char.FirstRune(next)) {
+	if token.IsUnspaced(token.FirstRune(next)) {
 		if char.HasAnyPrefix(next, unspacedOpeners...) {
 			signs += 2
 		}

@@ -63,7 +63,7 @@ func (x *Tables) IsFunctionWord(word []byte) bool {
 func (x *Tables) Opens(s string) bool {
 	word, rest := x.Fold(s)
 	written, roles := s[:len(s)-len(rest)], x.RolesOf(word)
-	return char.IsCapital(char.FirstRune(s)) && !char.IsAllCapitals(written) && standsAlone(written, rest) &&
+	return char.IsCapital(token.FirstRune(s)) && !char.IsAllCapitals(written) && standsAlone(written, rest) &&
 		(roles&lang.Opener != 0 || roles&lang.Name == 0 && x.IsFunctionWord(word))
 }
 

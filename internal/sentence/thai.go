@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lexspace/lexspace/internal/char"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // Thai has no stops. It puts a space between sentences, but also between
@@ -36,7 +37,7 @@ func (j *junction) spaceEndsThaiSentence() bool {
 	before, next := j.before()[j.firstWord:], j.Text[j.next:]
 	endsIn := func(word string) bool { return strings.HasSuffix(before, word) }
 	switch {
-	case !isThai(char.FirstRune(next)) || char.HasAnyPrefix(next, thaiLinks...):
+	case !isThai(token.FirstRune(next)) || char.HasAnyPrefix(next, thaiLinks...):
 		return false
 	case slices.ContainsFunc(thaiParticles, endsIn):
 		return true

@@ -119,7 +119,7 @@ scan:
 		case !spaced:
 			break scan
 		case c.class == letter:
-			if s.Fold && isDigit(uint32(s.word[0])) && isSubscript(firstRune(s.text[at:])) {
+			if s.Fold && isDigit(uint32(s.word[0])) && isSubscript(FirstRune(s.text[at:])) {
 				break scan // CO₂ is CO2, but 10₂ is not 102.
 			}
 		case s.Apostrophes && (c.lower == '\'' || c.lower == curlyApostrophe) && s.is(letter, i):
@@ -154,7 +154,7 @@ func (s *Scanner) finishName(hasParts bool) {
 // appendLower adds the character c, which stands at offset i, to the word.
 func (s *Scanner) appendLower(c character, i int) {
 	if c.lowerSize == 0 {
-		form, _ := s.table.form(firstRune(s.text[i:]))
+		form, _ := s.table.form(FirstRune(s.text[i:]))
 		s.word = append(s.word, form...)
 		return
 	}

@@ -1,9 +1,10 @@
 package token
 
 import (
-	"encoding/binary"
 	"fmt"
 	"unicode/utf8"
+
+	"github.com/lexspace/lexspace/internal/intern"
 )
 
 // IsASCII reports whether every byte of s is ASCII.
@@ -15,9 +16,9 @@ func IsASCII(s string) bool {
 		}
 		return seen < utf8.RuneSelf
 	}
-	seen = load64(s[len(s)-16:]) | load64(s[len(s)-8:]) // These overlap the loop's last.
+	seen = intern.Load64(s[len(s)-16:]) | intern.Load64(s[len(s)-8:]) // These overlap the loop's last.
 	for ; len(s) >= 16; s = s[16:] {
-		seen |= load64(s) | load64(s[8:])
+		seen |= intern.Load64(s) | intern.Load64(s[8:])
 	}
 	return seen&(eachByte*0x80) == 0
 }
@@ -44,5 +45,3 @@ func Check(s string) error {
 	}
 	return nil
 }
-
-func load64(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }

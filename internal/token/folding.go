@@ -35,7 +35,7 @@ var optionalMarks = &unicode.RangeTable{R16: []unicode.Range16{
 func foldRune(r rune) (string, class) {
 	self, class := string(unicode.ToLower(r)), classOf(r)
 	if spelling, ok := spellings[r]; ok {
-		return spelling, classOf(firstRune(spelling))
+		return spelling, classOf(FirstRune(spelling))
 	}
 	switch {
 	case r < utf8.RuneSelf:
@@ -58,7 +58,7 @@ func foldRune(r rune) (string, class) {
 	if folded == "" {
 		return "", invisible
 	}
-	if first := classOf(firstRune(folded)); isOneWord(folded, first) {
+	if first := classOf(FirstRune(folded)); isOneWord(folded, first) {
 		return folded, first
 	}
 	return self, class
@@ -71,7 +71,7 @@ func foldString(s string) string {
 			return -1
 		}
 		if spelling := spellings[r]; utf8.RuneCountInString(spelling) == 1 {
-			return firstRune(spelling)
+			return FirstRune(spelling)
 		}
 		return r
 	}, s)
@@ -143,7 +143,8 @@ func dropStress(word []byte) []byte {
 	return kept
 }
 
-func firstRune(s string) rune {
+// FirstRune returns the first character of s, or utf8.RuneError.
+func FirstRune(s string) rune {
 	r, _ := utf8.DecodeRuneInString(s)
 	return r
 }

@@ -89,7 +89,7 @@ func isDigit(lower uint32) bool { return '0' <= lower && lower <= '9' }
 func (s *Scanner) isMutation(c character, size int) bool {
 	next := s.text[s.Start+size:]
 	return (c.lower == 'n' || c.lower == 't' || c.lower == 'h') &&
-		unicode.IsLower(firstRune(s.text[s.Start:])) && unicode.IsUpper(firstRune(next))
+		unicode.IsLower(FirstRune(s.text[s.Start:])) && unicode.IsUpper(FirstRune(next))
 }
 
 // AcronymMark ends a word that [Rules.Acronyms] takes for one. No text gives it

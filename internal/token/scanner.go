@@ -111,7 +111,7 @@ func (s *Scanner) Next() bool {
 	// Most words are short and ASCII: find the end in 16 bytes, without a branch.
 	var lo, hi uint64
 	if len(text)-i >= 16 {
-		lo, hi = load64(text[i:]), load64(text[i+8:])
+		lo, hi = intern.Load64(text[i:]), intern.Load64(text[i+8:])
 	} else {
 		lo, hi = intern.LoadShort(text[i:])
 	}

@@ -80,6 +80,9 @@ func Text(path string) (string, error) {
 	if _, err = io.Copy(&content, r); err == nil && checkText(content.String()) == nil {
 		return content.String(), nil
 	}
+	if strings.HasPrefix(content.String(), "%PDF-") {
+		return "", fmt.Errorf("%s is a PDF file: extract its text first", Name(path))
+	}
 	// Read it again by lines, to find the one at fault.
 	lines := newLineReader(path, io.MultiReader(strings.NewReader(content.String()), failure{err}))
 	for lines.next() {
