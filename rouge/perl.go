@@ -5,9 +5,9 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/lexspace/lexspace/internal/resample"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/ngram"
+	"github.com/lexspace/lexspace/internal/resample"
 )
 
 // This file holds the quirks of ROUGE-1.5.5, apart from those of its stemmer.

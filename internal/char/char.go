@@ -234,7 +234,9 @@ func IsInitial(s string) bool { return SecondRune(s) == '.' }
 
 // StartsLower reports whether s starts with a small letter, and not with a name
 // such as "iPhone".
-func StartsLower(s string) bool { return unicode.IsLower(token.FirstRune(s)) && !IsCapital(SecondRune(s)) }
+func StartsLower(s string) bool {
+	return unicode.IsLower(token.FirstRune(s)) && !IsCapital(SecondRune(s))
+}
 
 // IsAllCapitals reports whether s has several capitals and no small letter.
 func IsAllCapitals(s string) bool {
