@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"math"
-	"slices"
 
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/postings"
@@ -46,7 +45,7 @@ func (c *cells) decode(row []byte) (end uint64) { return c.decodeThrough(row, ma
 func (c *cells) decodeThrough(row []byte, last uint32) (end uint64) {
 	const continued = 0x80 // in a byte of a varint
 	most := len(row) / 2
-	terms, counts, n := slices.Grow(c.terms[:0], most)[:most], slices.Grow(c.counts[:0], most)[:most], 0
+	terms, counts, n := memory.Resized(c.terms, most), memory.Resized(c.counts, most), 0
 	for at := 0; at < len(row) && end <= uint64(last); n++ {
 		var skipped, count uint64 = 0, continued
 		size := 0

@@ -2,8 +2,8 @@ package csr
 
 import (
 	"math"
-	"slices"
 
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/store"
 )
 
@@ -19,7 +19,7 @@ func (s Matrix) Write(w *store.Writer, p store.Precision) {
 	var skips []int
 	for i := range s.Rows {
 		columns, _ := s.Row(i)
-		skips = slices.Grow(skips[:0], len(columns))[:len(columns)]
+		skips = memory.Resized(skips, len(columns))
 		next := 0
 		for k, j := range columns {
 			skips[k], next = j-next, j+1

@@ -169,9 +169,12 @@ func Zeros[T any](n int) []T {
 	return table
 }
 
-// Zeroed returns n zeros, in the memory of a buffer if that has the room.
+// Resized returns n arbitrary values, in the memory of a buffer if that has the room.
+func Resized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
+
+// Zeroed is [Resized] with zeros.
 func Zeroed[T any](buffer []T, n int) []T {
-	buffer = slices.Grow(buffer[:0], n)[:n]
+	buffer = Resized(buffer, n)
 	clear(buffer)
 	return buffer
 }

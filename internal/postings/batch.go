@@ -154,7 +154,7 @@ func (r *run) search(ctx context.Context, b *bases, lo, hi int) (err error) {
 	if r.product != nil && b.queries.Rows < n {
 		*b = bases{linalg.NewFixed(n, r.product.width), linalg.NewMatrix[float32](n, r.rows.Rows)}
 	}
-	s.queries = slices.Grow(s.queries[:0], n)[:n]
+	s.queries = memory.Resized(s.queries, n)
 	for i := range s.queries {
 		q := &s.queries[i]
 		r.read(q, lo+i)
