@@ -130,6 +130,9 @@ func TestNumbers(t *testing.T) {
 		{"1,234/850;3,456", ReadOptions{Decimal: DecimalComma}, []float64{1.234, 850, 3.456}},
 		{"1.234/850,3.456", ReadOptions{}, []float64{1.234, 850, 3.456}},
 		{"1/2,1/3,2,1", ReadOptions{}, []float64{1, 2, 3, 1, 2, 1}},
+		{"0/67 0/72 9.5 0/79 8.5 4.5 0", ReadOptions{}, []float64{67, 72, 79, 9.5, 8.5, 4.5}},
+		{"4/67/72 9.5/79 8.5 4.5", ReadOptions{}, []float64{67, 72, 79, 9.5, 8.5, 4.5}},
+		{"0 1 2 3/1/2 9/9 7 1", ReadOptions{}, []float64{1, 2, 9, 9, 7, 1}},
 		{"0,NA,2/NA,0,3/2,3,0", ReadOptions{Missing: true}, []float64{math.NaN(), 2, 3}},
 	} {
 		got, err := parse("m", c.text, c.opts)
@@ -169,6 +172,9 @@ func TestReadRefusals(t *testing.T) {
 		"5/1,6/2,3,7/1,2,4,8":                        "may be the diagonal of 4 objects or pairs of 5 (set ReadOptions.Layout to lower-diagonal or lower)",
 		"b,1.5/c,2,4/d,7,5,6":                        "may be the diagonal of 3 objects or pairs of 4",
 		"1/2 3/3 56 35/4 10 47 47/5 8 9 7 6":         "m:1: the first column may be labels or values",
+		"412/87 30/305 56 35/96 10 47 47":            "m:1: the first column may be labels or values (set ReadOptions.Labels to rows or none)",
+		"412 30 56 10/87 35 47/305 48/96":            "m:1: the row and the first column may each be labels or values",
+		"a,1,2/b,3,4/c,5,6/d,7,8/e,9,0":              "a table of variables needs its distances taken first",
 		"9,7,8,3/,1.5,2.5,7.5/,,4.5,5.5/,,,6.5":      "m:1: the row may be labels or values",
 		"1 2 3 4/1.5 2 7/4 5/6":                      "m:1: the row may be labels or values (set ReadOptions.Labels to columns or none)",
 		"5/a/b 1/c 2 4/d 7 5 6":                      "m:1: the count is 5, but the matrix has 4 objects",
@@ -323,14 +329,28 @@ func TestEveryLayoutIsReadRightlyOrQueried(t *testing.T) {
 	property.Check(t, func(rt *rapid.T) {
 		random := seeded(rapid.Uint64().Draw(rt, "seed"))
 		n, layout, labels := 5+random.IntN(8), Square+Layout(random.IntN(5)), random.IntN(4)
-		m := symmetric(n, func() float64 { return float64(10*random.IntN(999)+1+random.IntN(9)) / 100 })
+		wholeShare := float64(random.IntN(3)) / 2
+		m := symmetric(n, func() float64 {
+			if random.Float64() < wholeShare {
+				return float64(1 + random.IntN(999))
+			}
+			return float64(10*random.IntN(999)+1+random.IntN(9)) / 100
+		})
+		names := make([]string, n)
+		for i, code := range random.Perm(900)[:n] {
+			names[i] = []string{"", fmt.Sprint("s", i), fmt.Sprint(i), fmt.Sprint(100 + code)}[labels]
+		}
 		counted, separator := random.IntN(2) == 0, []string{",", "\t", " ", ";"}[random.IntN(4)]
+		inHeader := labels > 0 && !counted && random.IntN(2) == 0
 		var text strings.Builder
 		if counted {
 			fmt.Fprintln(&text, n)
 		}
+		if inHeader {
+			fmt.Fprintln(&text, strings.Join(names, separator))
+		}
 		for i := range n {
-			cells := [][]string{nil, {fmt.Sprint("s", i)}, {fmt.Sprint(i)}, {fmt.Sprint(900 - 7*i)}}[labels]
+			cells := slices.Repeat(names[i:i+1], one(labels > 0 && !inHeader))
 			for j, end := layout.span(i, n); j < end; j++ {
 				cells = append(cells, fmt.Sprint(m.At(i, j)))
 			}
@@ -338,12 +358,23 @@ func TestEveryLayoutIsReadRightlyOrQueried(t *testing.T) {
 		}
 		got, err := Read(strings.NewReader(text.String()), ReadOptions{})
 		if doubt, ok := errors.AsType[*ReadError](err); ok && doubt.Option != "" {
-			got, err = Read(strings.NewReader(text.String()), ReadOptions{Layout: layout, Labels: labelsOn(labels > 0, false)})
+			opts := ReadOptions{Layout: layout, Labels: labelsOn(labels > 0 && !inHeader, inHeader)}
+			got, err = Read(strings.NewReader(text.String()), opts)
 		}
 		if err != nil || !mat.Equal(got, m) || (got.Labels != nil) != (labels > 0) {
 			rt.Fatalf("error %v, or a wrong matrix, for\n%s", err, &text)
 		}
 	})
+}
+
+// PHYLIP's ten columns would make "s2 241 155" a label here, and leave a level diagonal.
+func TestSpacedValuesAreNoPartOfALabel(t *testing.T) {
+	got, err := parse("m", "s0 0 450 241 479 861/s1 450 0 155 879 164/s2 241 155 0 839 982/"+
+		"s3 479 879 839 0 590/s4 861 164 982 590 0", ReadOptions{})
+	testkit.OK(t, err)
+	if labels := strings.Join(got.Labels, " "); labels != "s0 s1 s2 s3 s4" {
+		t.Errorf("got the labels %q", got.Labels)
+	}
 }
 
 func TestMatchShared(t *testing.T) {

@@ -40,13 +40,8 @@ func (f *file) readBlocks(strict bool) *grid {
 	if n < max(3, len(last.Cells)-1) || n >= end {
 		return nil
 	}
-	// One block is a plain square, unless only PHYLIP's columns keep its labels whole.
-	spaced := func(r sheet.Row) bool {
-		return strings.Contains(labelOf(r, strict), " ") && hasWord(labelOf(r, strict))
-	}
-	needed := f.opts.Layout == Blocks || strict && slices.ContainsFunc(f.Rows[end-n:], spaced)
-	if n == len(last.Cells)-1 && !needed {
-		return nil
+	if n == len(last.Cells)-1 && f.opts.Layout != Blocks && !(strict && endsInSpacedLabels(f.Rows, n)) {
+		return nil // One block is a plain square.
 	}
 	var blocks [][]sheet.Row
 	for columns := 0; columns < n; end -= n + 1 {
@@ -75,4 +70,18 @@ func (f *file) readBlocks(strict bool) *grid {
 	g := &grid{block: block{file: f, rows: blocks[0], first: 1, cols: n, part: Square}}
 	g.notePhylipInfinite()
 	return g
+}
+
+// endsInSpacedLabels reports whether only PHYLIP's fixed columns keep the labels of
+// the last n rows whole. In a plain square they would take in the first values, and
+// leave a row of it for the heading.
+func endsInSpacedLabels(rows []sheet.Row, n int) bool {
+	heading, body := rows[len(rows)-n-1], rows[len(rows)-n:]
+	if heading.IsData() && len(heading.Cells) == len(body[0].Cells) {
+		return false
+	}
+	return slices.ContainsFunc(body, func(r sheet.Row) bool {
+		label := labelOf(r, true)
+		return strings.Contains(label, " ") && hasWord(label)
+	})
 }

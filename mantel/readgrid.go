@@ -1,6 +1,7 @@
 package mantel
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,14 +54,14 @@ func (f *file) findGrid() (*grid, error) {
 	if sheet.Count(g.above, isWideData) > 1 {
 		return nil, f.errorAt(g.rows[0].Line, "a matrix starts here, after other rows of numbers: keep one in a file")
 	}
-	if err := g.checkNumberedEdges(); err != nil {
-		return nil, err
-	}
 	// A count may be followed by the first label of a lower triangle, which may
 	// itself be a number.
 	firstLabel := g.first > 0 && !words && len(g.rows[0].Cells) == 2
 	if len(g.above) == 2 || len(g.above) == 1 && !firstLabel {
 		g.count = countIn(g.above[0], g.cols)
+	}
+	if err := g.checkNumberedEdges(); err != nil {
+		return nil, err
 	}
 	return g, nil
 }
@@ -77,17 +78,25 @@ func headerEnd(rows []sheet.Row, top int) int {
 }
 
 // checkNumberedEdges refuses a triangle with no labels whose longest row or column
-// may be labels, since it would be a triangle without them too.
+// may be labels, since it would be a triangle without them too. Any different whole
+// numbers may be: nothing tells the codes of sites from distances in kilometres.
 func (g *grid) checkNumberedEdges() error {
-	if g.opts.Labels != AutoLabels || g.labels() != nil || g.header(g.cols+1) != nil || g.hasLevelEdge() {
+	const leastObjects = 4 // Three give no p under 1/6, so such a file is a trial.
+	settled := g.opts.Labels != AutoLabels || g.opts.Layout != g.opts.Layout.withoutDiagonal()
+	if settled || g.cols < leastObjects || g.first > 0 || g.isKnownToBeBare() {
 		return nil
 	}
-	top, rest := g.rows[0], g.rows[1:]
-	upper := g.flush || g.cols > 1 && rest[0].Cell(0) == "" && top.Cell(0) != ""
-	if upper && g.cols > 3 && (isCounting(top.Cells) || areNumbered(top.Cells, rest)) {
+	top := g.rows[0]
+	upper := g.flush || g.rows[1].Cell(0) == "" && top.Cell(0) != ""
+	inRow := upper && areDifferentWholes(top.Cells)
+	inColumn := (g.flush || len(top.Cells) == 1) && areDifferentWholes(sheet.Column(g.rows, 0))
+	switch {
+	case inRow && inColumn:
+		return g.errorAt(top.Line, "the row and the first column may each be labels or values").
+			settledBy("Labels", RowLabels, ColumnLabels, NoLabels)
+	case inRow:
 		return g.errorAt(top.Line, "the row may be labels or values").settledBy("Labels", ColumnLabels, NoLabels)
-	}
-	if (g.flush || len(top.Cells) == 1) && g.cols > 4 && isCounting(sheet.Column(g.rows, 0)) {
+	case inColumn:
 		return g.errorAt(top.Line, "the first column may be labels or values").settledBy("Labels", RowLabels, NoLabels)
 	}
 	return nil
@@ -136,14 +145,28 @@ func (g grid) findSteps() *grid {
 	top := len(g.rows) - steps
 	labeled := g.window(top+one(narrowest == 1 && !g.flush), widest-1, 1)
 	switch auto := g.opts.Labels == AutoLabels; {
-	case g.first == 1, auto && (labeled.headerListsRows() || labeled.hasNumberedRows()):
+	case g.first == 1, auto && labeled.headerListsRows():
 		return labeled
 	case narrowest == 1:
-		return g.window(top, widest, 0)
-	case auto && labeled.hasLevelEdge():
+		bare := g.window(top, widest, 0)
+		if auto && !bare.isKnownToBeBare() && areDifferentWholes(sheet.Column(bare.rows, 0)) && labeled.hasNumberedRows() {
+			return labeled
+		}
+		return bare
+	case auto && (labeled.hasNumberedRows() || labeled.hasLevelEdge()):
 		return labeled
 	}
 	return nil
+}
+
+// isKnownToBeBare reports whether a count, a header or a level diagonal shows that
+// a triangle has no labels among its own cells.
+func (g *grid) isKnownToBeBare() bool {
+	count := 0
+	if len(g.above) > 0 {
+		count = countIn(g.above[len(g.above)-1], g.cols)
+	}
+	return count == g.cols+1 || g.header(g.cols) != nil || g.header(g.cols+1) != nil || g.hasLevelEdge()
 }
 
 // findSquare looks for a full matrix, or a triangle that keeps its columns.
@@ -199,29 +222,36 @@ func (g *grid) headerListsRows() bool {
 		if len(labels) < 3 && !isCounting(r.Cells) && r.Cells[0] != "" {
 			return false // One match could be chance.
 		}
-		at, listed := slices.Index(r.Cells, labels[0]), labels[:len(labels)-1]
-		return len(r.Cells) > 1 && at >= 0 && len(r.Cells)-at >= len(listed) &&
-			slices.Equal(r.Cells[at:at+len(listed)], listed)
+		at := slices.Index(r.Cells, labels[0])
+		if len(r.Cells) < 2 || at < 0 {
+			return false
+		}
+		listed := r.Cells[at:min(len(r.Cells), at+len(labels))]
+		return len(listed) >= len(labels)-1 && slices.Equal(listed, labels[:len(listed)])
 	})
 }
 
-func (g *grid) hasNumberedRows() bool { return areNumbered(g.rowLabels(), g.rows) }
+func areDifferentWholes(cells []string) bool {
+	_, repeated := placesOf(cells)
+	return repeated < 0 && sheet.Count(cells, sheet.IsWhole) == len(cells)
+}
 
-// areNumbered reports whether the labels are different whole numbers, though the
-// values in the rows are mostly fractions.
-func areNumbered(labels []string, rows []sheet.Row) bool {
-	if _, repeated := placesOf(labels); repeated >= 0 || sheet.Count(labels, sheet.IsWhole) < max(3, len(labels)) {
+// hasNumberedRows reports whether the labels are different whole numbers, though
+// too few values in the rows are whole for that to be chance.
+func (g *grid) hasNumberedRows() bool {
+	const chance = 1e-4
+	if labels := g.rowLabels(); len(labels) < 3 || !areDifferentWholes(labels) {
 		return false
 	}
-	fractions, values := 0, 0
-	for _, r := range rows {
+	wholes, values := 0, 0
+	for _, r := range g.rows {
 		for _, cell := range r.Cells[1:] {
 			if cell != "0" && !sheet.IsMissing(cell) {
-				fractions, values = fractions+one(!sheet.IsWhole(cell)), values+1
+				wholes, values = wholes+one(sheet.IsWhole(cell)), values+1
 			}
 		}
 	}
-	return 3*fractions > 2*values
+	return values > 0 && math.Pow(float64(wholes)/float64(values), float64(len(g.rows))) < chance
 }
 
 // hasLevelEdge reports whether the cells on the diagonal of the block are all the
@@ -296,6 +326,8 @@ func (g *grid) shapeError() error {
 		return err.settledBy("Labels", labelsOn(g.first > 0, true))
 	case g.opts.Labels == AutoLabels && extra == -1 && g.first == 0:
 		return err.settledBy("Labels", RowLabels)
+	case len(last.Cells) == len(g.rows[0].Cells):
+		err.Problem += ": a table of variables needs its distances taken first"
 	}
 	return err
 }

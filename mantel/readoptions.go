@@ -59,8 +59,9 @@ type Layout int
 // covariance matrix such as PLINK's. It is pairs if it is too small to be the
 // diagonal of any matrix of inner products. Otherwise the layout must be given.
 //
-// One case cannot be seen: a triangle of whole numbers whose only labels are
-// arbitrary whole numbers too, with no count. Give [ReadOptions.Labels] for it.
+// A triangle of four rows or more with no count and no diagonal needs
+// [ReadOptions.Labels] if its longest row or column is different whole numbers,
+// which could be labels. Beside values that are fractions, such a column is labels.
 const (
 	AutoLayout    Layout = iota // whichever the file fits
 	Square                      // n rows of n values
