@@ -27,7 +27,7 @@ import (
 func CKA(ctx context.Context, x, y mat.Matrix) (cka float64, err error) {
 	defer fault.Prefix("mantel", &err)
 	names := []string{"x", "y"}
-	inputs, n, err := commonObjects(names, []mat.Matrix{x, y}, rowCount)
+	inputs, n, err := commonObjects(names, []mat.Matrix{x, y}, tableShape)
 	if err != nil {
 		return 0, err
 	}

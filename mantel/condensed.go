@@ -10,8 +10,8 @@ import (
 )
 
 // Condensed is a symmetric matrix with a zero diagonal that stores each pair
-// once, as SciPy's pdist and R's dist do. It is a [mat.Symmetric], and the
-// tests read it in place.
+// once, as SciPy's pdist and R's dist do. It is a [mat.Symmetric], which
+// [Test] and the others read in place.
 type Condensed struct{ cells permsum.Triangle }
 
 // NewCondensed returns the n×n matrix whose n(n-1)/2 pairs are in the order

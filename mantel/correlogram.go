@@ -100,7 +100,8 @@ type Class struct {
 //
 // Each class tested takes the time of one [Test], and the whole needs 4n² bytes
 // more than one.
-func Correlogram(ctx context.Context, response, distance mat.Matrix, opts CorrelogramOptions) (_ []Class, err error) {
+func Correlogram(ctx context.Context, response, distance mat.Matrix, opts CorrelogramOptions,
+) (classes []Class, err error) {
 	defer fault.Prefix("mantel", &err)
 	if err := opts.check(); err != nil {
 		return nil, err
@@ -116,7 +117,7 @@ func Correlogram(ctx context.Context, response, distance mat.Matrix, opts Correl
 		return nil, err
 	}
 	c := classifier{distance: m[1]}
-	classes := c.divide(opts)
+	classes = c.divide(opts)
 	c.member, err = permsum.NewTriangle(ctx, t.n, func(int, []float64) {})
 	m = slices.Delete(m, 1, 2)
 	err = cmp.Or(err, c.distance.checkSymmetric(ctx), t.begin(ctx, float64(len(classes))), t.adapt(ctx, m))

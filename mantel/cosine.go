@@ -53,7 +53,7 @@ func TestAllCosine[M mat.Matrix](ctx context.Context, matrices []M, opts Options
 }
 
 func testDocuments(ctx context.Context, names []string, inputs []mat.Matrix, opts Options) ([]Pair, error) {
-	inputs, n, err := commonObjects(names, inputs, rowCount)
+	inputs, n, err := commonObjects(names, inputs, tableShape)
 	if err != nil {
 		return nil, err
 	}

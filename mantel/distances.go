@@ -61,14 +61,15 @@ func (m Metric) MarshalText() ([]byte, error) { return metricNames.Marshal(m) }
 func (m *Metric) UnmarshalText(name []byte) error { return metricNames.Unmarshal(m, name) }
 
 // Distances returns the distance between every two rows of a table, as a
-// [Condensed] matrix with the labels of the table if that is a [Table].
+// [Condensed] matrix with the labels of the table if it has any.
 //
 // A cell that is not finite is an error, and so is a distance that is undefined:
 // [Cosine] from a row of zeros, [Correlation] from a constant row, and
 // [BrayCurtis], [Jaccard] or [Ruzicka] between two rows of zeros.
 //
 // For n rows of k columns it takes O(n²k) time and 4n² + 8nk bytes. Each sum is
-// that of a plain loop, so equal rows have equal distances.
+// that of a plain loop, so equal rows have equal distances. The work is spread
+// over GOMAXPROCS goroutines.
 func Distances(ctx context.Context, table mat.Matrix, metric Metric) (distances *Labeled, err error) {
 	defer fault.Prefix("mantel", &err)
 	if err := metricNames.Check("the metric", metric); err != nil {

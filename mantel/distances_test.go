@@ -75,7 +75,15 @@ func TestGreatCircle(t *testing.T) {
 	swapped := mat.NewDense(5, 2, nil)
 	swapped.Mul(places, mat.NewDense(2, 2, []float64{0, 1, 1, 0}))
 	const degree = earthRadius * math.Pi / 180
-	for _, table := range []mat.Matrix{places, &Table{Matrix: swapped, Columns: []string{"Longitude", "Latitude"}}} {
+	tables := []mat.Matrix{places}
+	for _, names := range [][2]string{
+		{"Latitude", "Longitude"}, {"y", "x"}, {"population_lat", "population_lon"}, {"colonyLat", "colonyLon"},
+		{"isolate lat", "isolate lng"},
+	} {
+		tables = append(tables, &Table{Matrix: places, Columns: names[:]},
+			&Table{Matrix: swapped, Columns: []string{names[1], names[0]}})
+	}
+	for _, table := range tables {
 		d := mustDistances(t, table, GreatCircle)
 		testkit.Near(t, "across the date line", d.At(0, 1), degree, 1e-9)
 		testkit.Near(t, "to the pole", d.At(0, 2), 90*degree, 1e-9)

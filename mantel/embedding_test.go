@@ -112,12 +112,25 @@ func TestEmbeddingRefusals(t *testing.T) {
 	testkit.Fails(t, err, "the rows of y are all equal")
 }
 
-func TestTablesAreMatchedByLabel(t *testing.T) {
-	x := &Table{Matrix: shifted(1, 4, 3, 0), Labels: []string{"a", "b", "c", "d"}}
-	y := &Table{Matrix: reordered{x.Matrix, []int{2, 0, 3, 1}, false}, Labels: []string{"c", "a", "d", "b"}}
-	got, err := TestCosine(t.Context(), x, y, Options{})
-	testkit.OK(t, err)
-	testkit.Near(t, "r", got.R, 1, 1e-12)
+func TestRowsAreMatchedByLabel(t *testing.T) {
+	x := &Table{Matrix: shifted(1, 4, 6, 0), Labels: []string{"a", "b", "c", "d"}}
+	moved, labels := reordered{x.Matrix, []int{2, 0, 3, 1}, false}, []string{"c", "a", "d", "b"}
+	for name, y := range map[string]mat.Matrix{
+		"a table":             &Table{Matrix: moved, Labels: labels},
+		"a transposed table":  (&Table{Matrix: moved.T(), Columns: labels}).T(),
+		"a Labeled rectangle": &Labeled{Matrix: moved, Labels: labels},
+	} {
+		got, err := TestCosine(t.Context(), x, y, Options{})
+		testkit.OK(t, err)
+		testkit.Near(t, name+": r of the cosines", got.R, 1, 1e-12)
+		got = mustTest(t, mustDistances(t, x, Euclidean).T(), mustDistances(t, y, Euclidean).T(), Options{})
+		testkit.Near(t, name+": r of the transposed distances", got.R, 1, 1e-12)
+	}
+	for _, value := range []any{Labeled{}, Table{}} {
+		if _, ok := value.(mat.Matrix); ok {
+			t.Errorf("a %T can be passed by value, which would hide its labels", value)
+		}
+	}
 }
 
 // Three texts have three cosines, here in opposite orders, and each has cosine 1

@@ -281,6 +281,20 @@ func ExampleReadTable() {
 	// Output: [Alder Birch Cedar Dock Elm] [newt frog toad] 8
 }
 
+// This file has a column for each pond.
+func ExampleTable_T() {
+	table, err := mantel.ReadTable(strings.NewReader("taxon,Alder,Birch\nnewt,6,2\nfrog,4,8"), mantel.ReadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	bray, err := mantel.Distances(context.Background(), table.T(), mantel.BrayCurtis)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(bray.Labels, bray.At(0, 1))
+	// Output: [Alder Birch] 0.4
+}
+
 func ExampleDistances() {
 	table, err := mantel.ReadTable(strings.NewReader(ponds), mantel.ReadOptions{})
 	if err != nil {
@@ -371,12 +385,12 @@ func ExampleRegress() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("R² = %.2f, p = %.3f\n", fit.R2, fit.P)
+	fmt.Println(fit)
 	for k, name := range []string{"salinity", "depth"} {
 		fmt.Printf("%s: %.2f, p = %.3f\n", name, fit.Coefficients[k].Value, fit.Coefficients[k].P)
 	}
 	// Output:
-	// R² = 0.94, p = 0.001
+	// R² = 0.9402, F = 330.3 (p = 0.001), b0 = 1.141, b1 = 0.7939 (p = 0.001), b2 = -0.1255 (p = 0.332)
 	// salinity: 0.79, p = 0.001
 	// depth: -0.13, p = 0.332
 }

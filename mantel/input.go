@@ -16,13 +16,31 @@ import (
 // maxObjects keeps the index of an object in 16 bits and that of a cell in 32.
 const maxObjects = 1 << 16
 
-// rowCount takes any matrix that is not nil.
-func rowCount(name string, m mat.Matrix) (int, error) {
+// shape is what a function wants of its matrices.
+type shape int
+
+const (
+	squareShape shape = iota // a row and a column for each object
+	tableShape               // a row for each object
+)
+
+func (want shape) check(name string, m mat.Matrix) error {
 	if isNil(m) {
-		return 0, fmt.Errorf("%s is nil", name)
+		return fmt.Errorf("%s is nil", name)
 	}
-	n, _ := m.Dims()
-	return n, nil
+	if want == tableShape {
+		return nil
+	}
+	if _, ok := m.(*Table); ok {
+		return fmt.Errorf("%s is a table of variables, not distances: use Distances", name)
+	}
+	if docs, ok := unwrap(m).Matrix.(*vsm.Matrix); ok && docs.Vocabulary() != nil {
+		return fmt.Errorf("%s holds documents and their terms, not distances: use TestCosine", name)
+	}
+	if rows, cols := m.Dims(); rows != cols {
+		return fmt.Errorf("%s is %d×%d, want a square: a row and a column for each object", name, rows, cols)
+	}
+	return nil
 }
 
 func isNil(m mat.Matrix) bool {
@@ -36,23 +54,6 @@ func isNil(m mat.Matrix) bool {
 	}
 	v := reflect.ValueOf(m)
 	return v.Kind() == reflect.Pointer && v.IsNil()
-}
-
-func squareSize(name string, m mat.Matrix) (int, error) {
-	if _, err := rowCount(name, m); err != nil {
-		return 0, err
-	}
-	if _, ok := m.(*Table); ok {
-		return 0, fmt.Errorf("%s is a table of variables, not distances: use Distances", name)
-	}
-	if docs, ok := m.(*vsm.Matrix); ok && docs.Vocabulary() != nil {
-		return 0, fmt.Errorf("%s holds documents and their terms, not distances: use TestCosine", name)
-	}
-	rows, cols := m.Dims()
-	if rows != cols {
-		return 0, fmt.Errorf("%s is %d×%d, want a square: a row and a column for each object", name, rows, cols)
-	}
-	return rows, nil
 }
 
 func checkObjects(n int) error {

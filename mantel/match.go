@@ -14,30 +14,6 @@ import (
 	"github.com/lexspace/lexspace/internal/fault"
 )
 
-// Labeled is a square matrix whose objects may have labels. Every function that
-// takes several matrices first matches such ones as [Match] does.
-type Labeled struct {
-	mat.Matrix
-
-	// Name is what errors about its labels call it, such as the name of its file.
-	Name string
-
-	// Labels holds one for each object, all different, or is nil.
-	Labels []string
-}
-
-// Table is a matrix with a row for each object and a column for each variable.
-type Table struct {
-	mat.Matrix
-
-	// Name and Labels mean what they do in [Labeled].
-	Name   string
-	Labels []string
-
-	// Columns holds the name of each variable, or is nil.
-	Columns []string
-}
-
 // ErrLabels is wrapped by the error for matrices of which one has a label that
 // another lacks.
 var ErrLabels = errors.New("the labels differ")
@@ -68,7 +44,7 @@ func matchLabeled(matrices []*Labeled, shared bool) ([]*Labeled, error) {
 	for k, m := range matrices {
 		inputs[k] = m
 	}
-	lists, err := readLabels(names, inputs, squareSize)
+	lists, err := readLabels(names, inputs, squareShape)
 	if err == nil {
 		err = lists.match(shared)
 	}
@@ -95,25 +71,14 @@ type labeling struct {
 
 type labelings []*labeling
 
-// sizer validates the shape of an input and returns the number of its objects.
-type sizer func(name string, m mat.Matrix) (int, error)
-
-func readLabels(names []string, inputs []mat.Matrix, size sizer) (lists labelings, err error) {
+func readLabels(names []string, inputs []mat.Matrix, want shape) (lists labelings, err error) {
 	for k, input := range inputs {
-		l := &labeling{matrix: input, name: names[k]}
-		if _, err := size(l.name, input); err != nil {
+		if err := want.check(names[k], input); err != nil {
 			return nil, err
 		}
-		switch m := input.(type) {
-		case *Labeled:
-			l.matrix, l.square, l.name, l.labels = m.Matrix, true, cmp.Or(m.Name, l.name), m.Labels
-		case *Table:
-			l.matrix, l.name, l.labels = m.Matrix, cmp.Or(m.Name, l.name), m.Labels
-		}
-		l.n, err = size(names[k], l.matrix)
-		if err != nil {
-			return nil, err
-		}
+		t := unwrap(input)
+		l := &labeling{matrix: t.Matrix, square: want == squareShape, name: cmp.Or(t.Name, names[k]), labels: t.Labels}
+		l.n, _ = t.Dims()
 		if l.labels != nil && len(l.labels) != l.n {
 			return nil, fmt.Errorf("%s has %d objects and %d labels", l.name, l.n, len(l.labels))
 		}

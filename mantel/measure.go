@@ -160,11 +160,7 @@ func spherePlacer(t rows) (func(int, []float64) error, error) {
 	if t.Cols != 2 {
 		return nil, fmt.Errorf("%s has %d columns, want latitude and longitude", t.name, t.Cols)
 	}
-	names := func(j int, part, axis string) bool {
-		name := strings.ToLower(t.table.Columns[j])
-		return strings.Contains(name, part) || name == axis
-	}
-	swapped := len(t.table.Columns) == 2 && (names(0, "lon", "x") || names(1, "lat", "y")) && !names(0, "lat", "y")
+	swapped := len(t.table.Columns) == 2 && eastward(t.table.Columns[0]) > eastward(t.table.Columns[1])
 	return func(_ int, row []float64) error {
 		latitude, longitude := row[0], row[1]
 		if swapped {
@@ -178,6 +174,15 @@ func spherePlacer(t rows) (func(int, []float64) error, error) {
 		row[0], row[1], row[2] = radius*cos, radius*sin, height
 		return nil
 	}, nil
+}
+
+// eastward is 1 if a heading suggests longitude, -1 for latitude, and 0 for both
+// or neither. Only the difference between two headings counts, since other words
+// hold those letters too, as in "population_lon" and "colony_lat".
+func eastward(heading string) int {
+	h := strings.ToLower(heading)
+	longitude := h == "x" || strings.Contains(h, "lon") || strings.Contains(h, "lng")
+	return one(longitude) - one(h == "y" || strings.Contains(h, "lat"))
 }
 
 func takeArcs(_ int, chords []float64) {

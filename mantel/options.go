@@ -11,7 +11,7 @@ import (
 )
 
 // ErrTooLarge is wrapped by the error for work that would not fit in memory.
-// The limit is GOMEMLIMIT, or 16 GiB, and never more than the system grants.
+// It is the same value as vsm.ErrTooLarge, which states the limit.
 var ErrTooLarge = memory.ErrTooLarge
 
 // Method is a kind of correlation.

@@ -29,7 +29,8 @@ func TestPartial(ctx context.Context, x, y, z mat.Matrix, opts Options) (result 
 // correlation of what is left of x and of y after each is regressed on all of
 // them. With none it is [Test]. Each control adds the time of one Test. It is an
 // error if some controls explain all of x, of y or of another control.
-func TestControlled(ctx context.Context, x, y mat.Matrix, controls []mat.Matrix, opts Options) (_ Result, err error) {
+func TestControlled(ctx context.Context, x, y mat.Matrix, controls []mat.Matrix, opts Options,
+) (result Result, err error) {
 	defer fault.Prefix("mantel", &err)
 	names := append([]string{"x", "y"}, indexedNames("controls", len(controls))...)
 	return testControlled(ctx, names, append([]mat.Matrix{x, y}, controls...), opts)

@@ -58,6 +58,11 @@ func TestRawTablesOfVeganAndEcodist(t *testing.T) {
 	agree("r", []float64{plain.R, partial.R}, theirs("mantel"), 1e-9)
 
 	grass, location, forest := distances("grass", Euclidean), distances("location", Euclidean), distances("forest", Euclidean)
+	// Some of these distances are equal on paper, and round apart in their last bit,
+	// differently here and in R. Ranks agree with R's only from R's own values.
+	bray, err := NewCondensed(theirs("graze bray"))
+	testkit.OK(t, err)
+	agree("graze bray", upper(distances("graze", BrayCurtis)), upper(bray), 1e-14)
 	for _, method := range []Method{Pearson, Spearman} {
 		fit, err := Regress(t.Context(), grass, []mat.Matrix{location, forest}, RegressOptions{Method: method, Permutations: 9999})
 		testkit.OK(t, err)
@@ -65,15 +70,11 @@ func TestRawTablesOfVeganAndEcodist(t *testing.T) {
 		agree("MRM", []float64{fit.Intercept, b[0].Value, b[1].Value, fit.R2, fit.F}, want[:5], 1e-9)
 		agree("its p-values", []float64{b[0].P, b[1].P, fit.P}, want[5:], 0.028) // four standard errors at p = 0.5
 
-		for k, controls := range [][]mat.Matrix{nil, {location, distances("graze", BrayCurtis)}} {
+		for k, controls := range [][]mat.Matrix{nil, {location, bray}} {
 			got, err := Confidence(t.Context(), grass, forest, ConfidenceOptions{Method: method, Controls: controls, Resamples: 200_000})
 			testkit.OK(t, err)
 			want := theirs("limits " + method.String())[5*k:][:5]
-			tolerance := 1e-9
-			if method == Spearman && controls != nil {
-				tolerance = 1e-6 // Bray-Curtis distances of decimals that are equal round apart, and differently in R.
-			}
-			agree("r", []float64{got.R}, want[:1], tolerance)
+			agree("r", []float64{got.R}, want[:1], 1e-9)
 			limits := []float64{got.Low, got.High}
 			t.Logf("limits %.4f; ecodist's %.4f, with deviations %.4f between runs", limits, want[1:3], want[3:5])
 			for side, limit := range limits {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -51,6 +52,22 @@ type Regression struct {
 	Permutations int  `json:"permutations"`
 	Exact        bool `json:"exact"`
 	Asymmetric   bool `json:"asymmetric"`
+}
+
+// String returns R², F and each coefficient on one line, with their p-values if
+// there were permutations.
+func (r Regression) String() string {
+	significance := func(p float64) string {
+		if r.Permutations == 0 {
+			return ""
+		}
+		return fmt.Sprintf(" (p = %.4g)", p)
+	}
+	terms := []string{fmt.Sprintf("R² = %.4f, F = %.4g%s, b0 = %.4g", r.R2, r.F, significance(r.P), r.Intercept)}
+	for k, c := range r.Coefficients {
+		terms = append(terms, fmt.Sprintf("b%d = %.4g%s", 1+k, c.Value, significance(c.P)))
+	}
+	return strings.Join(terms, ", ")
 }
 
 // Coefficient is the part of one predictor in a [Regression].

@@ -22,15 +22,12 @@ type rows struct {
 
 // readRows shares the storage of a dense matrix, and copies any other.
 func readRows(ctx context.Context, name string, m mat.Matrix) (rows, error) {
-	t := rows{name: name}
-	if table, ok := m.(*Table); ok && table != nil {
-		m, t.table = table.Matrix, *table
+	if err := tableShape.check(name, m); err != nil {
+		return rows{}, err
 	}
-	n, err := rowCount(name, m)
-	if err != nil {
-		return t, err
-	}
-	_, cols := m.Dims()
+	t := rows{name: name, table: unwrap(m)}
+	m = t.table.Matrix
+	n, cols := m.Dims()
 	switch labels := t.table.Labels; {
 	case n == 0 || cols == 0:
 		return t, fmt.Errorf("%s is empty", name)

@@ -92,7 +92,7 @@ func (t *tester) adapt(ctx context.Context, matrices []*matrix) (err error) {
 
 // prepare validates the options and the matrices.
 func prepare(ctx context.Context, names []string, inputs []mat.Matrix, opts Options) (*tester, []*matrix, error) {
-	inputs, n, err := commonObjects(names, inputs, squareSize)
+	inputs, n, err := commonObjects(names, inputs, squareShape)
 	if err := cmp.Or(err, checkObjects(n)); err != nil {
 		return nil, nil, err
 	}
@@ -106,11 +106,11 @@ func prepare(ctx context.Context, names []string, inputs []mat.Matrix, opts Opti
 
 // commonObjects returns the inputs with their objects in one order, and the
 // number of those, which all must share.
-func commonObjects(names []string, inputs []mat.Matrix, size sizer) ([]mat.Matrix, int, error) {
+func commonObjects(names []string, inputs []mat.Matrix, want shape) ([]mat.Matrix, int, error) {
 	if len(inputs) < 2 {
 		return nil, 0, fmt.Errorf("want at least 2 matrices, got %d", len(inputs))
 	}
-	lists, err := readLabels(names, inputs, size)
+	lists, err := readLabels(names, inputs, want)
 	if err == nil {
 		err = lists.match(false)
 	}

@@ -22,6 +22,7 @@ put("mantel", c(
 
 set.seed(1)
 grass <- dist(tables$grass); location <- dist(tables$location); forest <- dist(tables$forest); all <- vegdist(tables$graze)
+put("graze bray", all)
 for (method in c("pearson", "spearman")) {
   ranks <- method == "spearman"
   fit <- MRM(grass ~ location + forest, nperm = 10000, mrank = ranks)
