@@ -256,3 +256,38 @@ func TestFromCSR(t *testing.T) {
 		testkit.Fails(t, err, want)
 	}
 }
+
+// Dense rows find their neighbours through shortlists, which copies overflow.
+func TestDenseNeighborsAreTheBestCosines(t *testing.T) {
+	testkit.Procs(t, 3)
+	random := rand.New(rand.NewPCG(7, 8))
+	for _, shape := range []struct{ lacking, rare float64 }{{0, 0}, {0, 0.02}, {0.01, 0.02}, {0.5, 0.1}} {
+		rows := make([][]float64, 500)
+		for i := range rows {
+			rows[i] = make([]float64, 240)
+			for j := range rows[i] {
+				if chance := []float64{1 - shape.lacking, shape.rare}[j%2]; random.Float64() < chance {
+					rows[i][j] = random.NormFloat64()
+				}
+			}
+		}
+		for i := 100; i < 400; i += 10 {
+			rows[i], rows[i+1], rows[i+2] = rows[0], slices.Clone(rows[1]), make([]float64, 240)
+			rows[i+1][0] += random.Float64() / 1000
+		}
+		docs := fromRows(t, 240, rows...)
+		cosines, err := vsm.Cosine(t.Context(), docs, docs)
+		testkit.OK(t, err)
+		for _, k := range []int{1, 10, 100} {
+			neighbors, err := vsm.NewIndex(docs).Neighbors(t.Context(), k)
+			testkit.OK(t, err)
+			for i, matches := range neighbors {
+				cosines.Set(i, i, 0)
+				areBest(t, matches, cosines.RawRowView(i), k)
+			}
+			if neighbors[390][0].Index != 0 {
+				t.Errorf("%+v: a tie went to %v", shape, neighbors[390][0])
+			}
+		}
+	}
+}

@@ -103,23 +103,25 @@ func (p *PackedFixed) panel(i int) []int16 {
 	return p.panels[i*p.width*p.stride:][:p.width*p.stride]
 }
 
-// Mul overwrites dst with a·bᵀ, exactly as [Fixed.Dot] would.
+// Mul overwrites dst with as many columns of a·bᵀ as it has, exactly as [Fixed.Dot]
+// would.
 func (p *PackedFixed) Mul(ctx context.Context, dst Matrix[float32], a Fixed) error {
-	if err := cmp.Or(checkShape(a.Rows, a.Cols, a.Rows, p.cols), dst.check(a.Rows, p.rows)); err != nil {
+	err := cmp.Or(checkShape(a.Rows, a.Cols, a.Rows, p.cols), dst.check(a.Rows, min(dst.Cols, p.rows)))
+	if err != nil {
 		return err
 	}
 	// A step keeps a few panels in the cache while a band of rows passes.
 	const band = 64 * fixedTileRows
-	across := parallel.CeilDiv(p.rows, maxFixedWidth)
-	ctx = limitWorkers(ctx, parallel.RoundUp(a.Rows, fixedTileRows), p.rows, p.stride)
+	across := parallel.CeilDiv(dst.Cols, maxFixedWidth)
+	ctx = limitWorkers(ctx, parallel.RoundUp(a.Rows, fixedTileRows), dst.Cols, p.stride)
 	return parallel.For(ctx, parallel.CeilDiv(a.Rows, band)*across, func(step int) error {
 		top, left := step/across*band, step%across*maxFixedWidth
 		var room [fixedTileRows * maxFixedWidth]float32
 		edge := Matrix[float32]{fixedTileRows, p.width, p.width, room[:]}
 		for i := top; i < min(top+band, a.Rows); i += fixedTileRows {
 			rows := a.data[i*p.stride:][:fixedTileRows*p.stride]
-			for j := left; j < min(left+maxFixedWidth, p.rows); j += p.width {
-				c := dst.Slice(i, min(i+fixedTileRows, a.Rows)).Columns(j, min(j+p.width, p.rows))
+			for j := left; j < min(left+maxFixedWidth, dst.Cols); j += p.width {
+				c := dst.Slice(i, min(i+fixedTileRows, a.Rows)).Columns(j, min(j+p.width, dst.Cols))
 				if c.Rows == edge.Rows && c.Cols == edge.Cols {
 					fixedTile(c, rows, p.panel(j/p.width))
 				} else {

@@ -2,12 +2,8 @@ package postings
 
 import (
 	"context"
-	"math"
-	"slices"
-	"sync"
 
 	"github.com/lexspace/lexspace/internal/csr"
-	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/topk"
@@ -42,6 +38,11 @@ func (m *Matrix) Search(ctx context.Context, b Batch) error {
 	size, scratchBytes, err := r.prepare(ctx, m.productPays(sample))
 	if err != nil {
 		return err
+	}
+	if r.shortlistsPay() {
+		if r.shortlists, err = r.newShortlists(ctx, size); err != nil {
+			return err
+		}
 	}
 	if b.Rows.Rows > size {
 		if ctx, err = parallel.LimitScratch(ctx, scratchBytes, "a search"); err != nil {
@@ -81,8 +82,9 @@ func (m *Matrix) chargeMatches(ctx context.Context, b Batch) error {
 type run struct {
 	*Matrix
 	Batch
-	inverted *inverted // nil to score every row
-	product  *product  // nil unless it pays
+	inverted   *inverted   // nil to score every row
+	product    *product    // nil unless it pays
+	shortlists *shortlists // likewise
 }
 
 // prepare builds what the search needs. It returns how many queries to take at a
@@ -109,142 +111,4 @@ func (r *run) prepare(ctx context.Context, multiply bool) (size int, scratchByte
 	r.inverted = r.product.inverted
 	size = max(tileRows, min(denseBatch, mostBases/r.rows.Rows/tileRows*tileRows))
 	return size, scratchBytes + 4*float64(size)*float64(r.rows.Rows), nil
-}
-
-// bases is one goroutine's products of a batch of queries.
-type bases struct {
-	queries linalg.Fixed
-	scores  linalg.Matrix[float32]
-}
-
-// rowSearcher is one goroutine's scratch for searching any matrix.
-type rowSearcher struct {
-	Searcher
-	queries  []rowQuery // of the batch
-	byColumn []float64  // the query; zero between queries
-}
-
-// rowQuery is a query, divided by 2 to the power of its exponent.
-type rowQuery struct {
-	Query
-	columns  []int
-	weights  []float64
-	exponent int
-}
-
-func (q *rowQuery) addTerm(column int, weight float64) {
-	if weight != 0 {
-		q.Terms = append(q.Terms, Term{signedTerm(column, weight), math.Abs(weight)})
-		q.Loose = q.Loose || weight < 0
-	}
-}
-
-// rowSearchers are shared among matrices, so that a small index keeps nothing as
-// wide as its vocabulary.
-var rowSearchers = sync.Pool{New: func() any { return new(rowSearcher) }}
-
-// search answers queries [lo, hi).
-func (r *run) search(ctx context.Context, b *bases, lo, hi int) (err error) {
-	s, n := rowSearchers.Get().(*rowSearcher), hi-lo
-	if len(s.byColumn) < r.rows.Cols {
-		if s.byColumn, err = memory.Make[float64](ctx, r.rows.Cols, "a query"); err != nil {
-			return err
-		}
-	}
-	if r.product != nil && b.queries.Rows < n {
-		*b = bases{linalg.NewFixed(n, r.product.width), linalg.NewMatrix[float32](n, r.rows.Rows)}
-	}
-	s.queries = memory.Resized(s.queries, n)
-	for i := range s.queries {
-		q := &s.queries[i]
-		r.read(q, lo+i)
-		if r.product != nil {
-			sum := r.product.setRow(b.queries.Row(i), q.columns, q.weights, 1, q.addTerm)
-			q.Base, q.BaseError = b.scores.Row(i), r.product.errorBound(sum)
-			continue
-		}
-		for k, j := range q.columns {
-			q.addTerm(j, q.weights[k])
-		}
-	}
-	if r.product != nil {
-		err = r.product.packed.Mul(ctx, b.scores.Slice(0, n), b.queries.Slice(0, n))
-	}
-	for i := 0; i < n && err == nil; i++ {
-		err = r.answer(ctx, s, &s.queries[i], lo+i)
-	}
-	if err == nil {
-		rowSearchers.Put(s)
-	}
-	return err
-}
-
-// read sets q to query i, with no terms yet.
-func (r *run) read(q *rowQuery, i int) {
-	q.columns, _ = r.Rows.Row(i)
-	q.weights, q.exponent = r.AppendWeights(q.weights[:0], i), 0
-	q.Query = Query{Terms: q.Terms[:0], Loose: r.inverted != nil && r.inverted.loose, Most: 1}
-	if !r.cosine {
-		q.exponent = exponentOf(csr.Norm(q.weights))
-		for k, w := range q.weights {
-			q.weights[k] = math.Ldexp(w, -q.exponent)
-		}
-	}
-}
-
-func (m *Matrix) score(i int, query []float64) float64 {
-	score := m.rows.RowDot(i, query) / m.divisors[i]
-	const noise = 1e-14 // what rounding leaves of products that cancel
-	switch {
-	case !m.cosine:
-		return score
-	case m.signed && score < noise:
-		return 0
-	}
-	return min(score, 1) // Rounding may pass it.
-}
-
-func (r *run) answer(ctx context.Context, s *rowSearcher, q *rowQuery, i int) error {
-	if len(q.columns) == 0 {
-		r.Found(i, nil)
-		return nil
-	}
-	query, k := q.Query, r.K
-	query.Score = func(row int) float64 { return r.score(row, s.byColumn) }
-	if r.OwnRows && q.Base != nil {
-		q.Base[i] = float32(math.Inf(-1)) // which spares a long row its exact score
-	} else if r.OwnRows {
-		k++
-	}
-	for p, j := range q.columns {
-		s.byColumn[j] = q.weights[p]
-	}
-	best, err := r.best(ctx, &s.Searcher, query, k)
-	for _, j := range q.columns {
-		s.byColumn[j] = 0
-	}
-	if r.OwnRows {
-		best = slices.DeleteFunc(best, func(item topk.Item) bool { return item.Index == i })
-	}
-	for p := range best {
-		score := math.Ldexp(best[p].Score, q.exponent+r.exponent)
-		best[p].Score = max(math.SmallestNonzeroFloat64, min(score, math.MaxFloat64))
-	}
-	r.Found(i, best[:min(r.K, len(best))])
-	q.columns, q.Base = nil, nil // An idle searcher keeps no matrix alive.
-	return err
-}
-
-// best returns the k best rows, best first. The slice is the searcher's own.
-func (r *run) best(ctx context.Context, s *Searcher, q Query, k int) ([]topk.Item, error) {
-	if r.inverted != nil {
-		return s.Search(ctx, r.inverted.parts, q, k)
-	}
-	s.best.Reset(k)
-	err := eachRow(ctx, r.rows, func(i int, _ []int, _ []float64) {
-		if score := q.Score(i); score > 0 {
-			s.best.Push(i, score)
-		}
-	})
-	return s.best.Sorted(), err
 }

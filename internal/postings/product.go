@@ -77,38 +77,46 @@ func countShared(a, b []int) (n int) {
 // product is a matrix's common columns, and the segments of the rest.
 type product struct {
 	*inverted
-	places []int32 // by column: 1 + its place among the common ones, or 0
-	width  int
+	rest csr.Matrix
+	// places has by column its place among the common ones or, for any other, the
+	// bitwise complement of the place of the next.
+	places []int32
+	fixed  linalg.Fixed
 	packed *linalg.PackedFixed
 	widest float64 // the greatest sum of the magnitudes in a row
 }
 
-func (m *Matrix) newProduct(ctx context.Context) (*product, error) {
-	const cellBytes, placeBytes, padding = 2 + 2, 4, 32 // A cell is written, and then packed.
-	p, n := &product{width: len(m.common)}, m.rows.Rows
-	size := cellBytes*float64(n)*float64(p.width+padding) + placeBytes*float64(m.rows.Cols)
+func (m *Matrix) newProduct(ctx context.Context) (p *product, err error) {
+	const cellBytes, placeBytes, padding = 2 + 2, 4, 32 // A cell is in a row, and packed.
+	n := m.rows.Rows
+	size := cellBytes*float64(n)*float64(len(m.common)+padding) + placeBytes*float64(m.rows.Cols)
 	if err := memory.Charge(ctx, size, "an index of %d dense rows", n); err != nil {
 		return nil, err
 	}
-	p.places = make([]int32, m.rows.Cols)
-	for place, j := range m.common {
-		p.places[j] = int32(place) + 1
+	p = &product{places: make([]int32, m.rows.Cols), fixed: linalg.NewFixed(n, len(m.common))}
+	next := 0
+	for j := range p.places {
+		p.places[j] = ^int32(next)
+		if next < len(m.common) && m.common[next] == j {
+			p.places[j] = int32(next)
+			next++
+		}
 	}
-	fixed, sums := linalg.NewFixed(n, p.width), make([]float64, n)
+	sums := make([]float64, n)
 	noScratch := func() struct{} { return struct{}{} }
-	rest, err := csr.Build(ctx, n, m.rows.Cols, noScratch, func(_ struct{}, i int, b *csr.Builder) error {
+	p.rest, err = csr.Build(ctx, n, m.rows.Cols, noScratch, func(_ struct{}, i int, b *csr.Builder) error {
 		columns, weights := m.rows.Row(i)
-		sums[i] = p.setRow(fixed.Row(i), columns, weights, m.divisors[i], b.Add)
+		sums[i] = p.setRow(p.fixed.Row(i), columns, weights, m.divisors[i], b.Add)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	p.widest = slices.Max(sums)
-	if p.packed, err = linalg.PackFixed(ctx, fixed); err != nil {
+	if p.packed, err = linalg.PackFixed(ctx, p.fixed); err != nil {
 		return nil, err
 	}
-	p.inverted, err = m.invert(ctx, rest)
+	p.inverted, err = m.invert(ctx, p.rest)
 	return p, err
 }
 
@@ -118,22 +126,42 @@ func (p *product) setRow(
 	row []int16, columns []int, weights []float64, divisor float64, rest func(column int, weight float64),
 ) (sum float64) {
 	const shift = linalg.FixedOne + 1 // makes every value positive, so that truncating rounds down
+	memory.Touch(row)
 	clear(row)
 	for k, j := range columns {
-		if p.places[j] == 0 {
+		if p.places[j] < 0 {
 			rest(j, weights[k])
 			continue
 		}
 		w := weights[k] / divisor
-		row[p.places[j]-1] = int16(int32(w*linalg.FixedOne+(shift+0.5)) - shift)
+		row[p.places[j]] = int16(int32(w*linalg.FixedOne+(shift+0.5)) - shift)
 		sum += math.Abs(w)
 	}
 	return sum
+}
+
+// rowDot is [csr.Matrix.RowDot] for a query that is also given by place. A row with
+// every common column has them in runs between its others. Those need no columns
+// read, which halves the wait for memory.
+func (p *product) rowDot(rows *csr.Matrix, i int, byColumn, byPlace []float64) (sum float64) {
+	const shortestRun = 16 // on average, to repay a call
+	_, weights := rows.Row(i)
+	others, _ := p.rest.Row(i)
+	if len(weights) < len(byPlace)+len(others) || shortestRun*len(others) > len(byPlace) {
+		return rows.RowDot(i, byColumn)
+	}
+	from := 0
+	for _, j := range others {
+		to := int(^p.places[j])
+		sum += linalg.Dot(byPlace[from:to], weights[from:]) + weights[to]*byColumn[j]
+		from, weights = to, weights[1:]
+	}
+	return sum + linalg.Dot(byPlace[from:], weights[from:])
 }
 
 // errorBound returns the most by which a product is wrong, for a query whose
 // magnitudes have the given sum. Each factor is off by up to half a step.
 func (p *product) errorBound(sum float64) float64 {
 	const halfStep = 0.5 / linalg.FixedOne
-	return halfStep*(sum+p.widest+halfStep*float64(p.width)) + roundoff
+	return halfStep*(sum+p.widest+halfStep*float64(p.fixed.Cols)) + roundoff
 }

@@ -121,9 +121,7 @@ const (
 // Search returns the k best documents, best first. The slice is the searcher's own.
 func (s *Searcher) Search(ctx context.Context, parts []Part, q Query, k int) ([]topk.Item, error) {
 	defer s.release()
-	s.query, s.k, s.floor, s.candidates = q, k, 0, s.candidates[:0]
-	s.lower.Reset(k)
-	s.best.ResetWith(k, q.Tie)
+	s.start(q, k)
 	for _, part := range parts {
 		if err := s.searchPart(ctx, part); err != nil {
 			return nil, err
@@ -148,6 +146,12 @@ func (s *Searcher) Search(ctx context.Context, parts []Part, q Query, k int) ([]
 		}
 	}
 	return s.best.Sorted(), nil
+}
+
+func (s *Searcher) start(q Query, k int) {
+	s.query, s.k, s.floor, s.candidates = q, k, 0, s.candidates[:0]
+	s.lower.Reset(k)
+	s.best.ResetWith(k, q.Tie)
 }
 
 // release lets go of the segments, so that an idle searcher keeps none alive.
