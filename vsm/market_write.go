@@ -1,6 +1,7 @@
 package vsm
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -48,12 +49,12 @@ func (m *Matrix) WriteMatrixMarket(w io.Writer) (err error) {
 	if err := writeWhole(w, fmt.Appendf(nil, "%d %d %d\n", rows.Rows, rows.Cols, rows.Len())); err != nil {
 		return err
 	}
-	if buffer, ok := w.(interface{ Grow(int) }); ok { // Growing by doubling would take longer than the rest.
+	if buffer, ok := w.(*bytes.Buffer); ok { // Growing by doubling would take longer than the rest.
 		size := estimateLines(rows)
 		if err := memory.Charge(ctx, size, "the text of %d values", rows.Len()); err != nil {
 			return err
 		}
-		buffer.Grow(int(size))
+		memory.GrowBuffer(buffer, int(size))
 	}
 	return writeBlocks(ctx, w, rows, rows.Len(), appendCells)
 }

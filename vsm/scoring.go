@@ -72,12 +72,12 @@ func (s Scoring) appendQuery(dst []float64, queries *csr.Matrix, i int) []float6
 		}
 		return dst
 	}
-	divisor := 1.0
+	dst = append(dst, weights...)
 	if s != ScoreInnerProduct {
-		divisor = lengthOrOne(weights)
-	}
-	for _, w := range weights {
-		dst = append(dst, w/divisor)
+		query, length := dst[len(dst)-len(weights):], lengthOrOne(weights)
+		for k := range query {
+			query[k] /= length
+		}
 	}
 	return dst
 }

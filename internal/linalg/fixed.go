@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -85,6 +86,7 @@ func PackFixed(ctx context.Context, b Fixed) (*PackedFixed, error) {
 	p := &PackedFixed{rows: b.Rows, cols: b.Cols, stride: b.stride(), width: fixedWidth()}
 	p.panels = make([]int16, parallel.RoundUp(b.Rows, p.width)*p.stride)
 	return p, parallel.Blocks(ctx, b.Rows, maxFixedWidth, func(lo, hi int) error {
+		memory.Touch(p.panels[lo*p.stride : parallel.RoundUp(hi, p.width)*p.stride])
 		const run = fixedPadding // one cache line of each row at a time
 		for k := 0; k < p.stride; k += run {
 			for i := lo; i < hi; i++ {

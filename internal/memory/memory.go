@@ -14,6 +14,7 @@
 package memory
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -197,6 +198,13 @@ func Copy[T any](s []T, capacity int) []T {
 	Touch(fresh)
 	copy(fresh, s)
 	return fresh
+}
+
+// GrowBuffer is [bytes.Buffer.Grow] by way of [Touch].
+func GrowBuffer(b *bytes.Buffer, n int) {
+	if b.Available() < n {
+		*b = *bytes.NewBuffer(append(Zeros[byte](2*b.Len() + n)[:0], b.Bytes()...))
+	}
 }
 
 func size(bytes float64) string {

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"runtime/debug"
@@ -65,5 +66,13 @@ func TestCallsShareTheProcess(t *testing.T) {
 	budget.Close()
 	if err := Charge(t.Context(), most, "the second"); err != nil {
 		t.Errorf("after the first: %v", err)
+	}
+}
+
+func TestGrowBufferKeepsWhatIsUnread(t *testing.T) {
+	b := bytes.NewBufferString("read, unread")
+	b.Next(len("read, "))
+	if GrowBuffer(b, 10_000); b.String() != "unread" || b.Available() < 10_000 {
+		t.Errorf("got %q, with room for %d", b, b.Available())
 	}
 }

@@ -1,10 +1,13 @@
 package store
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
 	"math"
+
+	"github.com/lexspace/lexspace/internal/memory"
 )
 
 // Writer encodes values. The first error sticks, and [Save] returns it.
@@ -41,6 +44,9 @@ func Save(w io.Writer, kind Kind, body func(*Writer)) error {
 func (w *Writer) write(data []byte) {
 	if w.err != nil {
 		return
+	}
+	if buffer, ok := w.w.(*bytes.Buffer); ok {
+		memory.GrowBuffer(buffer, len(data))
 	}
 	n, err := w.w.Write(data)
 	if w.err = err; err == nil && n < len(data) {
