@@ -156,7 +156,7 @@ func TestCalibrateRanking(t *testing.T) {
 		hubs, err := hubFeaturesOf(ctx, targets, sources.side, prepared)
 		testkit.OK(t, err)
 		some := make([]choice, sources.Len())
-		testkit.OK(t, prepared.eachSource(ctx, sources.wording, func(j *judge, i int) error {
+		testkit.OK(t, prepared.eachSource(ctx, sources.wording, func(j *judge, i int) {
 			some[i].right = -1
 			for k, item := range j.addByWords(nearest[i].Sorted(), sources, i, targets) {
 				e := j.weigh(item.Index, item.Score)
@@ -166,7 +166,6 @@ func TestCalibrateRanking(t *testing.T) {
 					some[i].right = k
 				}
 			}
-			return nil
 		}))
 		choices = append(choices, slices.DeleteFunc(some, func(c choice) bool { return c.right < 0 })...)
 	}

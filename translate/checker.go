@@ -161,8 +161,7 @@ func (b *rowBlock) weigh(ctx context.Context, lex *lexicon.Lexicon, rows []int) 
 	if err != nil {
 		return err
 	}
-	return t.eachSource(ctx, b.sources.pick(rows), func(j *judge, k int) error {
+	return t.eachSource(ctx, b.sources.pick(rows), func(j *judge, k int) {
 		b.evidence[rows[k]] = j.weigh(k, 0)
-		return nil
 	})
 }

@@ -117,7 +117,7 @@ func rescoreNeighbors(ctx context.Context, a, b *collection, progress *parallel.
 	}
 	shortlists, kept := joinShortlists(a, b), make([][]evidence, a.rows.Rows)
 	a.nearest = make([][]topk.Item, a.rows.Rows)
-	err = t.eachSource(ctx, a.distinct.wording, func(j *judge, i int) error {
+	err = t.eachSource(ctx, a.distinct.wording, func(j *judge, i int) {
 		shortlists[i] = j.addByWords(shortlists[i], a.distinct, i, b.distinct)
 		j.rescore(shortlists[i])
 		a.nearest[i] = shortlists[i][:min(neighbors, len(shortlists[i]))]
@@ -126,7 +126,6 @@ func rescoreNeighbors(ctx context.Context, a, b *collection, progress *parallel.
 			kept[i][rank] = *evidenceOn(item.Index, j.weighed)
 		}
 		progress.Add(1)
-		return nil
 	})
 	if err != nil {
 		return nil, err

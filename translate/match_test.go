@@ -16,8 +16,8 @@ import (
 // The sizes cross the edges of the blocks.
 func TestScanEqualsNaive(t *testing.T) {
 	space := fit(t, synthetic(1, 30, "en", "ru"), Options{})
-	a := transform(t, space, "en", synthetic(2, blockRows+5, "en")["en"])
-	b := transform(t, space, "ru", synthetic(3, blockColumns+5, "ru")["ru"])
+	a := transform(t, space, "en", synthetic(2, 4*blockQueries+5, "en")["en"])
+	b := transform(t, space, "ru", synthetic(3, 5*blockCandidates+5, "ru")["ru"])
 	a.wording, b.wording = nil, nil // Only cosines count.
 	check := func(from, to *Vectors, i int, got []vsm.Match) {
 		var want []vsm.Match
@@ -32,12 +32,12 @@ func TestScanEqualsNaive(t *testing.T) {
 		}
 	}
 	matches := search(t, a, b, neighbors)
-	for _, i := range []int{0, 700, blockRows - 1, blockRows, blockRows + 4} {
+	for _, i := range []int{0, 300, 4*blockQueries - 1, 4 * blockQueries, 4*blockQueries + 4} {
 		check(a, b, i, matches[i])
 	}
 	left, right := &collection{distinct: a, rows: a.rows}, &collection{distinct: b, rows: b.rows}
 	testkit.OK(t, findNeighbors(t.Context(), left, right, nil))
-	for _, j := range []int{0, 700, blockColumns - 1, blockColumns, blockColumns + 4} {
+	for _, j := range []int{0, 700, 5*blockCandidates - 1, 5 * blockCandidates, 5*blockCandidates + 4} {
 		var got []vsm.Match
 		for _, item := range right.nearest[j] {
 			got = append(got, vsm.Match(item))

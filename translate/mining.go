@@ -180,19 +180,13 @@ func (m *miner) matchFold(ctx context.Context, lessons []link, inFold func(sourc
 	for _, j := range taught[1] {
 		taken[j] = true
 	}
-	if err := memory.Charge(ctx, 3*float64(m.targets.tokens.Footprint()), "an index of words"); err != nil {
+	if t.postings, err = t.words.Postings(ctx); err != nil {
 		return err
 	}
-	t.postings = t.words.Postings()
 	rows := slices.DeleteFunc(evenly(len(m.shortlists), len(m.shortlists)), func(i int) bool { return !inFold(i) })
-	return t.eachSource(ctx, m.sources.pick(rows), func(j *judge, k int) error {
-		if j.finder == nil {
-			j.finder = j.postings.NewFinder()
-		}
-		j.found.Reset(foundTargets)
-		j.finder.Find(j.scorer, &j.found)
+	return t.eachSource(ctx, m.sources.pick(rows), func(j *judge, k int) {
 		last := m.shortlists[rows[k]]
-		shortlist := slices.Concat(last[:min(keptTargets, len(last))], j.found.Sorted())
+		shortlist := slices.Concat(last[:min(keptTargets, len(last))], j.lookUp(foundTargets))
 		shortlist = slices.DeleteFunc(shortlist, func(item topk.Item) bool { return taken[item.Index] })
 		for k := range shortlist {
 			shortlist[k].Score = 0 // There is no cosine.
@@ -201,7 +195,6 @@ func (m *miner) matchFold(ctx context.Context, lessons []link, inFold func(sourc
 		shortlist = slices.Compact(shortlist)
 		j.rescore(shortlist)
 		m.shortlists[rows[k]] = shortlist
-		return nil
 	})
 }
 

@@ -3,6 +3,7 @@ package translate
 import (
 	"context"
 	"math"
+	"sync"
 
 	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
@@ -11,10 +12,9 @@ import (
 )
 
 const (
-	// The cosines of two collections are computed a block at a time, whose 12 MB
-	// stay in the last cache. Its columns are queries.
-	blockRows    = 1536
-	blockColumns = 2048
+	// A worker keeps blockQueries in its second cache while the candidates pass,
+	// blockCandidates at a time.
+	blockQueries, blockCandidates = 128, 384
 	// fewQueries would leave most of a panel of the fast product empty.
 	fewQueries = 8
 )
@@ -38,31 +38,35 @@ func scan(ctx context.Context, queries, candidates linalg.Fixed, byQuery, byCand
 	if queries.Rows <= fewQueries && byCandidate == nil {
 		return scanForFew(ctx, queries, candidates, byQuery)
 	}
-	buffer := linalg.NewMatrix[float32](min(blockRows, candidates.Rows), min(blockColumns, queries.Rows))
-	for left := 0; left < queries.Rows; left += blockColumns {
-		right := min(left+blockColumns, queries.Rows)
-		packed, err := linalg.PackFixed(ctx, queries.Slice(left, right))
-		if err != nil {
+	steps := parallel.CeilDiv(queries.Rows, blockQueries)
+	each := within(ctx, steps)
+	rows := min(candidates.Rows, blockCandidates*parallel.Workers(each, candidates.Rows))
+	type scratch struct {
+		packed  linalg.PackedFixed
+		cosines linalg.Matrix[float32]
+	}
+	newScratch := func() *scratch { return &scratch{cosines: linalg.NewMatrix[float32](rows, blockQueries)} }
+	locks := make([]sync.Mutex, parallel.CeilDiv(len(byCandidate), max(rows, 1))) // of each block's heaps
+	return parallel.BlocksWith(ctx, queries.Rows, blockQueries, newScratch, func(s *scratch, left, right int) error {
+		if err := s.packed.Set(each, queries.Slice(left, right)); err != nil {
 			return err
 		}
-		for top := 0; top < candidates.Rows; top += blockRows {
-			some := candidates.Slice(top, min(top+blockRows, candidates.Rows))
-			cosines := buffer.Slice(0, some.Rows).Columns(0, right-left)
-			if err := packed.Mul(ctx, cosines, some); err != nil {
+		for top := 0; top < candidates.Rows; top += rows {
+			some := candidates.Slice(top, min(top+rows, candidates.Rows))
+			cosines := s.cosines.Slice(0, some.Rows).Columns(0, right-left)
+			if err := s.packed.Mul(each, cosines, some); err != nil {
 				return err
 			}
-			if err := offerColumns(ctx, cosines, top, byQuery[left:]); err != nil {
-				return err
-			}
+			offerColumns(cosines, top, byQuery[left:])
 			if byCandidate != nil {
-				if err := offerRows(ctx, cosines, left, byCandidate[top:]); err != nil {
-					return err
-				}
+				locks[top/rows].Lock()
+				offerRows(cosines, left, byCandidate[top:])
+				locks[top/rows].Unlock()
 			}
 		}
 		progress.Add(right - left)
-	}
-	return ctx.Err()
+		return nil
+	})
 }
 
 // scanForFew reads each candidate once, at the speed of memory.
@@ -77,10 +81,8 @@ func scanForFew(ctx context.Context, queries, candidates linalg.Fixed, byQuery [
 		}
 		return nil
 	})
-	if err != nil {
-		return err
-	}
-	return offerRows(ctx, cosines, 0, byQuery)
+	offerRows(cosines, 0, byQuery)
+	return err
 }
 
 // floor returns the least cosine that a heap may take. Comparing with it first
@@ -90,8 +92,8 @@ func floor(h *topk.Heap) float32 {
 }
 
 // offerRows pushes row i of cosines, numbered from first, to heaps[i].
-func offerRows(ctx context.Context, cosines linalg.Matrix[float32], first int, heaps []topk.Heap) error {
-	return parallel.For(ctx, cosines.Rows, func(i int) error {
+func offerRows(cosines linalg.Matrix[float32], first int, heaps []topk.Heap) {
+	for i := range cosines.Rows {
 		least := floor(&heaps[i])
 		for j, c := range cosines.Row(i) {
 			if c >= least {
@@ -99,26 +101,22 @@ func offerRows(ctx context.Context, cosines linalg.Matrix[float32], first int, h
 				least = floor(&heaps[i])
 			}
 		}
-		return nil
-	})
+	}
 }
 
 // offerColumns pushes column j of cosines, numbered from first, to heaps[j].
-func offerColumns(ctx context.Context, cosines linalg.Matrix[float32], first int, heaps []topk.Heap) error {
-	const band = 128 // columns, whose floors stay in the first cache
-	return parallel.Blocks(ctx, cosines.Cols, band, func(lo, hi int) error {
-		least := make([]float32, hi-lo)
-		for j := range least {
-			least[j] = floor(&heaps[lo+j])
-		}
-		for i := range cosines.Rows {
-			for j, c := range cosines.Row(i)[lo:][:len(least)] {
-				if c >= least[j] {
-					heaps[lo+j].Push(first+i, float64(c))
-					least[j] = floor(&heaps[lo+j])
-				}
+func offerColumns(cosines linalg.Matrix[float32], first int, heaps []topk.Heap) {
+	var room [blockQueries]float32
+	least := room[:cosines.Cols]
+	for j := range least {
+		least[j] = floor(&heaps[j])
+	}
+	for i := range cosines.Rows {
+		for j, c := range cosines.Row(i)[:len(least)] {
+			if c >= least[j] {
+				heaps[j].Push(first+i, float64(c))
+				least[j] = floor(&heaps[j])
 			}
 		}
-		return nil
-	})
+	}
 }

@@ -117,11 +117,10 @@ func (x *Index) rescore(ctx context.Context, queries *Vectors, nearest []topk.He
 	if err != nil {
 		return err
 	}
-	return t.eachSource(ctx, queries.wording, func(j *judge, i int) error {
+	return t.eachSource(ctx, queries.wording, func(j *judge, i int) {
 		items := j.addByWords(nearest[i].Sorted(), queries, i, x.candidates)
 		j.rescore(items)
 		matches[i] = matchesOf(items[:min(k, len(items))], func(score float64) float64 { return score })
-		return nil
 	})
 }
 
@@ -162,8 +161,7 @@ func hubFeaturesOf(ctx context.Context, candidates *Vectors, from *side, t *targ
 	}
 	features := make([]hubFeatures, len(heaps))
 	for j := range features {
-		tokens, known := t.words.Size(j)
-		features[j] = hubFeatures{hubCosine: meanOfBest(heaps[j].Sorted()), hubKnown: known / (tokens + 1)}
+		features[j] = hubFeatures{hubCosine: meanOfBest(heaps[j].Sorted()), hubKnown: t.words.Known(j)}
 	}
 	return features, nil
 }

@@ -80,7 +80,7 @@ func (e *evidence) rowFeatures(shortfall float64) rowFeatures {
 		rowShortfall:       min(shortfall, far),
 		rowFarShortfall:    max(0, min(shortfall, most)-far),
 		rowSounds:          e.sounds,
-		rowDeviation:       math.Asinh(e.deviation),
+		rowDeviation:       math.Asinh(e.Deviation),
 		rowLength:          e.Length,
 		rowExcess:          math.Tanh(e.excess),
 		rowSourceStopped:   max(0, e.ending),

@@ -124,14 +124,16 @@ func TestScoreFollowsItsFormula(t *testing.T) {
 	naive := func(l *Lexicon, x, y []string) (sum float64) {
 		rest := 1.0
 		for _, e := range x {
-			rest -= translated * l.figuresOf(e, &l.source, &l.target).mass / float64(len(x))
+			_, _, word := l.find(e, &l.source, &l.target)
+			rest -= translated * word.mass / float64(len(x))
 		}
 		for _, f := range y {
 			p := 0.0
 			for _, e := range x {
 				p += l.translation(e, f) / float64(len(x))
 			}
-			sum += math.Log(rest + translated*p*l.figuresOf(f, &l.target, &l.source).rarity)
+			_, _, word := l.find(f, &l.target, &l.source)
+			sum += math.Log(rest + translated*p*word.rarity)
 		}
 		return sum
 	}

@@ -31,10 +31,12 @@ func fitLengths(sources, targets []int) LengthModel {
 	return LengthModel{center, spread + leastSpread}
 }
 
-func logRatio(source, target int) float64 {
+func logLength(length int) float64 {
 	const padding = 5 // The ratio of very short texts says little.
-	return math.Log(float64(target+padding) / float64(source+padding))
+	return math.Log(float64(length + padding))
 }
+
+func logRatio(source, target int) float64 { return logLength(target) - logLength(source) }
 
 func median(x []float64) float64 {
 	if len(x) == 0 {
@@ -44,14 +46,21 @@ func median(x []float64) float64 {
 	return (x[(len(x)-1)/2] + x[len(x)/2]) / 2
 }
 
-// Deviation returns by how many spreads the target is longer than expected.
-func (m LengthModel) Deviation(source, target int) float64 {
-	return (logRatio(source, target) - m.Center) / m.Spread
+// deviation returns by how many spreads the target is longer than expected, given
+// each text's [logLength].
+func (m LengthModel) deviation(source, target float64) float64 {
+	return (target - source - m.Center) / m.Spread
 }
 
-// Score returns the log-likelihood of the lengths, less that of the likeliest.
-func (m LengthModel) Score(source, target int) float64 {
-	const freedom = 4
-	d := m.Deviation(source, target)
-	return -(freedom + 1) / 2.0 * math.Log1p(d*d/freedom)
+const freedom = 4
+
+// lengthScore returns the log-likelihood of a deviation, less that of none.
+func lengthScore(deviation float64) float64 {
+	return -(freedom + 1) / 2.0 * math.Log1p(deviation*deviation/freedom)
+}
+
+// mostLengthScore bounds lengthScore with no logarithm, as ln(1+x) ≥ 2x/(2+x).
+func mostLengthScore(deviation float64) float64 {
+	x := deviation * deviation / freedom
+	return -(freedom + 1) * x / (2 + x)
 }

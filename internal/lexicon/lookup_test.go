@@ -18,7 +18,9 @@ func TestFindAndReach(t *testing.T) {
 	testkit.OK(t, err)
 	targets, err := lex.Targets(t.Context(), cutAll("Brise", "Schiff 4711", "nichts", "Schiff"))
 	testkit.OK(t, err)
-	scorer, finder, sources := targets.NewScorer(), targets.Postings().NewFinder(), cutAll("wind", "boat 4711")
+	postings, err := targets.Postings(t.Context())
+	testkit.OK(t, err)
+	scorer, finder, sources := targets.NewScorer(), postings.NewFinder(), cutAll("wind", "boat 4711")
 	for i, want := range [][]int{{0}, {1, 3}} {
 		var best topk.Heap
 		best.Reset(4)
@@ -32,7 +34,7 @@ func TestFindAndReach(t *testing.T) {
 	// "wind" and "Brise" occurred twice among four tokens, always together.
 	scorer.SetSource(sources, 0)
 	mass := lex.translation("wind", "bris")
-	for _, reach := range []Reach{scorer.Reach(), targets.Reach(0)} {
+	for _, reach := range []Reach{scorer.SourceReach(), scorer.TargetReach(0)} {
 		testkit.Near(t, "the least", reach.Least, math.Log(1-0.7*mass), 1e-9)
 		testkit.Near(t, "the most", reach.Most, scorer.Score(0).Forward, 1e-9)
 	}

@@ -92,21 +92,21 @@ type pruning struct {
 // trainer is the state between rounds.
 type trainer struct {
 	words *intern.Table
-	x, y  bags
+	x, y  tokenCounts
 	links csr.Matrix // c; zero before the first round
 	last  *round
 }
 
-// bags holds the counts of the tokens of one side, both ways round.
-type bags struct{ byPiece, byWord csr.Matrix }
+// tokenCounts holds the counts of the tokens of one side, both ways round.
+type tokenCounts struct{ byPiece, byWord csr.Matrix }
 
-func newBags(t Texts, numbers []int, words int) bags {
+func countTokens(t Texts, numbers []int, words int) tokenCounts {
 	byWord := t.occurrences(numbers, words)
-	return bags{byWord.Transpose(), byWord}
+	return tokenCounts{byWord.Transpose(), byWord}
 }
 
-func (b bags) counts() []float64 {
-	counts, _ := margins(b.byWord)
+func (c tokenCounts) counts() []float64 {
+	counts, _ := margins(c.byWord)
 	return counts
 }
 
@@ -126,9 +126,9 @@ func train(ctx context.Context, words *intern.Table, numbers [2][]int, pieces [2
 		return nil, err
 	}
 	t := &trainer{words: words}
-	sides := [2]*bags{&t.x, &t.y}
+	sides := [2]*tokenCounts{&t.x, &t.y}
 	err = parallel.For(ctx, len(sides), func(k int) error {
-		*sides[k] = newBags(pieces[k], numbers[k], words.Len())
+		*sides[k] = countTokens(pieces[k], numbers[k], words.Len())
 		return nil
 	})
 	for _, keep := range rounds {
@@ -215,7 +215,7 @@ func stack(parts []csr.Matrix, size int) csr.Matrix {
 
 // round holds what the rows of one round share.
 type round struct {
-	x, y bags
+	x, y tokenCounts
 	pruning
 	total        float64    // of the old links
 	old          csr.Matrix // c

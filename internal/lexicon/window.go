@@ -18,8 +18,6 @@ const (
 	translatedInBeads = 0.55
 	// maxTokens of a sentence are compared, which bounds the work on a huge one.
 	maxTokens = 400
-	// negligible is a count that changes no score, such as rounding leaves.
-	negligible = 1e-4
 )
 
 // BySpan holds a figure for the spans of 1 to MaxSpan sentences that end at one place.
@@ -168,22 +166,14 @@ func (w *Window) setSource(tokens []uint32, rarity []float32) (s size) {
 		source.rarity = float64(rarity[k])
 		s.tokens, s.mass = s.tokens+1, s.mass+source.mass
 		if b.stays[e] > 0 {
-			w.addLinks(k, source, []int{int(e)}, []float64{selfCount})
+			w.source.add(k, []int{int(e)}, []float64{selfCount}, source.perLink, source.rarity)
 		}
 		idx, counts := b.prior.Row(int(e))
-		w.addLinks(k, source, idx, counts)
+		w.source.add(k, idx, counts, source.perLink, source.rarity)
 		idx, _ = b.learnt.Row(int(e))
-		w.addLinks(k, source, idx, w.links[b.learnt.Ptr[e]:])
+		w.source.add(k, idx, w.links[b.learnt.Ptr[e]:], source.perLink, source.rarity)
 	}
 	return s
-}
-
-func (w *Window) addLinks(token int, source figures, words []int, counts []float64) {
-	for k, f := range words {
-		if count := counts[k]; count >= negligible {
-			w.source.add(token, int32(f), count*source.perLink, count*source.rarity)
-		}
-	}
 }
 
 // Compare takes the next source, i, and compares it with some targets, which
@@ -220,7 +210,7 @@ func (w *Window) explain(target []uint32, rarity []float32) size {
 		mass += word.mass
 		w.values[k] = float32(to.sum) * rarity[k]
 		for at := to.last; at > 0; {
-			link := &w.source.links[at-1]
+			link := &w.source.links[at]
 			w.sums[link.token] += float32(link.chance * word.perLink)
 			at = link.previous
 		}

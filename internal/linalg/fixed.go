@@ -83,9 +83,17 @@ type PackedFixed struct {
 
 // PackFixed prepares b for products a·bᵀ.
 func PackFixed(ctx context.Context, b Fixed) (*PackedFixed, error) {
-	p := &PackedFixed{rows: b.Rows, cols: b.Cols, stride: b.stride(), width: fixedWidth()}
-	p.panels = make([]int16, parallel.RoundUp(b.Rows, p.width)*p.stride)
-	return p, parallel.Blocks(ctx, b.Rows, maxFixedWidth, func(lo, hi int) error {
+	p := new(PackedFixed)
+	return p, p.Set(ctx, b)
+}
+
+// Set is [PackFixed] in the memory of p.
+func (p *PackedFixed) Set(ctx context.Context, b Fixed) error {
+	p.rows, p.cols, p.stride, p.width = b.Rows, b.Cols, b.stride(), fixedWidth()
+	if size := parallel.RoundUp(b.Rows, p.width) * p.stride; len(p.panels) < size {
+		p.panels = make([]int16, size)
+	}
+	return parallel.Blocks(ctx, b.Rows, maxFixedWidth, func(lo, hi int) error {
 		memory.Touch(p.panels[lo*p.stride : parallel.RoundUp(hi, p.width)*p.stride])
 		const run = fixedPadding // one cache line of each row at a time
 		for k := 0; k < p.stride; k += run {
