@@ -176,7 +176,7 @@ func (a *aligner) findAnchors(ctx context.Context, dictionary lexicon.Dictionary
 	wanted func(*document) bool,
 ) ([][]anchor, error) {
 	anchors := make([][]anchor, len(a.documents))
-	scratch := func() *searcher { return &searcher{model: a.model, dictionary: dictionary} }
+	scratch := func() *searcher { return newSearcher(a.model, dictionary) }
 	return anchors, parallel.ForWith(ctx, len(anchors), scratch, func(s *searcher, k int) (err error) {
 		if d := &a.documents[k]; wanted(d) {
 			anchors[k], err = s.find(ctx, d.Document, enough)

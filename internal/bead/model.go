@@ -286,6 +286,9 @@ func (s *side) measure(unit float64) {
 
 // score returns the score of a bead of shape k with the given sides.
 func (m *model) score(k int, source, target span) float32 {
-	difference := source.root - target.root
-	return m.priors[k] + source.score + target.score + m.misfit[min(max(difference, -difference), misfitSteps-1)]
+	return m.priors[k] + source.score + target.score + m.misfitOf(source.root-target.root)
+}
+
+func (m *model) misfitOf(difference int32) float32 {
+	return m.misfit[min(max(difference, -difference), misfitSteps-1)]
 }
