@@ -62,7 +62,7 @@ func Align(ctx context.Context, sources, targets *Vectors, opts AlignOptions) (r
 	if err != nil {
 		return nil, err
 	}
-	ctx, budget := memory.Open(parallel.Limit(ctx, cmp.Or(opts.Workers, sources.space.workers)))
+	ctx, budget := memory.Open(sources.space.limit(ctx, opts.Workers))
 	defer budget.Close()
 	m, err := match(ctx, sources, targets, opts.Progress)
 	if err != nil {

@@ -34,7 +34,7 @@ func BenchmarkOneQuery(b *testing.B) {
 
 func BenchmarkFitAndAlign(b *testing.B) {
 	texts := readCorpus(b, "debian-descriptions", "de", "en")
-	rows := evenly(len(texts["en"]), len(texts["en"]))
+	rows := upTo(len(texts["en"]))
 	reference, test := pickAll(texts, rows[:3300]), pickAll(texts, rows[3300:])
 	b.ReportAllocs()
 	for b.Loop() {

@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lexspace/lexspace/internal/lexicon"
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/testkit"
 )
 
@@ -73,7 +74,7 @@ func lessons(t *testing.T) (all []lesson) {
 	add(pair(debates, "da", "fr"), order[:15], pair(debates, "da", "fr"), order[100:300])
 	// Made-up languages stand for formulaic text, whose words are all known.
 	madeUp := pair(synthetic(7, 900, "hi", "ru"), "hi", "ru")
-	rows := evenly(900, 900)
+	rows := upTo(900)
 	add(madeUp, rows[:400], madeUp, rows[400:])
 	add(madeUp, rows[300:], madeUp, rows[:300])
 	return all
@@ -215,7 +216,7 @@ func TestCalibrateLinks(t *testing.T) {
 				all = append(all, newRightLinks(t, sources, targets, from, to))
 			}
 		}
-		rows := evenly(sources.Len(), sources.Len()) // In order, its halves are mostly on other subjects.
+		rows := upTo(sources.Len()) // In order, its halves are mostly on other subjects.
 		all = append(all, newRightLinks(t, sources, targets, rows[:len(rows)/2], rows[len(rows)/2:]))
 	}
 	p := make([][]float64, len(all))
@@ -227,7 +228,7 @@ func TestCalibrateLinks(t *testing.T) {
 				r.addExpectations(r.features, p[k])
 			}
 			for i, right := range r.right {
-				choices = append(choices, choice{options: [][]float64{none, r.features[i][:]}, right: int(indicator(right))})
+				choices = append(choices, choice{options: [][]float64{none, r.features[i][:]}, right: scalar.OneIf[int](right)})
 			}
 		}
 		start := weightsOfPass(pass)
@@ -317,7 +318,7 @@ func faultChoices(t *testing.T, rng *rand.Rand, texts [2][]string, reference *ro
 	shares[NumbersDiffer] /= 4 // About so many texts have a number.
 	b, err := newRowBlock(t.Context(), texts[0], damaged)
 	testkit.OK(t, err)
-	all := evenly(len(faults), len(faults))
+	all := upTo(len(faults))
 	if reference == nil {
 		testkit.OK(t, b.weighInFolds(t.Context(), slices.DeleteFunc(all, func(i int) bool { return faults[i] != NoFault && i%3 > 0 && !shifted })))
 	} else {

@@ -1,7 +1,6 @@
 package translate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,13 +10,12 @@ import (
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/internal/token"
-	"github.com/lexspace/lexspace/vsm"
 )
 
 // Fault is why a row of an aligned file is no translation.
 type Fault int
 
+// These are the faults.
 const (
 	// NoFault is that of a row that is more likely a translation than not.
 	NoFault Fault = iota
@@ -63,7 +61,7 @@ type CheckOptions struct {
 	// Space, if not nil, supplies the lexicon, which helps a file of under some
 	// thousands of rows, or one that is mostly wrong. One of the [Paper] method or
 	// of format version 1 has none, and is an error.
-	Space *Space
+	Space *Space `json:"-"`
 	// SourceLanguage and TargetLanguage name two languages of Space. Without a
 	// Space they are not needed.
 	SourceLanguage, TargetLanguage string
@@ -138,8 +136,8 @@ type row [2]string
 
 func (r row) check(index int) error {
 	for k, name := range [...]string{"source", "target"} {
-		if at := token.InvalidAt(r[k]); at >= 0 {
-			return fmt.Errorf("%s %d: %w", name, index, &vsm.EncodingError{Index: index, Offset: at})
+		if err := checkText(name, index, r[k]); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -147,7 +145,7 @@ func (r row) check(index int) error {
 
 func checkRows(ctx context.Context, rows iter.Seq2[string, string], opts CheckOptions) iter.Seq2[Verdict, error] {
 	return func(yield func(Verdict, error) bool) {
-		ctx, budget := memory.Open(parallel.Limit(ctx, opts.workers()))
+		ctx, budget := memory.Open(opts.Space.limit(ctx, opts.Workers))
 		defer budget.Close()
 		c, err := newChecker(ctx, opts)
 		if rows == nil {
@@ -174,13 +172,6 @@ func checkRows(ctx context.Context, rows iter.Seq2[string, string], opts CheckOp
 			}
 		}
 	}
-}
-
-func (o CheckOptions) workers() int {
-	if o.Space == nil {
-		return o.Workers
-	}
-	return cmp.Or(o.Workers, o.Space.workers)
 }
 
 func blocksOf(ctx context.Context, rows iter.Seq2[string, string]) iter.Seq[parallel.Batch[row]] {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -79,7 +80,7 @@ func TestCheckSeqStreams(t *testing.T) {
 		if i == shifted && verdict.Fault != Unrelated {
 			t.Errorf("the shifted row is %v", verdict)
 		}
-		alarms += int(indicator(verdict.Fault != NoFault))
+		alarms += scalar.OneIf[int](verdict.Fault != NoFault)
 		if i++; i == enough {
 			break
 		}
@@ -95,11 +96,12 @@ func TestCheckRefusesBadInput(t *testing.T) {
 	testkit.Fails(t, second(Check(ctx, one, nil, CheckOptions{})), "translate: there are 1 sources but 0 targets")
 	testkit.Fails(t, second(Check(ctx, one, []string{"a\xff"}, CheckOptions{})), "translate: target 0: invalid UTF-8 at byte 1")
 	for want, opts := range map[string]CheckOptions{
-		"CheckOptions.Workers is -1":                         {Workers: -1},
-		`CheckOptions.SourceLanguage: unknown language ""`:   {Space: space},
-		`CheckOptions.TargetLanguage: unknown language "de"`: {Space: space, SourceLanguage: "en", TargetLanguage: "de"},
-		"not made by Fit":                                    {Space: new(Space)},
-		"CheckOptions.Space has no lexicon":                  {Space: old, SourceLanguage: "en", TargetLanguage: "pl"},
+		"CheckOptions.Workers is -1":                                         {Workers: -1},
+		`CheckOptions.SourceLanguage: the language is empty, want one of en`: {Space: space},
+		`CheckOptions.SourceLanguage: unknown language "englsh"`:             {SourceLanguage: "englsh"},
+		`CheckOptions.TargetLanguage: unknown language "de"`:                 {Space: space, SourceLanguage: "en", TargetLanguage: "de"},
+		"not from Fit":                      {Space: new(Space)},
+		"CheckOptions.Space has no lexicon": {Space: old, SourceLanguage: "en", TargetLanguage: "pl"},
 	} {
 		testkit.Fails(t, second(Check(ctx, one, one, opts)), want)
 	}

@@ -21,11 +21,11 @@ type checker struct {
 }
 
 func newChecker(ctx context.Context, opts CheckOptions) (*checker, error) {
-	if err := fault.NotNegative("CheckOptions.Workers", opts.Workers); err != nil || opts.Space == nil {
-		return &checker{learns: true}, err
+	if err := fault.NotNegative("CheckOptions.Workers", opts.Workers); err != nil {
+		return nil, err
 	}
 	lex, err := opts.Space.lexiconNamed(ctx, "CheckOptions", opts.SourceLanguage, opts.TargetLanguage)
-	return &checker{lexicon: lex}, err
+	return &checker{lexicon: lex, learns: lex == nil}, err
 }
 
 // rowBlock is the rows of a block that have text on both sides.
@@ -73,7 +73,7 @@ func newRowBlock(ctx context.Context, sources, targets []string) (*rowBlock, err
 	if err != nil {
 		return nil, err
 	}
-	n, all := len(sources), evenly(2*len(sources), 2*len(sources))
+	n, all := len(sources), upTo(2*len(sources))
 	b := &rowBlock{sources: both.pick(all[:n]), targets: both.pick(all[n:]), evidence: make([]evidence, n)}
 	b.compareStops, b.copied = usesStops(sources) && usesStops(targets), findCopies(b.sources.tokens, b.targets.tokens)
 	return b, memory.Charge(ctx, 2*both.footprint(), "the words of %d rows", n)
@@ -88,7 +88,7 @@ func (c *checker) judge(ctx context.Context, b *rowBlock) (verdicts []Verdict, e
 	}
 	n := len(b.evidence)
 	if c.lexicon != nil {
-		if err = b.weigh(ctx, c.lexicon, evenly(n, n)); err == nil {
+		if err = b.weigh(ctx, c.lexicon, upTo(n)); err == nil {
 			verdicts, err = b.verdicts(ctx)
 		}
 	} else {
@@ -114,7 +114,7 @@ func goodRows(verdicts []Verdict) (rows []int) {
 func (b *rowBlock) judgeByItself(ctx context.Context) (verdicts []Verdict, err error) {
 	const clean = 0.9 // the share of good rows above which the rest do no harm
 	n := len(b.evidence)
-	teachers := slices.DeleteFunc(evenly(n, n), func(i int) bool { return b.copied[i] > 0.5 })
+	teachers := slices.DeleteFunc(upTo(n), func(i int) bool { return b.copied[i] > 0.5 })
 	for range 2 {
 		if err := b.weighInFolds(ctx, teachers); err != nil {
 			return nil, err
@@ -145,7 +145,7 @@ func (b *rowBlock) weighInFolds(ctx context.Context, teachers []int) error {
 		ctx, budget := memory.Open(ctx)
 		lex, err := lexicon.Train(ctx, b.sources.tokens.Select(others), b.targets.tokens.Select(others))
 		if err == nil {
-			err = b.weigh(ctx, lex, slices.DeleteFunc(evenly(n, n), func(i int) bool { return foldOf[i] != fold }))
+			err = b.weigh(ctx, lex, slices.DeleteFunc(upTo(n), func(i int) bool { return foldOf[i] != fold }))
 		}
 		budget.Close()
 		if err != nil {

@@ -13,17 +13,16 @@ import (
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/mteval"
 	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/internal/token"
-	"github.com/lexspace/lexspace/vsm"
 )
 
 // CompareOptions configure [Compare]. The zero value gives sacreBLEU's default
 // chrF and BLEU, with a paired bootstrap.
 type CompareOptions struct {
-	// WordGrams adds words and pairs of words to chrF, which makes it chrF++.
-	WordGrams bool
-	// Tokenizer finds the words of BLEU. Zero means [Tokenizer13a], which needs
-	// spaces between words. It does not affect chrF, and so not the ranking.
+	// ChrFPlusPlus adds words and pairs of words to chrF, which makes it chrF++.
+	ChrFPlusPlus bool
+	// Tokenizer finds the words of BLEU. Zero means [Tokenizer13a], as in sacreBLEU,
+	// which gives a BLEU near 0 to any text without spaces between its words. It
+	// does not affect chrF, and so not the ranking.
 	Tokenizer Tokenizer
 
 	// Baseline names the system that the others are tested against. Empty means
@@ -31,6 +30,8 @@ type CompareOptions struct {
 	Baseline string
 	// Resamples is the number of random corpora. Zero means 1,000.
 	Resamples int
+	// Confidence is the intervals' level, below 1. Zero means 0.95.
+	Confidence float64
 	// Seed fixes the random corpora.
 	Seed uint64
 	// NoBootstrap gives the scores alone, which is quicker.
@@ -46,14 +47,15 @@ type CompareOptions struct {
 // Tokenizer is one of sacreBLEU's ways to find the words of BLEU.
 type Tokenizer int
 
+// These are the tokenizers.
 const (
 	// Tokenizer13a cuts at spaces and ASCII punctuation, as mteval-v13a does.
-	Tokenizer13a = Tokenizer(mteval.V13a)
+	Tokenizer13a Tokenizer = iota
 	// TokenizerChinese also makes a word of each Chinese character.
-	TokenizerChinese = Tokenizer(mteval.Chinese)
+	TokenizerChinese
 	// TokenizerCharacters makes a word of every character. It suits Japanese,
 	// Thai and the other scripts that are written without spaces.
-	TokenizerCharacters = Tokenizer(mteval.Characters)
+	TokenizerCharacters
 )
 
 var tokenizerNames = enum.Names[Tokenizer]{"13a", "zh", "char"}
@@ -82,19 +84,19 @@ type System struct {
 // Bootstrap says how much a score owes to the choice of segments. Every system
 // is scored on the same random corpora, drawn from them with replacement.
 type Bootstrap struct {
-	// Low and High bound the score's 95% percentile interval.
+	// Low and High bound the score's percentile interval.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
-	// Lead is the score less the baseline's, with an interval of its own.
-	Lead     float64 `json:"lead"`
-	LeadLow  float64 `json:"lead_low"`
-	LeadHigh float64 `json:"lead_high"`
-	// P is the two-sided p-value of the lead d,
+	// Difference is the score less the baseline's, with an interval of its own.
+	Difference     float64 `json:"difference"`
+	DifferenceLow  float64 `json:"difference_low"`
+	DifferenceHigh float64 `json:"difference_high"`
+	// P is the two-sided p-value of the difference d,
 	//
 	//	p = (1 + b) / (1 + m)
 	//
-	// where in b of the m corpora the lead is at least |d| away from d. It is 1
-	// for the baseline, and for n segments never below 2/2ⁿ, the chance that all
+	// where in b of the m corpora the difference is at least |d| away from d. It is
+	// 1 for the baseline, and for n segments never below 2/2ⁿ, the chance that all
 	// favour one of two equal systems. It is not corrected for testing several.
 	P float64 `json:"p"`
 }
@@ -120,13 +122,13 @@ func Compare(ctx context.Context, references [][]string, systems map[string][]st
 	opts CompareOptions) (ranking []System, err error) {
 	defer fault.Prefix("translate", &err)
 	names := slices.Sorted(maps.Keys(systems))
-	if err := cmp.Or(checkSystems(references, names, systems), opts.resolve(names)); err != nil {
+	if err := cmp.Or(checkSystems(ctx, references, names, systems), opts.resolve(names)); err != nil {
 		return nil, err
 	}
 	ctx, budget := memory.Open(parallel.Limit(ctx, opts.Workers))
 	defer budget.Close()
 	corpus := mteval.Corpus{
-		References: references, WordGrams: opts.WordGrams, Tokenizer: mteval.Tokenizer(opts.Tokenizer),
+		References: references, WordGrams: opts.ChrFPlusPlus, Tokenizer: mteval.Tokenizer(opts.Tokenizer),
 	}
 	for _, name := range names {
 		corpus.Systems = append(corpus.Systems, systems[name])
@@ -153,22 +155,26 @@ func Compare(ctx context.Context, references [][]string, systems map[string][]st
 	return ranking, nil
 }
 
-// resolve checks the options, and sets Resamples to the number that are drawn.
+const defaultResamples = 1000
+
+// resolve checks the options, and fills in those of the bootstrap if there is one.
 func (o *CompareOptions) resolve(names []string) error {
 	switch {
 	case o.Baseline != "" && !slices.Contains(names, o.Baseline):
 		return fmt.Errorf("CompareOptions.Baseline is %q, which is not one of the systems", o.Baseline)
-	case o.NoBootstrap && (o.Baseline != "" || o.Resamples != 0 || o.Seed != 0):
-		return errors.New("CompareOptions.NoBootstrap is set, so Baseline, Resamples and Seed have no use")
+	case o.NoBootstrap && (o.Baseline != "" || o.Resamples != 0 || o.Confidence != 0 || o.Seed != 0):
+		return errors.New("CompareOptions.NoBootstrap is set, so Baseline, Resamples, Confidence and Seed have no use")
+	case !(o.Confidence >= 0 && o.Confidence < 1):
+		return fmt.Errorf("CompareOptions.Confidence is %v, want a share between 0 and 1, such as 0.95", o.Confidence)
 	case !o.NoBootstrap:
-		o.Resamples = cmp.Or(o.Resamples, 1000)
+		o.Resamples, o.Confidence = cmp.Or(o.Resamples, defaultResamples), cmp.Or(o.Confidence, 0.95)
 	}
 	return cmp.Or(tokenizerNames.Check("CompareOptions.Tokenizer", o.Tokenizer),
 		fault.NotNegative("CompareOptions.Resamples", o.Resamples),
 		fault.NotNegative("CompareOptions.Workers", o.Workers))
 }
 
-func checkSystems(references [][]string, names []string, systems map[string][]string) error {
+func checkSystems(ctx context.Context, references [][]string, names []string, systems map[string][]string) error {
 	switch {
 	case len(references) == 0:
 		return errors.New("there are no references")
@@ -178,40 +184,35 @@ func checkSystems(references [][]string, names []string, systems map[string][]st
 		return errors.New("there are no systems to compare")
 	}
 	for r, segments := range references {
-		if err := checkSegments(segments, len(references[0])); err != nil {
+		if err := checkSegments(ctx, segments, len(references[0])); err != nil {
 			return fault.At(err, "references[%d]", r)
 		}
 	}
 	for _, name := range names {
-		if err := checkSegments(systems[name], len(references[0])); err != nil {
+		if err := checkSegments(ctx, systems[name], len(references[0])); err != nil {
 			return fault.At(err, "system %q", name)
 		}
 	}
 	return nil
 }
 
-func checkSegments(segments []string, want int) error {
+func checkSegments(ctx context.Context, segments []string, want int) error {
 	if len(segments) != want {
 		return fmt.Errorf("%d segments, but references[0], which is one whole translation, has %d", len(segments), want)
 	}
-	for i, segment := range segments {
-		if at := token.InvalidAt(segment); at >= 0 {
-			return fault.At(&vsm.EncodingError{Index: i, Offset: at}, "segment %d", i)
-		}
-	}
-	return nil
+	return checkEncoding(ctx, "segment", segments)
 }
 
 // Signature states the settings behind the scores against so many references,
 // as sacreBLEU does, to be published with them.
 func (o CompareOptions) Signature(references int) string {
 	name, wordOrder := "chrF2", 0
-	if o.WordGrams {
+	if o.ChrFPlusPlus {
 		name, wordOrder = "chrF2++", 2
 	}
 	common := fmt.Sprintf("nrefs:%d|case:mixed", references)
 	if !o.NoBootstrap {
-		common = fmt.Sprintf("nrefs:%d|bs:%d|seed:%d|case:mixed", references, cmp.Or(o.Resamples, 1000), o.Seed)
+		common = fmt.Sprintf("nrefs:%d|bs:%d|seed:%d|case:mixed", references, cmp.Or(o.Resamples, defaultResamples), o.Seed)
 	}
 	return fmt.Sprintf("%s|%s|eff:yes|nc:6|nw:%d|space:no|version:lexspace-1 "+
 		"BLEU|%[2]s|eff:no|tok:%[4]v|smooth:exp|version:lexspace-1", name, common, wordOrder, o.Tokenizer)

@@ -18,7 +18,7 @@ func bootstrapSystems(ctx context.Context, systems []System, baseline int, count
 	if err != nil {
 		return err
 	}
-	b := pairedBootstrap{segments: counts.Segments()}
+	b := pairedBootstrap{segments: counts.Segments(), confidence: opts.Confidence}
 	b.sorted, err = memory.Make[float64](ctx, opts.Resamples, "the resamples")
 	if err != nil {
 		return err
@@ -38,20 +38,20 @@ func bootstrapSystems(ctx context.Context, systems []System, baseline int, count
 }
 
 type pairedBootstrap struct {
-	segments int
-	sorted   []float64 // a buffer, with a value for each resample
+	segments   int
+	confidence float64
+	sorted     []float64 // a buffer, with a value for each resample
 }
 
 // test takes a system's lead on the corpus, and its and the baseline's scores on
 // each resample.
 func (b pairedBootstrap) test(ctx context.Context, lead float64, scores, baseline []float64) (Bootstrap, error) {
-	const confidence = 0.95
-	result := Bootstrap{Lead: lead}
+	result := Bootstrap{Difference: lead}
 	copy(b.sorted, scores)
 	if err := resample.Sort(ctx, b.sorted); err != nil {
 		return Bootstrap{}, err
 	}
-	result.Low, result.High = resample.Interval(b.sorted, confidence)
+	result.Low, result.High = resample.Interval(b.sorted, b.confidence)
 
 	const tie = 1e-10 // Leads that differ only by rounding are equal.
 	extreme := 0
@@ -64,7 +64,7 @@ func (b pairedBootstrap) test(ctx context.Context, lead float64, scores, baselin
 	if err := resample.Sort(ctx, b.sorted); err != nil {
 		return Bootstrap{}, err
 	}
-	result.LeadLow, result.LeadHigh = resample.Interval(b.sorted, confidence)
+	result.DifferenceLow, result.DifferenceHigh = resample.Interval(b.sorted, b.confidence)
 	result.P = max(float64(1+extreme)/float64(1+len(scores)), math.Ldexp(2, -b.segments))
 	return result, nil
 }

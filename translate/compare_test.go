@@ -43,7 +43,7 @@ func (c sacreBLEUCase) check(t *testing.T, name string) (worst float64) {
 	for _, tokenizer := range []Tokenizer{Tokenizer13a, TokenizerChinese, TokenizerCharacters} {
 		opts, chrF := CompareOptions{Tokenizer: tokenizer}, "chrf"
 		if tokenizer == TokenizerChinese {
-			opts.WordGrams, chrF = true, "chrf++"
+			opts.ChrFPlusPlus, chrF = true, "chrf++"
 		}
 		s := scoreSystem(t, c.References, c.System, opts)
 		for metric, got := range map[string]float64{chrF: s.ChrF, tokenizer.String(): s.BLEU} {
@@ -132,7 +132,7 @@ func TestCompareRanksAndTests(t *testing.T) {
 func TestCompareBootstrapEqualsRescoring(t *testing.T) {
 	const segments, resamples = 30, 99
 	references, systems := damagedSystems(segments, 6, 7)
-	opts := CompareOptions{Baseline: "6", Resamples: resamples, Seed: 5}
+	opts := CompareOptions{Baseline: "6", Resamples: resamples, Confidence: 0.8, Seed: 5}
 	ranking, err := Compare(t.Context(), references, systems, opts)
 	testkit.OK(t, err)
 	got := ranking[slices.IndexFunc(ranking, func(s System) bool { return s.Name == "7" })]
@@ -150,13 +150,13 @@ func TestCompareBootstrapEqualsRescoring(t *testing.T) {
 			return scoreSystem(t, [][]string{pick(references[0])}, pick(systems[name]), CompareOptions{}).BLEU
 		}
 		scores, leads = append(scores, score("7")), append(leads, score("7")-score("6"))
-		if math.Abs(leads[i]-got.BLEUBootstrap.Lead) >= math.Abs(got.BLEUBootstrap.Lead) {
+		if math.Abs(leads[i]-got.BLEUBootstrap.Difference) >= math.Abs(got.BLEUBootstrap.Difference) {
 			extreme++
 		}
 	}
-	want := Bootstrap{Lead: got.BLEU - scoreSystem(t, references, systems["6"], CompareOptions{}).BLEU}
-	want.Low, want.High = resample.Interval(slices.Sorted(slices.Values(scores)), 0.95)
-	want.LeadLow, want.LeadHigh = resample.Interval(slices.Sorted(slices.Values(leads)), 0.95)
+	want := Bootstrap{Difference: got.BLEU - scoreSystem(t, references, systems["6"], CompareOptions{}).BLEU}
+	want.Low, want.High = resample.Interval(slices.Sorted(slices.Values(scores)), 0.8)
+	want.DifferenceLow, want.DifferenceHigh = resample.Interval(slices.Sorted(slices.Values(leads)), 0.8)
 	want.P = (1 + extreme) / (1 + resamples)
 	if got.BLEUBootstrap != want {
 		t.Errorf("got %+v, want %+v", got.BLEUBootstrap, want)
@@ -166,7 +166,7 @@ func TestCompareBootstrapEqualsRescoring(t *testing.T) {
 func TestCompareIsUnsureOfOneSegment(t *testing.T) {
 	references, systems := damagedSystems(1, 2, 9)
 	ranking, err := Compare(t.Context(), references, systems, CompareOptions{})
-	if testkit.OK(t, err); ranking[1].ChrFBootstrap.Lead == 0 || ranking[1].ChrFBootstrap.P != 1 {
+	if testkit.OK(t, err); ranking[1].ChrFBootstrap.Difference == 0 || ranking[1].ChrFBootstrap.P != 1 {
 		t.Errorf("got %+v", ranking[1])
 	}
 }
@@ -188,6 +188,7 @@ func TestCompareRefusesBadInput(t *testing.T) {
 		`system "x": segment 1: invalid UTF-8 at byte 3`: invalid,
 		`Baseline is "y"`:                                try(references, systems, CompareOptions{Baseline: "y"}),
 		"Resamples is -1":                                try(references, systems, CompareOptions{Resamples: -1}),
+		"Confidence is 95":                               try(references, systems, CompareOptions{Confidence: 95}),
 		"Workers is -1":                                  try(references, systems, CompareOptions{Workers: -1}),
 		"CompareOptions.Tokenizer":                       try(references, systems, CompareOptions{Tokenizer: 3}),
 		"have no use":                                    try(references, systems, CompareOptions{NoBootstrap: true, Seed: 1}),
@@ -230,7 +231,7 @@ func TestLimitsOfCompare(t *testing.T) {
 func FuzzCompare(f *testing.F) {
 	f.Add("3.5, a..5 1-2 &amp;lt; 船", "3.5,a -\n🚢", uint8(0))
 	f.Fuzz(func(t *testing.T, reference, candidate string, kind uint8) {
-		opts := CompareOptions{WordGrams: kind%2 == 0, Tokenizer: Tokenizer(kind % 3)}
+		opts := CompareOptions{ChrFPlusPlus: kind%2 == 0, Tokenizer: Tokenizer(kind % 3)}
 		reference, candidate = strings.ToValidUTF8(reference, "?"), strings.ToValidUTF8(candidate, "?")
 		s := scoreSystem(t, [][]string{{reference}}, []string{candidate}, opts)
 		same := scoreSystem(t, [][]string{{reference}, {candidate}}, []string{candidate}, opts)
@@ -275,10 +276,10 @@ func TestCompareAgreesWithExperts(t *testing.T) {
 				}
 			}
 			pairs++
-			count(&chrF, s.ChrFBootstrap.Lead > 0)
-			count(&bleu, s.BLEUBootstrap.Lead > 0)
+			count(&chrF, s.ChrFBootstrap.Difference > 0)
+			count(&bleu, s.BLEUBootstrap.Difference > 0)
 			count(&significant, s.ChrFBootstrap.P < 0.05)
-			count(&rightly, s.ChrFBootstrap.P < 0.05 && s.ChrFBootstrap.Lead > 0)
+			count(&rightly, s.ChrFBootstrap.P < 0.05 && s.ChrFBootstrap.Difference > 0)
 		}
 	}
 	t.Logf("of %v pairs of systems, chrF orders %v as the experts do and BLEU %v; of the %v with P < 0.05, chrF orders %v",

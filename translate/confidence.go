@@ -9,6 +9,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // A link's confidence is a logistic regression on its evidence, on its lead over
@@ -89,12 +90,10 @@ func weightsOfPass(pass int) (weights linkFeatures) {
 func probabilities(features []linkFeatures, weights linkFeatures) []float64 {
 	p := make([]float64, len(features))
 	for i := range p {
-		p[i] = logistic(dot(weights[:], features[i][:]))
+		p[i] = scalar.Logistic(dot(weights[:], features[i][:]))
 	}
 	return p
 }
-
-func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 func (m matching) evidenceOn(l link) *evidence { return evidenceOn(l.target, m.evidence[l.source]) }
 

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // Where only cosines count, the evidence that a link is a translation, as a log
@@ -66,7 +68,7 @@ func (m matching) cosineConfidences(ctx context.Context) ([]float64, error) {
 		plainA, correctedA := a.leads(l.source, b, l.target, l.score)
 		plainB, correctedB := b.leads(l.target, a, l.source, l.score)
 		lead[i] = bias + (plainWeight*min(plainA, plainB)+correctedWeight*min(correctedA, correctedB))/unit
-		z[i], p[i] = closeness(l.score), logistic(lead[i])
+		z[i], p[i] = closeness(l.score), scalar.Logistic(lead[i])
 	}
 	for range rounds {
 		if err := ctx.Err(); err != nil {
@@ -75,7 +77,7 @@ func (m matching) cosineConfidences(ctx context.Context) ([]float64, error) {
 		expected, usual := floats.Sum(p), usualCloseness(z, p, inReference)
 		prior := math.Log((expected + 1) / (n - expected + 1))
 		for i := range p {
-			p[i] = logistic(prior + lead[i] + levelWeight*min(0, math.Log(z[i]/usual)))
+			p[i] = scalar.Logistic(prior + lead[i] + levelWeight*min(0, math.Log(z[i]/usual)))
 		}
 	}
 	return p, nil

@@ -12,7 +12,7 @@
 // [Fit] learns a [Space], in which [Space.Transform] turns texts into [Vectors].
 // An [Index] searches one language with queries in another. [Align] pairs two
 // collections and leaves out the documents that have no partner. A thousand
-// reference sentences are enough, and more are better.
+// reference sentences or some hundreds of paragraphs are enough, and more are better.
 //
 // A text's vector holds its similarities to the reference texts, and its
 // translation has nearly the same similarities to theirs. The nearest vectors,
@@ -27,21 +27,18 @@
 //
 // # Without a reference set
 //
-// [Check] tells which rows of an aligned file are no translations, and why.
-// [AlignSentences] links the sentences of a document and its translation.
-// [FitUnaligned] learns a space from two collections that share some documents.
-//
-// [Compare] ranks translation systems against reference translations by chrF and
-// BLEU, and needs no Space either.
-//
-// # Without a reference set
-//
 // [AlignSentences] lines up the sentences of a document and its translation, where
-// one may become two or none, and [AlignText] does so from running text.
-// [FitUnaligned] learns a Space from two collections that are not aligned. All
-// learn from the texts themselves, in any two languages.
+// one may become two or none, and [AlignText] does so from running text. [Check]
+// tells which rows of an aligned file are no translations, and why. [FitUnaligned]
+// learns a Space from two collections that share some documents. All learn from the
+// texts themselves, in any two languages.
 //
 //	beads, err := translate.AlignSentences(ctx, german, french, translate.SentenceOptions{})
+//
+// # Scoring translations
+//
+// [Compare] ranks translation systems against reference translations by chrF and
+// BLEU, as sacreBLEU does. It needs no Space.
 //
 // # Testing a representation
 //

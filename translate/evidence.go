@@ -118,10 +118,3 @@ func dot(weights, features []float64) (sum float64) {
 func evidenceOn(target int, all []evidence) *evidence {
 	return &all[slices.IndexFunc(all, func(e evidence) bool { return e.target == target })]
 }
-
-func indicator(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
-}

@@ -70,7 +70,7 @@ func testNamesAndNumbers(t *testing.T, space *Space, opts AlignOptions) {
 // The judge is reused from source to source, and must keep nothing of the last.
 func TestEvidenceDependsOnThePairAlone(t *testing.T) {
 	texts := passages(t)
-	space := fit(t, pickAll(texts, evenly(32, 32)), Options{Workers: 1})
+	space := fit(t, pickAll(texts, upTo(32)), Options{Workers: 1})
 	sources, candidates := transform(t, space, "de", texts["de"][32:]), transform(t, space, "en", texts["en"][32:])
 	together := search(t, sources, candidates, 5)
 	for i := range together {
@@ -126,9 +126,9 @@ func TestSelectAndAppend(t *testing.T) {
 		testkit.Fails(t, second(queries.Select([]int{0, 15})), "translate: documents[1] is 15, and there are 15")
 		testkit.Fails(t, second(queries.Select([]int{-1})), "documents[0] is -1")
 		testkit.Fails(t, second(queries.Append(transform(t, space, "ru", nil))), "vectors in ru cannot follow those in en")
-		testkit.Fails(t, second(queries.Append(nil)), "the vectors are nil")
+		testkit.Fails(t, second(queries.Append(nil)), "the Vectors are not from")
 		testkit.Fails(t, second(queries.Append(transform(t, fit(t, tiny, Options{}), "en", nil))), "different spaces")
 	}
-	testkit.Fails(t, second((*Vectors)(nil).Select(nil)), "the vectors are nil")
-	testkit.Fails(t, second((*Vectors)(nil).Append()), "the vectors are nil")
+	testkit.Fails(t, second((*Vectors)(nil).Select(nil)), "the Vectors are not from")
+	testkit.Fails(t, second((*Vectors)(nil).Append()), "the Vectors are not from")
 }

@@ -42,7 +42,7 @@ func ExampleTokenizer() {
 }
 
 func ExampleCompareOptions_Signature() {
-	fmt.Println(translate.CompareOptions{WordGrams: true, NoBootstrap: true}.Signature(1))
+	fmt.Println(translate.CompareOptions{ChrFPlusPlus: true, NoBootstrap: true}.Signature(1))
 	// Output:
 	// chrF2++|nrefs:1|case:mixed|eff:yes|nc:6|nw:2|space:no|version:lexspace-1 BLEU|nrefs:1|case:mixed|eff:no|tok:13a|smooth:exp|version:lexspace-1
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/lexicon"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/topk"
 )
 
@@ -136,7 +137,7 @@ func (j *judge) weigh(target int, cosine float64) evidence {
 	e.explained = min(1, (e.Forward+e.Backward-least)/(most-least+padding))
 	e.excess = e.Deviation * j.lengthSpread
 	if j.compareStops {
-		e.ending = indicator(j.source.stopped) - indicator(text.stopped)
+		e.ending = scalar.OneIf[float64](j.source.stopped) - scalar.OneIf[float64](text.stopped)
 		e.moreStops = float64(max(-1, min(text.innerStops-j.source.innerStops, 1)))
 	}
 	return e

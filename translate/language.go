@@ -41,6 +41,9 @@ func (s *Space) sideOf(name string) (*side, error) {
 	if s == nil || s.sides == nil {
 		return nil, errNoSpace
 	}
+	if name == "" {
+		return nil, fmt.Errorf("the language is empty, want one of %s", strings.Join(s.Languages(), ", "))
+	}
 	var best []string
 	if tag, err := parseTag(name); err == nil {
 		most := 1
@@ -57,11 +60,23 @@ func (s *Space) sideOf(name string) (*side, error) {
 	}
 	switch len(best) {
 	case 0:
-		return nil, fmt.Errorf("unknown language %q: the space has %s", name, strings.Join(s.Languages(), ", "))
+		return nil, fmt.Errorf("unknown language %.40q: the space has %s", name, strings.Join(s.Languages(), ", "))
 	case 1:
 		return s.sides[slices.Index(s.Languages(), best[0])], nil
 	}
 	return nil, fmt.Errorf("language %q is ambiguous: the space has %s", name, strings.Join(best, " and "))
+}
+
+// optionalSide is sideOf for a space that may be nil. Then no language need be
+// named, but a name must be a language's.
+func (s *Space) optionalSide(name string) (_ *side, err error) {
+	if s != nil {
+		return s.sideOf(name)
+	}
+	if name != "" {
+		_, err = parseTag(name)
+	}
+	return nil, err
 }
 
 // agreement returns 0 if the side cannot serve a language, and otherwise more
@@ -71,27 +86,29 @@ func (l *side) agreement(tag language.Tag) (points int) {
 	ownBase, _, ownRegion := own.Raw()
 	base, _, region := tag.Raw()
 	ownScript, script := scriptOf(own), scriptOf(tag)
+	// Each of these outweighs all those after it.
+	const sameTag, sameLanguage, sameScript, sameRegion, anyRegion, kindred = 32, 16, 8, 4, 2, 1
 	switch {
 	case own == tag:
-		return 32
+		return sameTag
 	case base == ownBase:
-		points = 16
+		points = sameLanguage
 	case isNorwegian(base.String(), ownBase.String()), isNorwegian(ownBase.String(), base.String()):
-		points = 1
+		points = kindred
 	default:
 		return 0
 	}
 	switch {
 	case script == "":
 	case script == ownScript:
-		points += 8
+		points += sameScript
 	case ownScript != "" || !l.mayBeIn(script):
 		return 0
 	}
 	if region == ownRegion && region != (language.Region{}) {
-		points += 4
+		points += sameRegion
 	} else if ownRegion == (language.Region{}) {
-		points += 2
+		points += anyRegion
 	}
 	return points
 }

@@ -1,10 +1,13 @@
 package translate
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/lexicon"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
@@ -74,6 +77,9 @@ func lexiconRows(texts [][]string) []int {
 	return evenly(len(texts[0]), int(min(n, 1+n*mostWork/work)))
 }
 
+// upTo returns the numbers below n.
+func upTo(n int) []int { return evenly(n, n) }
+
 // evenly returns some of the numbers below n, evenly spaced.
 func evenly(n, some int) []int {
 	chosen := make([]int, some)
@@ -95,12 +101,8 @@ func (s *Space) lexiconSlot(from, to *side) *parallel.Lazy[lexicon.Lexicon] {
 	return &s.lexicons[from.number*len(s.sides)+to.number]
 }
 
-// lexiconOf returns the lexicon from one side to another, or nil if the space
-// has none.
+// lexiconOf returns the lexicon from one side to another. The space has lexicons.
 func (s *Space) lexiconOf(ctx context.Context, from, to *side) (*lexicon.Lexicon, error) {
-	if !s.hasLexicons() {
-		return nil, nil
-	}
 	return s.lexiconSlot(from, to).Get(ctx, func() (*lexicon.Lexicon, error) {
 		switch {
 		case from == to:
@@ -114,6 +116,21 @@ func (s *Space) lexiconOf(ctx context.Context, from, to *side) (*lexicon.Lexicon
 		}
 		return forward.Reverse(), nil
 	})
+}
+
+// lexiconNamed returns the lexicon between two languages that some options name,
+// or nil if they have no space.
+func (s *Space) lexiconNamed(ctx context.Context, options, source, target string) (*lexicon.Lexicon, error) {
+	from, errFrom := s.optionalSide(source)
+	to, errTo := s.optionalSide(target)
+	err := cmp.Or(fault.At(errFrom, "%s.SourceLanguage", options), fault.At(errTo, "%s.TargetLanguage", options))
+	if err != nil || s == nil {
+		return nil, err
+	}
+	if !s.hasLexicons() {
+		return nil, fmt.Errorf("%s.Space has no lexicon: leave it out, or fit it anew by the default method", options)
+	}
+	return s.lexiconOf(ctx, from, to)
 }
 
 // emptyLexicon knows only that a token may stay as it is.

@@ -49,7 +49,7 @@ func TestLimits(t *testing.T) {
 			return func(ctx context.Context) error { return second(Check(ctx, texts["en"], texts["ru"], CheckOptions{})) }
 		},
 		"Select and Append": func(t *testing.T) call {
-			v, rows := manyVectors(t, 100, 512), slices.Repeat(evenly(100, 100), 500)
+			v, rows := manyVectors(t, 100, 512), slices.Repeat(upTo(100), 500)
 			return func(context.Context) error {
 				selected, err := v.Select(rows)
 				if err != nil {

@@ -113,13 +113,13 @@ func TestMatchingRefusesBadInput(t *testing.T) {
 	ctx, texts := t.Context(), synthetic(1, 5, "en")
 	space := fit(t, texts, Options{})
 	v, foreign := transform(t, space, "en", texts["en"]), transform(t, fit(t, synthetic(2, 5, "en"), Options{}), "en", texts["en"])
-	for want, bad := range map[string]*Vectors{"the vectors are nil": nil, "not made by Space.Transform": {}, "different spaces": foreign} {
+	for want, bad := range map[string]*Vectors{"the Vectors are not from": nil, "not from Space.Transform": {}, "different spaces": foreign} {
 		testkit.Fails(t, second(NewIndex(v).Search(ctx, bad, 1)), want)
 		testkit.Fails(t, second(NewIndex(bad).Search(ctx, v, 1)), want)
 		testkit.Fails(t, second(Align(ctx, bad, v, AlignOptions{})), want)
 		testkit.Fails(t, second(Align(ctx, v, bad, AlignOptions{})), want)
 	}
-	testkit.Fails(t, second(new(Index).Search(ctx, v, 1)), "not made by NewIndex")
+	testkit.Fails(t, second(new(Index).Search(ctx, v, 1)), "not from NewIndex")
 	testkit.Fails(t, second(NewIndex(v).Search(ctx, v, 0)), "translate: k is 0")
 	testkit.Fails(t, second(Align(ctx, v, v, AlignOptions{Workers: -1})), "AlignOptions.Workers is -1")
 }

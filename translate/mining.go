@@ -183,7 +183,7 @@ func (m *miner) matchFold(ctx context.Context, lessons []link, inFold func(sourc
 	if t.postings, err = t.words.Postings(ctx); err != nil {
 		return err
 	}
-	rows := slices.DeleteFunc(evenly(len(m.shortlists), len(m.shortlists)), func(i int) bool { return !inFold(i) })
+	rows := slices.DeleteFunc(upTo(len(m.shortlists)), func(i int) bool { return !inFold(i) })
 	return t.eachSource(ctx, m.sources.pick(rows), func(j *judge, k int) {
 		last := m.shortlists[rows[k]]
 		shortlist := slices.Concat(last[:min(keptTargets, len(last))], j.lookUp(foundTargets))

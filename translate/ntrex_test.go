@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/testkit"
 )
 
@@ -86,7 +87,7 @@ type reliability [5]struct{ pairs, right, confidence float64 }
 
 func (r *reliability) add(confidence float64, right bool) {
 	bin := &r[min(4, int(5*confidence))]
-	bin.pairs, bin.right, bin.confidence = bin.pairs+1, bin.right+indicator(right), bin.confidence+confidence
+	bin.pairs, bin.right, bin.confidence = bin.pairs+1, bin.right+scalar.OneIf[float64](right), bin.confidence+confidence
 }
 
 // check allows 0.15. The aim is 0.1, which the middle fifths miss: they are too
@@ -115,11 +116,11 @@ func alignSome(t *testing.T, sources, targets *Vectors, from, to []int, note fun
 	for _, p := range align(t, selectRows(t, sources, from), selectRows(t, targets, to), AlignOptions{KeepUnlikely: true}) {
 		note(p.Confidence, from[p.Source] == to[p.Target])
 		if p.Confidence >= leastConfidence {
-			right, pairs = right+indicator(from[p.Source] == to[p.Target]), pairs+1
+			right, pairs = right+scalar.OneIf[float64](from[p.Source] == to[p.Target]), pairs+1
 		}
 	}
 	for _, i := range from {
-		partners += indicator(slices.Contains(to, i))
+		partners += scalar.OneIf[float64](slices.Contains(to, i))
 	}
 	return right, pairs, partners
 }
@@ -164,7 +165,7 @@ func TestAccuracyOnUnrelatedSentences(t *testing.T) {
 	var pairs figures
 	first := len(ntrexParts(t, 2)[1]) / 2
 	for _, c := range readNTREXCases(t) {
-		all := evenly(c.sources.Len(), c.sources.Len())
+		all := upTo(c.sources.Len())
 		n := len(align(t, selectRows(t, c.sources, all[:first]), selectRows(t, c.targets, all[first:]), AlignOptions{}))
 		if pairs.add(c.language, float64(n)); n > 2 {
 			t.Errorf("%s: other news gives %d pairs", c.language, n)
@@ -203,7 +204,7 @@ func TestAccuracyOfCheck(t *testing.T) {
 				faults, verdicts := checkDamaged(t, c.texts, shift, strings.HasSuffix(mode, "tidy damage"), opts)
 				for i, v := range verdicts {
 					confidences[faults[i]] = append(confidences[faults[i]], v.Confidence)
-					hits[faults[i]] += indicator(v.Fault == faults[i])
+					hits[faults[i]] += scalar.OneIf[float64](v.Fault == faults[i])
 					if !slices.Contains(calibrationLanguages, c.language) {
 						r.add(v.Confidence, faults[i] == NoFault)
 					}

@@ -9,14 +9,15 @@ import (
 	"github.com/lexspace/lexspace/internal/memory"
 )
 
-// ErrTooLarge is wrapped by the error of work that would not fit in memory.
-// GOMEMLIMIT sets the limit.
+// ErrTooLarge is wrapped by the error for work that would not fit in memory.
+// It is the same value as vsm.ErrTooLarge, which states the limit.
 var ErrTooLarge = memory.ErrTooLarge
 
 // Method is how a [Space] places a document x among the reference documents,
 // whose term weights are the unit rows of R.
 type Method int
 
+// These are the methods.
 const (
 	// Ridge gives the mixture of reference documents that best rebuilds x:
 	//

@@ -57,7 +57,7 @@ func (x *Index) Search(ctx context.Context, queries *Vectors, k int) (found [][]
 	defer fault.Prefix("translate", &err)
 	switch {
 	case x == nil || x.candidates == nil && x.err == nil:
-		return nil, errors.New("the index is nil or was not made by NewIndex")
+		return nil, errors.New("the Index is not from NewIndex")
 	case x.err != nil:
 		return nil, x.err
 	case k < 1:

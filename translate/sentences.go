@@ -3,16 +3,12 @@ package translate
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/bead"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/lexicon"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/internal/token"
-	"github.com/lexspace/lexspace/vsm"
 )
 
 // SentenceOptions configure [AlignSentences], [AlignBitexts] and [AlignText]. The
@@ -21,7 +17,7 @@ type SentenceOptions struct {
 	// Space, if not nil, adds its lexicon to what is learnt, which helps most on
 	// short documents. One of the [Paper] method or of format version 1 has none,
 	// and is an error.
-	Space *Space
+	Space *Space `json:"-"`
 	// SourceLanguage and TargetLanguage name two languages of Space. Without a
 	// Space they are not needed, but tell AlignText which abbreviations to expect.
 	SourceLanguage, TargetLanguage string
@@ -91,25 +87,12 @@ func (b Bitext) check(ctx context.Context) error {
 	return cmp.Or(checkEncoding(ctx, "source", b.Source), checkEncoding(ctx, "target", b.Target))
 }
 
-// checkEncoding returns an error for the first text that is not valid UTF-8.
-func checkEncoding(ctx context.Context, what string, texts []string) error {
-	for i := 0; i < len(texts) && ctx.Err() == nil; i++ {
-		if at := token.InvalidAt(texts[i]); at >= 0 {
-			return fmt.Errorf("%s %d: %w", what, i, &vsm.EncodingError{Index: i, Offset: at})
-		}
-	}
-	return ctx.Err()
-}
-
 func alignBitexts(ctx context.Context, bitexts []Bitext, opts SentenceOptions) ([][]Bead, error) {
 	const sentenceBytes = 160 // in the lists and in the result
 	if err := fault.NotNegative("SentenceOptions.Workers", opts.Workers); err != nil {
 		return nil, err
 	}
-	if opts.Space != nil {
-		opts.Workers = cmp.Or(opts.Workers, opts.Space.workers)
-	}
-	ctx, budget := memory.Open(parallel.Limit(ctx, opts.Workers))
+	ctx, budget := memory.Open(opts.Space.limit(ctx, opts.Workers))
 	defer budget.Close()
 	prior, err := opts.Space.lexiconNamed(ctx, "SentenceOptions", opts.SourceLanguage, opts.TargetLanguage)
 	if err != nil {
@@ -137,24 +120,6 @@ func alignBitexts(ctx context.Context, bitexts []Bitext, opts SentenceOptions) (
 		beads[k] = withBlanks(found[k], sources, targets, b)
 	}
 	return beads, nil
-}
-
-// lexiconNamed returns the lexicon between two languages that some options name,
-// or nil if they have no space.
-func (s *Space) lexiconNamed(ctx context.Context, options, source, target string) (*lexicon.Lexicon, error) {
-	if s == nil {
-		return nil, nil
-	}
-	from, errFrom := s.sideOf(source)
-	to, errTo := s.sideOf(target)
-	err := cmp.Or(fault.At(errFrom, "%s.SourceLanguage", options), fault.At(errTo, "%s.TargetLanguage", options))
-	if err != nil {
-		return nil, err
-	}
-	if !s.hasLexicons() {
-		return nil, fmt.Errorf("%s.Space has no lexicon: leave it out, or fit it anew by the default method", options)
-	}
-	return s.lexiconOf(ctx, from, to)
 }
 
 // sentenceList holds one side's sentences of all the documents, blanks apart.
@@ -190,7 +155,7 @@ func withBlanks(found []bead.Bead, sources, targets sentenceList, bitext Bitext)
 		byConfidence := func(a, b bead.Bead) int { return cmp.Compare(a.Confidence, b.Confidence) }
 		blank = slices.MaxFunc(found, byConfidence).Confidence
 	}
-	x, y := evenly(len(bitext.Source), len(bitext.Source)), evenly(len(bitext.Target), len(bitext.Target))
+	x, y := upTo(len(bitext.Source)), upTo(len(bitext.Target))
 	beads := make([]Bead, 0, len(found))
 	var i, j int
 	take := func(sources, targets int, confidence float64) {

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lexspace/lexspace/internal/property"
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -92,13 +93,13 @@ type beadTally struct{ found, right, rightPairs, goldPairs, sure, sureRight floa
 
 func (s *beadTally) add(gold goldBitext, beads []Bead) *beadTally {
 	for key := range gold.beads {
-		s.goldPairs += indicator(!strings.Contains(key, "[]"))
+		s.goldPairs += scalar.OneIf[float64](!strings.Contains(key, "[]"))
 	}
 	for _, b := range beads {
 		key := beadKey(b.Source, b.Target)
-		right, sure := indicator(gold.beads[key]), indicator(b.Confidence > 0.9)
+		right, sure := scalar.OneIf[float64](gold.beads[key]), scalar.OneIf[float64](b.Confidence > 0.9)
 		s.found, s.right, s.sure, s.sureRight = s.found+1, s.right+right, s.sure+sure, s.sureRight+sure*right
-		s.rightPairs += right * indicator(!strings.Contains(key, "[]"))
+		s.rightPairs += right * scalar.OneIf[float64](!strings.Contains(key, "[]"))
 	}
 	return s
 }
@@ -118,7 +119,7 @@ func alignSentences(t testkit.Fataler, b Bitext, opts SentenceOptions) []Bead {
 		}
 	}
 	n, m := len(b.Source), len(b.Target)
-	if !slices.Equal(sources, evenly(n, n)) || !slices.Equal(targets, evenly(m, m)) {
+	if !slices.Equal(sources, upTo(n)) || !slices.Equal(targets, upTo(m)) {
 		t.Fatalf("the beads have the sources %v and the targets %v", sources, targets)
 	}
 	return beads
@@ -261,8 +262,9 @@ func TestSentenceErrors(t *testing.T) {
 	with := func(opts SentenceOptions) error { return second(AlignSentences(ctx, texts["en"], texts["ru"], opts)) }
 	bad := []string{"good", "b\xffd"}
 	for want, err := range map[string]error{
-		"translate: SentenceOptions.Workers is -1":         with(SentenceOptions{Workers: -1}),
-		`SentenceOptions.TargetLanguage: unknown language`: with(SentenceOptions{Space: space, SourceLanguage: "en"}),
+		"translate: SentenceOptions.Workers is -1":              with(SentenceOptions{Workers: -1}),
+		`SentenceOptions.TargetLanguage: the language is empty`: with(SentenceOptions{Space: space, SourceLanguage: "en"}),
+		`SentenceOptions.TargetLanguage: unknown language`:      with(SentenceOptions{TargetLanguage: "englsh"}),
 		"has no lexicon": with(SentenceOptions{Space: paper, SourceLanguage: "en", TargetLanguage: "ru"}),
 		"translate: target 1: invalid UTF-8 at byte 1": second(AlignSentences(ctx, nil, bad, SentenceOptions{})),
 		"bitext 1: source 1: invalid UTF-8":            second(AlignBitexts(ctx, []Bitext{{}, {Source: bad}}, SentenceOptions{})),

@@ -46,11 +46,12 @@ type side struct {
 
 const sampleCount = 128
 
-var errNoSpace = errors.New("the space is nil or was not made by Fit or LoadSpace")
+var errNoSpace = errors.New("the Space is not from Fit, FitUnaligned or LoadSpace")
 
 // Fit learns a space from reference texts that are aligned: text i of each
-// language is a translation of text i of the others. Some hundreds of
-// paragraphs on the subjects to be matched are enough, and more are better.
+// language is a translation of text i of the others. A thousand sentences or some
+// hundreds of paragraphs are enough. More are better, as are those on the subjects
+// to be matched. A space of one language matches texts within it.
 //
 // A key is a BCP 47 tag, such as "de", "pt-BR" or "zh-Hant", or the English name
 // of a language that [vsm.Options] knows. Keys that differ in script or region
@@ -181,6 +182,15 @@ func (l *side) place(ctx context.Context, docs csr.Matrix, omit []int) (linalg.F
 		}
 		return nil
 	})
+}
+
+// limit returns ctx with a limit on its workers: the given one, or else that of the
+// space, which may be nil.
+func (s *Space) limit(ctx context.Context, workers int) context.Context {
+	if workers == 0 && s != nil {
+		workers = s.workers
+	}
+	return parallel.Limit(ctx, workers)
 }
 
 // Languages returns the codes of the space's languages in alphabetical order.

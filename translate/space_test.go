@@ -164,8 +164,8 @@ func TestFitRefusesBadInput(t *testing.T) {
 	testkit.Fails(t, second(space.Transform(ctx, two, "")), `unknown language ""`)
 	testkit.Fails(t, second(space.Transform(ctx, []string{"", "\xff"}, "en")), "translate: document 1: invalid UTF-8")
 	for _, none := range []*Space{nil, {}} {
-		testkit.Fails(t, second(none.Transform(ctx, two, "en")), "not made by Fit")
-		testkit.Fails(t, none.Save(nil), "not made by Fit")
+		testkit.Fails(t, second(none.Transform(ctx, two, "en")), "not from Fit")
+		testkit.Fails(t, none.Save(nil), "not from Fit")
 	}
 
 	testkit.MemoryLimit(t, 256<<20)

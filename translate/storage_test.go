@@ -145,7 +145,7 @@ func TestVectorsOfVersion1OpenInAnyCopyOfTheirSpace(t *testing.T) {
 		}
 	}
 	testkit.Fails(t, second(LoadVectors(bytes.NewReader(file), fit(t, tiny, Options{Dimensions: 2}))), "vectors of another space")
-	testkit.Fails(t, second(LoadVectors(bytes.NewReader(file), nil)), "the space is nil")
+	testkit.Fails(t, second(LoadVectors(bytes.NewReader(file), nil)), "the Space is not from")
 }
 
 // The files hold a space fitted on tiny, and the vectors of its English.

@@ -129,7 +129,7 @@ func (v *Vectors) T() mat.Matrix { return mat.Transpose{Matrix: v} }
 func checkComparable(a, b *Vectors) error {
 	switch {
 	case a == nil || b == nil || a.space == nil || b.space == nil:
-		return errors.New("the vectors are nil or were not made by Space.Transform")
+		return errors.New("the Vectors are not from Space.Transform or LoadVectors")
 	case a.space != b.space && a.space.fingerprint() != b.space.fingerprint():
 		return errors.New("the vectors come from different spaces")
 	}

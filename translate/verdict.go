@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lexspace/lexspace/internal/lexicon"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // A row's evidence gives each of the faults up to NumbersDiffer a likelihood
@@ -89,8 +90,8 @@ func (e *evidence) rowFeatures(shortfall float64) rowFeatures {
 		rowSharedNumbers:   root(n.shared),
 		rowSourceNumbers:   root(n.only[0]),
 		rowTargetNumbers:   root(n.only[1]),
-		rowConflict:        indicator(min(n.only[0], n.only[1]) > 0),
-		rowPreciseConflict: indicator(min(n.onlyPrecise[0], n.onlyPrecise[1]) > 0),
+		rowConflict:        scalar.OneIf[float64](min(n.only[0], n.only[1]) > 0),
+		rowPreciseConflict: scalar.OneIf[float64](min(n.onlyPrecise[0], n.onlyPrecise[1]) > 0),
 	}
 }
 
@@ -195,7 +196,7 @@ func sharedWords(sources, targets lexicon.Texts) (shares, words []float64) {
 		for _, token := range targets.Tokens(i) {
 			if isWord[token] {
 				words[i]++
-				shares[i] += indicator(lastSource[token] == i)
+				shares[i] += scalar.OneIf[float64](lastSource[token] == i)
 			}
 		}
 		shares[i] /= max(words[i], 1)

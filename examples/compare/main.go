@@ -37,7 +37,7 @@ func (s *settings) flags() *flag.FlagSet {
 		s.references = append(s.references, path)
 		return nil
 	})
-	f.BoolVar(&o.WordGrams, "chrf++", false, "add words and pairs of words to chrF")
+	f.BoolVar(&o.ChrFPlusPlus, "chrf++", false, "add words and pairs of words to chrF")
 	f.TextVar(&o.Tokenizer, "tokenize", translate.Tokenizer13a,
 		"BLEU's `words`: 13a, zh for Chinese, or char for other scripts without spaces")
 	f.StringVar(&o.Baseline, "baseline", "", "test the others against this `system` (default the best)")

@@ -41,10 +41,10 @@ func TestFiles(t *testing.T) {
 	reference := testkit.File(t, "reference.txt", "a b c d e\n\nf g h\n")
 	same, other := testkit.File(t, "same.txt", "\ufeffa b c d e\r\n\r\nf g h\r\n\r\n"), testkit.File(t, "other.txt", "v w x y\n\nz")
 	got := decode(t, reference, other, same).Systems
-	if len(got) != 2 || got[0].Name != same || got[0].ChrF != 100 || got[0].BLEU != 100 || got[1].ChrFBootstrap.Lead != -100 {
+	if len(got) != 2 || got[0].Name != same || got[0].ChrF != 100 || got[0].BLEU != 100 || got[1].ChrFBootstrap.Difference != -100 {
 		t.Errorf("got %+v", got)
 	}
-	if got := decode(t, "-baseline", other, reference, other, same).Systems; got[0].BLEUBootstrap.Lead != 100 {
+	if got := decode(t, "-baseline", other, reference, other, same).Systems; got[0].BLEUBootstrap.Difference != 100 {
 		t.Errorf("with a baseline, got %+v", got)
 	}
 	if got := decode(t, "-reference", other, reference, other); got.Systems[0].ChrF != 100 || !strings.Contains(got.Signature, "nrefs:2") {

@@ -22,7 +22,7 @@ type report struct {
 
 func (r report) print(out io.Writer, opts translate.CompareOptions) {
 	baseline, chrF := cmp.Or(opts.Baseline, r.Systems[0].Name), "chrF"
-	if opts.WordGrams {
+	if opts.ChrFPlusPlus {
 		chrF = "chrF++"
 	}
 	tested := !opts.NoBootstrap && len(r.Systems) > 1
@@ -46,7 +46,7 @@ func (r report) print(out io.Writer, opts translate.CompareOptions) {
 			if tested && s.Name == baseline {
 				fmt.Fprint(table, "\t\t")
 			} else if tested {
-				fmt.Fprintf(table, "%+.2f\t%.3f\t", b.Lead, max(b.P, 0.001)) // never rounded to 0
+				fmt.Fprintf(table, "%+.2f\t%.3f\t", b.Difference, max(b.P, 0.001)) // never rounded to 0
 			}
 		}
 		cells(s.ChrF, s.ChrFBootstrap)

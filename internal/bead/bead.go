@@ -24,6 +24,7 @@ import (
 	"github.com/lexspace/lexspace/internal/lexicon"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // Span is a run of sentences.
@@ -85,7 +86,7 @@ func (d *document) confidence(probability float64) float64 {
 		return 1
 	}
 	right, wrong := math.Pow(probability, modesty), math.Pow(1-probability, modesty)
-	return right / (right + wrong) / (1 + math.Exp(-d.evidence-relatedOdds))
+	return right / (right + wrong) * scalar.Logistic(d.evidence+relatedOdds)
 }
 
 type aligner struct {

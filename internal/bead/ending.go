@@ -4,7 +4,8 @@ import (
 	"math"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/lexspace/lexspace/internal/char"
 )
 
 // ending is how a sentence ends and the next begins. It hints at whether they
@@ -48,12 +49,11 @@ func endingsOf(sentences []string, lengths []int, meanLength float64) []ending {
 }
 
 func startsLower(sentence string) bool {
-	r, _ := utf8.DecodeRuneInString(strings.TrimSpace(sentence))
-	return unicode.IsLower(r)
+	return unicode.IsLower(char.FirstRune(strings.TrimSpace(sentence)))
 }
 
 func stopOf(sentence string) ending {
-	r, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(sentence, func(r rune) bool {
+	r := char.LastRune(strings.TrimRightFunc(sentence, func(r rune) bool {
 		return unicode.In(r, unicode.White_Space, unicode.Quotation_Mark, unicode.Pe)
 	}))
 	switch {

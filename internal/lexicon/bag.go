@@ -1,6 +1,10 @@
 package lexicon
 
-import "math"
+import (
+	"math"
+
+	"github.com/lexspace/lexspace/internal/scalar"
+)
 
 // bag holds the tokens of one text by their distinct words.
 type bag struct {
@@ -27,7 +31,7 @@ func (c *counter) count(room bag, texts Texts, i int) (b, left bag) {
 	clear(room.counts[:len(tokens)])
 	for k, word := range tokens {
 		place := c.places[word]
-		isNew := oneIf(place == 0)
+		isNew := scalar.OneIf[uint32](place == 0)
 		n += isNew
 		place += isNew * n
 		c.places[word], room.words[place-1], room.places[k] = place, word, place-1
@@ -38,14 +42,6 @@ func (c *counter) count(room bag, texts Texts, i int) (b, left bag) {
 		c.places[word] = 0
 	}
 	return b, bag{room.words[n:], room.counts[n:], room.places[len(tokens):]}
-}
-
-// oneIf lets an inner loop do without a branch that could not be predicted.
-func oneIf(b bool) uint32 {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 // factorsPerLog factors cannot overflow: each is below the number of tokens

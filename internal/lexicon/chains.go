@@ -1,6 +1,10 @@
 package lexicon
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/lexspace/lexspace/internal/scalar"
+)
 
 // negligible is a count that changes no score, such as rounding leaves.
 const negligible = 1e-4
@@ -44,7 +48,7 @@ func (c *chains) add(token int, words []int, counts []float64, forward, backward
 		if count := counts[k]; count >= negligible {
 			to := &linksTo[f]
 			linked[n], links[m] = uint32(f), link{uint32(token), to.last, count * backward}
-			n += oneIf(to.last == 0)
+			n += scalar.OneIf[uint32](to.last == 0)
 			to.sum, to.last = to.sum+count*forward, m
 			m++
 		}
@@ -69,6 +73,6 @@ func (c *chains) follow(queue []visit, sums []float64) {
 		link := &links[v.link]
 		sums[link.token] += v.weight * link.chance
 		queue[n] = visit{link.previous, v.weight}
-		n += oneIf(link.previous != 0)
+		n += scalar.OneIf[uint32](link.previous != 0)
 	}
 }

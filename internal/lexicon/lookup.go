@@ -7,6 +7,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/topk"
 )
 
@@ -98,7 +99,7 @@ func (d *Finder) sum(s *Scorer) []uint32 {
 	expected, starts, n := d.expected[:len(s.linked)], d.starts, uint32(0)
 	for _, f := range s.linked {
 		expected[n] = f
-		n += oneIf(ratio(f) >= leastRatio) & oneIf(starts[f] < starts[f+1])
+		n += scalar.OneIf[uint32](ratio(f) >= leastRatio) & scalar.OneIf[uint32](starts[f] < starts[f+1])
 	}
 	expected, n = expected[:n], 0
 	sums, found := d.sums, d.found
@@ -107,7 +108,7 @@ func (d *Finder) sum(s *Scorer) []uint32 {
 		for _, j := range d.targets[starts[f]:starts[f+1]] {
 			sum := sums[j]
 			found[n], sums[j] = j, sum+evidence
-			n += oneIf(math.Float32bits(sum) == 0)
+			n += scalar.OneIf[uint32](math.Float32bits(sum) == 0)
 		}
 	}
 	return found[:n]

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // translated is λ, the part of a text that the lexicon is trusted to explain.
@@ -137,7 +138,7 @@ func (s *Scorer) Score(j int) Evidence {
 		word, to := &words[f], &linksTo[f]
 		factors[k] = rest + each*to.sum*word.rarity
 		queue[n] = visit{to.last, float64(counts[k]) * word.perLink}
-		n += oneIf(to.last != 0)
+		n += scalar.OneIf[uint32](to.last != 0)
 	}
 	e.Forward = y.sumLogs(factors)
 

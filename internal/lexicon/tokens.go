@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/lexspace/lexspace/internal/char"
 	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/token"
 )
@@ -184,7 +185,7 @@ func (c *cutter) analyze(spelling string) word {
 	w := word{length: utf8.RuneCountInString(spelling)}
 	const mostBytes = 4096 // Folding a longer word could not be cancelled.
 	letters := fold(strings.ToValidUTF8(spelling[:min(len(spelling), mostBytes)], ""))
-	if len(letters) > 0 && !isDigit(letters[0]) && isSoutheastAsian(letters[0]) {
+	if len(letters) > 0 && !char.IsDigit(letters[0]) && isSoutheastAsian(letters[0]) {
 		w.run = letters
 		return w
 	}
@@ -256,7 +257,7 @@ const (
 func kindOf(r rune) kind {
 	const firstHangul = 0x1100
 	switch {
-	case isDigit(r):
+	case char.IsDigit(r):
 		return digit
 	case r >= firstHangul && unicode.In(r, unicode.Hangul, unicode.Ethiopic):
 		return syllable
@@ -264,15 +265,13 @@ func kindOf(r rune) kind {
 	return letter
 }
 
-func isDigit(r rune) bool { return r >= '0' && r <= '9' }
-
 func isSoutheastAsian(r rune) bool {
 	const firstThai = 0xe00
 	return r >= firstThai && unicode.In(r, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
 // IsNumber reports whether a token is a number.
-func IsNumber(token string) bool { return token != "" && isDigit(rune(token[0])) }
+func IsNumber(token string) bool { return token != "" && char.IsDigit(rune(token[0])) }
 
 // fold takes a word in lower case to its compatible form, with ASCII digits and
 // no accents.

@@ -10,7 +10,7 @@ import (
 // Tokenizer is a way to find the words of BLEU.
 type Tokenizer int
 
-// These are sacreBLEU's 13a, zh and char.
+// These are sacreBLEU's 13a, zh and char, in the order of package translate.
 const (
 	V13a Tokenizer = iota
 	Chinese
