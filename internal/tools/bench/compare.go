@@ -26,7 +26,7 @@ func compareJobs() []job {
 	}
 	const ted = "# × 529 segments of German TED systems"
 	scores := translate.CompareOptions{NoBootstrap: true}
-	chinese := translate.CompareOptions{NoBootstrap: true, WordGrams: true, Tokenizer: translate.TokenizerChinese}
+	chinese := translate.CompareOptions{NoBootstrap: true, ChrFPlusPlus: true, Tokenizer: translate.TokenizerChinese}
 	headline := call("chrF and BLEU", ted, "scores", scores, (*env).tedSystems, 1, 13)
 	headline.headline = 13
 	return []job{
