@@ -161,7 +161,7 @@ func TestFitRefusesBadInput(t *testing.T) {
 	}
 	space := fit(t, good, Options{})
 	testkit.Fails(t, second(space.Transform(ctx, two, "de")), `translate: unknown language "de": the space has en, pl`)
-	testkit.Fails(t, second(space.Transform(ctx, two, "")), `unknown language ""`)
+	testkit.Fails(t, second(space.Transform(ctx, two, "")), "the language is empty")
 	testkit.Fails(t, second(space.Transform(ctx, []string{"", "\xff"}, "en")), "translate: document 1: invalid UTF-8")
 	for _, none := range []*Space{nil, {}} {
 		testkit.Fails(t, second(none.Transform(ctx, two, "en")), "not from Fit")

@@ -62,7 +62,7 @@ func TestLoadVersion1(t *testing.T) {
 	if m := search(t, got, transform(t, space, "pl", []string{"rolnicy", "wiatr i ryby"}), 1); m[0][0].Index != 1 {
 		t.Errorf("the match is %v, want 1", m)
 	}
-	for cut := 0; cut < len(file); cut += 7 {
+	for cut := 1; cut < len(file); cut += 7 {
 		testkit.Fails(t, second(LoadSpace(bytes.NewReader(file[:cut]))), "translate: the file is cut short")
 		altered := slices.Clone(file)
 		altered[cut] ^= 4

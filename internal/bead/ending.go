@@ -4,8 +4,7 @@ import (
 	"math"
 	"strings"
 	"unicode"
-
-	"github.com/lexspace/lexspace/internal/char"
+	"unicode/utf8"
 )
 
 // ending is how a sentence ends and the next begins. It hints at whether they
@@ -49,11 +48,12 @@ func endingsOf(sentences []string, lengths []int, meanLength float64) []ending {
 }
 
 func startsLower(sentence string) bool {
-	return unicode.IsLower(char.FirstRune(strings.TrimSpace(sentence)))
+	r, _ := utf8.DecodeRuneInString(strings.TrimSpace(sentence))
+	return unicode.IsLower(r)
 }
 
 func stopOf(sentence string) ending {
-	r := char.LastRune(strings.TrimRightFunc(sentence, func(r rune) bool {
+	r, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(sentence, func(r rune) bool {
 		return unicode.In(r, unicode.White_Space, unicode.Quotation_Mark, unicode.Pe)
 	}))
 	switch {

@@ -49,22 +49,37 @@ func sentenceJobs() []job {
 			}},
 		{name: "translate.AlignText", input: "# paragraphs of Europarl", sizes: []int{250, 2500},
 			prepare: func(e *env, size int) func() error {
-				text := func(language string) string {
-					return strings.Join(e.lines("data/parallel/europarl/" + language + ".txt.gz")[:size], "\n\n")
-				}
-				de, en := text("de"), text("en")
+				de, en := e.debate("de", size), e.debate("en", size)
 				return func() error { return discard(translate.AlignText(e.ctx, de, en, opts)) }
+			}},
+		{name: "examples/match", input: "-sentences -split -tmx, # paragraphs of Europarl", sizes: []int{250, 2500},
+			prepare: func(e *env, size int) func() error {
+				de, en := e.share("de.txt", []byte(e.debate("de", size))), e.share("en.txt", []byte(e.debate("en", size)))
+				return e.program("match", "-sentences", "-split", "-tmx", "-from", "de", "-to", "en", de, en)
 			}},
 		{name: "translate.FitUnaligned", input: "# sentences of news a side", sizes: []int{190, 1900},
 			prepare: func(e *env, size int) func() error {
-				texts := map[string][]string{
-					"ru": e.lines("data/parallel/ntrex/ru.txt.gz")[:size],
-					"en": e.lines("data/parallel/ntrex/en.txt.gz")[:size],
-				}
-				slices.Reverse(texts["en"])
+				texts := e.unalignedNews(size)
 				return func() error { return discard(translate.FitUnaligned(e.ctx, texts, translate.Options{})) }
 			}},
+		{name: "examples/match", input: "no reference set, align # sentences of news a side", sizes: []int{190, 1900},
+			prepare: func(e *env, size int) func() error {
+				texts := e.unalignedNews(size)
+				ru, en := e.shareLines("ru.txt", texts["ru"]), e.shareLines("en.txt", texts["en"])
+				return e.program("match", "-from", "ru", "-to", "en", "-align", "-json", ru, en)
+			}},
 	}
+}
+
+// debate returns the first paragraphs of Europarl as running text.
+func (e *env) debate(language string, paragraphs int) string {
+	return strings.Join(e.lines("data/parallel/europarl/" + language + ".txt.gz")[:paragraphs], "\n\n")
+}
+
+func (e *env) unalignedNews(sentences int) map[string][]string {
+	ru, en := e.lines("data/parallel/ntrex/ru.txt.gz")[:sentences], e.lines("data/parallel/ntrex/en.txt.gz")[:sentences]
+	slices.Reverse(en)
+	return map[string][]string{"ru": ru, "en": en}
 }
 
 // textBerg returns the articles of that corpus's test part.

@@ -179,6 +179,14 @@ def match(folder, size):
     return work
 
 
+def match_top(folder, size):
+    def work():
+        en, de = fit_space(folder)
+        return top(en.transform(lines(folder / "en.txt")) @ de.transform(lines(folder / "de.txt")).T, 10)
+
+    return work
+
+
 def save(folder, size):
     space = fit_space(folder)
     return lambda: pickle.dump(space, io.BytesIO(), protocol=5)
@@ -187,6 +195,11 @@ def save(folder, size):
 def load(folder, size):
     saved = pickle.dumps(fit_space(folder), protocol=5)
     return lambda: pickle.loads(saved)
+
+
+def load_and_transform(folder, size):
+    saved, texts = pickle.dumps(fit_space(folder), protocol=5), lines(folder / "en.txt")
+    return lambda: pickle.loads(saved)[0].transform(texts)
 
 
 def splits(corpus, count):
@@ -214,6 +227,17 @@ def test(folder, size):
             yield (scores >= scores.diagonal()[:, None]).sum(1), (scores >= scores.diagonal()).sum(0)
 
     return lambda: list(work())
+
+
+def test_all(folder, size):
+    run_splits = test(folder, size)
+    matrices = [normalize(scipy_io.mmread(folder / name).tocsr()) for name in ("en.mtx", "de.mtx")]
+
+    def work():
+        below = np.tri(size, k=-1, dtype=bool)
+        return run_splits(), np.corrcoef(*((rows @ rows.T)[below] for rows in (m.toarray() for m in matrices)))
+
+    return work
 
 
 def test_ridge(folder, size):
