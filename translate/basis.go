@@ -134,7 +134,7 @@ func inverseRoot(squares float64) float64 {
 // prepare builds the index.
 func (b *basis) prepare(ctx context.Context) (err error) {
 	squares := floats.MulTo(make([]float64, len(b.weights)), b.weights, b.weights)
-	b.index, err = linalg.Invert[float32](ctx, b.rows.ScaleColumns(squares))
+	b.index, err = linalg.InvertScaled[float32](ctx, b.rows, squares)
 	return err
 }
 
@@ -191,4 +191,23 @@ func (b *basis) factorize(ctx context.Context) (*linalg.Cholesky[float32], error
 		return nil, err
 	}
 	return linalg.Factorize(ctx, gram)
+}
+
+// invert returns (RRᵀ + I)⁻¹.
+func (b *basis) invert(ctx context.Context) (*linalg.Packed[float32], error) {
+	d, lasting := b.rows.Rows, ctx
+	ctx, budget := memory.Open(ctx)
+	defer budget.Close()
+	if err := memory.Charge(ctx, 2*4*float64(d)*float64(d), "a factorisation in %d dimensions", d); err != nil {
+		return nil, err
+	}
+	factor, err := b.factorize(ctx)
+	if err != nil {
+		return nil, err
+	}
+	inverse := linalg.NewMatrix[float32](d, d)
+	if err := factor.Inverse(ctx, inverse); err != nil {
+		return nil, err
+	}
+	return linalg.Pack(lasting, inverse)
 }

@@ -28,7 +28,7 @@ func (s *Space) keepsTokens() bool { return len(s.sides) > fewLanguages }
 // learntPairs yields the pairs of sides whose lexicons Fit learns and a file holds.
 func (s *Space) learntPairs() iter.Seq2[*side, *side] {
 	return func(yield func(a, b *side) bool) {
-		for k := 0; k < len(s.sides) && !s.keepsTokens(); k++ {
+		for k := 0; k < len(s.sides) && s.hasLexicons() && !s.keepsTokens(); k++ {
 			for _, b := range s.sides[k+1:] {
 				if !yield(s.sides[k], b) {
 					return

@@ -3,17 +3,13 @@ package translate
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
-	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/lexicon"
-	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
-	"github.com/lexspace/lexspace/vsm"
 )
 
 // Space turns documents of several languages into comparable vectors. It is
@@ -29,22 +25,6 @@ type Space struct {
 	once   sync.Once
 	digest string
 }
-
-// side is the part of a space that belongs to one language.
-type side struct {
-	code    string
-	number  int // its place in the space
-	model   *vsm.Model
-	basis   *basis
-	inverse *linalg.Packed[float32] // (RRᵀ + I)⁻¹, or nil for the Paper method
-	samples linalg.Fixed            // see prepare
-
-	// These go with lexicons.
-	tokens    lexicon.Texts
-	usesStops bool
-}
-
-const sampleCount = 128
 
 var errNoSpace = errors.New("the Space is not from Fit, FitUnaligned or LoadSpace")
 
@@ -93,97 +73,6 @@ func Fit(ctx context.Context, reference map[string][]string, opts Options) (spac
 	return s, nil
 }
 
-func (s *Space) fitSide(ctx context.Context, code string, texts []string) (*side, error) {
-	model, docs, err := fitTerms(ctx, s.method, code, texts)
-	if err != nil {
-		return nil, err
-	}
-	rows := *csr.Of(docs)
-	weights := slices.Repeat([]float64{1}, rows.Cols) // The paper's model has weighted its terms already.
-	if s.method == Ridge {
-		weights = rarity(rows)
-	}
-	b, err := fitBasis(ctx, rows, weights, s.dimensions)
-	if err != nil {
-		return nil, err
-	}
-	l := &side{code: code, number: len(s.sides), model: model, basis: b}
-	return l, l.prepare(ctx, s.method)
-}
-
-// fitTerms cuts texts into the terms that the method compares.
-func fitTerms(ctx context.Context, method Method, code string, texts []string) (*vsm.Model, *vsm.Matrix, error) {
-	if method == Paper {
-		stemmed, _ := lang.Parse(code) // With no stemmer, the words stay as they are.
-		return vsm.Fit(ctx, texts, vsm.Paper(stemmed.Code()))
-	}
-	return vsm.Fit(ctx, texts, vsm.Options{
-		CharGrams:   vsm.Range{Min: 4, Max: 4},
-		ScriptGrams: true,
-		Weighting:   vsm.Weighting{TF: vsm.TFLog, IDF: vsm.IDFNone, Norm: vsm.NormNone},
-	})
-}
-
-// prepare computes what Transform and Align need.
-func (l *side) prepare(ctx context.Context, method Method) (err error) {
-	if method == Ridge {
-		if l.inverse, err = l.basis.invert(ctx); err != nil {
-			return err
-		}
-	}
-	// Some reference documents, placed as if they were new, show [Align] how close
-	// translations and strangers are. For both methods, leaving a document out of
-	// the reference set only removes its own dimension and rescales the rest.
-	rows := l.basis.rows
-	chosen := evenly(rows.Rows, min(sampleCount, rows.Rows))
-	l.samples, err = l.place(ctx, rows.Select(chosen), chosen)
-	return err
-}
-
-// invert returns (RRᵀ + I)⁻¹.
-func (b *basis) invert(ctx context.Context) (*linalg.Packed[float32], error) {
-	d, lasting := b.rows.Rows, ctx
-	ctx, budget := memory.Open(ctx)
-	defer budget.Close()
-	if err := memory.Charge(ctx, 2*4*float64(d)*float64(d), "a factorisation in %d dimensions", d); err != nil {
-		return nil, err
-	}
-	factor, err := b.factorize(ctx)
-	if err != nil {
-		return nil, err
-	}
-	inverse := linalg.NewMatrix[float32](d, d)
-	if err := factor.Inverse(ctx, inverse); err != nil {
-		return nil, err
-	}
-	return linalg.Pack(lasting, inverse)
-}
-
-// place returns the unit vector of each row of terms. Unless omit is nil, the
-// vector of row i leaves out dimension omit[i].
-func (l *side) place(ctx context.Context, docs csr.Matrix, omit []int) (linalg.Fixed, error) {
-	const leastSquare = 1e-8 // what rounding may leave of a vector that had only that dimension
-	out := linalg.NewFixed(docs.Rows, l.basis.rows.Rows)
-	return out, l.basis.similarities(ctx, docs, func(ctx context.Context, b block) error {
-		if l.inverse != nil {
-			if err := l.inverse.Mul(ctx, b.spare, b.rows); err != nil {
-				return err
-			}
-			b.rows = b.spare
-		}
-		for i := range b.rows.Rows {
-			v := b.rows.Row(i)
-			if omit != nil {
-				v[omit[b.first+i]] = 0
-			}
-			if square := float64(linalg.Dot(v, v)); omit == nil || square >= leastSquare {
-				out.SetRow(b.first+i, v, float32(inverseRoot(square)))
-			}
-		}
-		return nil
-	})
-}
-
 // limit returns ctx with a limit on its workers: the given one, or else that of the
 // space, which may be nil.
 func (s *Space) limit(ctx context.Context, workers int) context.Context {
@@ -224,6 +113,9 @@ func (s *Space) Transform(ctx context.Context, texts []string, language string) 
 	ctx, budget := memory.Open(parallel.Limit(ctx, s.workers))
 	defer budget.Close()
 	if err := chargeVectors(ctx, len(texts), s.dimensions); err != nil {
+		return nil, err
+	}
+	if err := l.unpack(ctx); err != nil {
 		return nil, err
 	}
 	docs, err := l.model.Transform(ctx, texts)

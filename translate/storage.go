@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"math"
@@ -24,6 +25,9 @@ func (s *Space) Save(w io.Writer) (err error) {
 	if s == nil || s.sides == nil {
 		return errNoSpace
 	}
+	if buffer, ok := w.(*bytes.Buffer); ok {
+		memory.GrowBuffer(buffer, s.fileBytes()) // Doubling it would take longer than all the rest.
+	}
 	return store.Save(w, store.TranslateSpace, func(w *store.Writer) {
 		w.Int(int(s.method))
 		w.Int(s.dimensions)
@@ -44,6 +48,25 @@ func (s *Space) Save(w io.Writer) (err error) {
 	})
 }
 
+// fileBytes returns a little more than the usual size of the space's file.
+func (s *Space) fileBytes() (n int) {
+	const cellBytes, termBytes = 6, 24
+	d := s.dimensions
+	for _, l := range s.sides {
+		n += cellBytes*l.basis.rows.Len() + termBytes*l.basis.rows.Cols + 2*d*l.samples.Rows
+		if l.inverse != nil {
+			n += 2 * d * d
+		}
+		if s.hasLexicons() && s.keepsTokens() {
+			n += l.tokens.Footprint()
+		}
+	}
+	for a, b := range s.learntPairs() {
+		n += s.lexiconSlot(a, b).Peek().Footprint() / 2
+	}
+	return n
+}
+
 func (s *Space) writeLexicons(w *store.Writer) {
 	for _, l := range s.sides {
 		w.Bool(l.usesStops)
@@ -57,9 +80,11 @@ func (s *Space) writeLexicons(w *store.Writer) {
 }
 
 // LoadSpace reads a space that [Space.Save] wrote. A file that is cut short,
-// altered or of a newer version is an error. Time is linear in the file, except
-// that one of format version 1 repeats the d³ operations of [Fit] until it is
-// saved again. Such a space has no lexicon, and keeps the results that it had.
+// altered or of a newer version is an error. Time is linear in the file. The first
+// [Space.Transform] of each language takes some of that time again, to index it.
+//
+// A file of format version 1 repeats the d³ operations of [Fit] until it is saved
+// again. Such a space has no lexicon, and keeps the results that it had.
 func LoadSpace(r io.Reader) (space *Space, err error) {
 	defer fault.Prefix("translate", &err)
 	ctx, budget := memory.Open(context.Background())
@@ -72,17 +97,14 @@ func LoadSpace(r io.Reader) (space *Space, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.For(ctx, len(s.sides), func(k int) error {
-		l, ctx := s.sides[k], within(ctx, len(s.sides))
-		return fault.At(l.basis.prepare(ctx), "language %s", l.code)
-	})
-	for _, l := range s.sides {
-		if err == nil && version == 1 {
-			err = fault.At(l.prepare(ctx, s.method), "language %s", l.code)
+	for k := 0; k < len(s.sides) && version == 1; k++ {
+		l := s.sides[k]
+		if err = l.unpack(ctx); err == nil {
+			err = l.prepare(ctx, s.method)
 		}
-	}
-	if err != nil {
-		return nil, err
+		if err != nil {
+			return nil, fault.At(err, "language %s", l.code)
+		}
 	}
 	return s, nil
 }

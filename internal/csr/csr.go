@@ -145,16 +145,6 @@ func (s Matrix) Narrow(columns []int) Matrix {
 	return out
 }
 
-// ScaleColumns returns s with each column multiplied by its factor. It shares
-// Ptr and Idx with s.
-func (s Matrix) ScaleColumns(factors []float64) Matrix {
-	s.Val = slices.Clone(s.Val)
-	for k, j := range s.Columns() {
-		s.Val[s.Ptr[0]+k] *= factors[j]
-	}
-	return s
-}
-
 // Unit returns s with each row scaled to length 1; a zero row stays zero. It
 // shares Ptr and Idx with s.
 func (s Matrix) Unit() Matrix {

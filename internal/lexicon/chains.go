@@ -3,6 +3,7 @@ package lexicon
 import (
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/scalar"
 )
 
@@ -28,7 +29,7 @@ type link struct {
 }
 
 func newChains(words int) chains {
-	return chains{linksTo: make([]linksTo, words), links: make([]link, 1)}
+	return chains{linksTo: memory.Zeros[linksTo](words), links: make([]link, 1)}
 }
 
 func (c *chains) reset() {

@@ -66,7 +66,7 @@ type Finder struct {
 
 // NewFinder returns a finder, which takes 8 bytes for each target.
 func (p *Postings) NewFinder() *Finder {
-	return &Finder{Postings: p, sums: make([]float32, len(p.sizes)), found: make([]uint32, len(p.sizes)+1)}
+	return &Finder{Postings: p, sums: memory.Zeros[float32](len(p.sizes)), found: make([]uint32, len(p.sizes)+1)}
 }
 
 // Find offers targets to the heap, by their lengths and the part of

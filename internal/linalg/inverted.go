@@ -37,6 +37,12 @@ func (c column) denseRow() int { return int(c.to) }
 // bytes for each column, and 12 or fewer for each entry; an entry of a column
 // that is stored dense takes up to 75.
 func Invert[T Float](ctx context.Context, b csr.Matrix) (*Inverted[T], error) {
+	return InvertScaled[T](ctx, b, nil)
+}
+
+// InvertScaled is [Invert] for b with each column multiplied by its factor. Nil
+// means factors of 1.
+func InvertScaled[T Float](ctx context.Context, b csr.Matrix, factors []float64) (*Inverted[T], error) {
 	if max(b.Rows, b.Len()) >= math.MaxInt32 {
 		return nil, fmt.Errorf("%w: %d rows with %d entries, and the limit is 2³¹", memory.ErrTooLarge, b.Rows, b.Len())
 	}
@@ -64,21 +70,27 @@ func Invert[T Float](ctx context.Context, b csr.Matrix) (*Inverted[T], error) {
 	if err := v.allocate(ctx, counts); err != nil {
 		return nil, err
 	}
-	fill := func(lo, hi int) error { return v.fill(ctx, b, lo, hi, counts[lo/size]) }
+	fill := func(lo, hi int) error { return v.fill(ctx, b, factors, lo, hi, counts[lo/size]) }
 	return v, parallel.Blocks(ctx, b.Rows, size, fill)
 }
 
 // fill stores rows [lo, hi) of b.
-func (v *Inverted[T]) fill(ctx context.Context, b csr.Matrix, lo, hi int, cursors []int32) error {
+func (v *Inverted[T]) fill(ctx context.Context, b csr.Matrix, factors []float64, lo, hi int,
+	cursors []int32,
+) error {
 	width := panelWidth[T]()
 	for i := lo; i < hi && ctx.Err() == nil; i++ {
 		panel, lane := v.dense.panels.Row(i/width), i%width
 		idx, val := b.Row(i)
 		for k, j := range idx {
+			weight := val[k]
+			if factors != nil {
+				weight *= factors[j]
+			}
 			if c := v.columns[j]; c.isDense() {
-				panel[c.denseRow()*width+lane] = T(val[k])
+				panel[c.denseRow()*width+lane] = T(weight)
 			} else {
-				v.row[cursors[j]], v.weight[cursors[j]] = int32(i), T(val[k])
+				v.row[cursors[j]], v.weight[cursors[j]] = int32(i), T(weight)
 				cursors[j]++
 			}
 		}

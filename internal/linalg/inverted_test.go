@@ -30,7 +30,7 @@ func TestInvertedInFloat32EqualsNaive(t *testing.T) {
 		for j := range factors {
 			factors[j] = rng.Float64()
 		}
-		v, err := Invert[float32](t.Context(), b.ScaleColumns(factors))
+		v, err := InvertScaled[float32](t.Context(), b, factors)
 		testkit.OK(t, err)
 		got, alone := NewMatrix[float32](a.Rows, b.Rows), NewMatrix[float32](1, b.Rows/2)
 		testkit.OK(t, v.Inner(t.Context(), got, a))

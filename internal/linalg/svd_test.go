@@ -58,7 +58,10 @@ func TestTruncatedSVDEqualsFull(t *testing.T) {
 		a := documents(seeded(), size.Draw(t, "distinct rows"), size.Draw(t, "columns"), size.Draw(t, "terms"))
 		a = a.Select(rapid.SliceOfN(rapid.IntRange(0, a.Rows-1), 1, 80).Draw(t, "rows"))
 		scale := rapid.SampledFrom([]float64{1, -1e200, 1e-200}).Draw(t, "scale")
-		checkSVD(t, a.ScaleColumns(slices.Repeat([]float64{scale}, a.Cols)), rapid.IntRange(1, 20).Draw(t, "k"))
+		for k := range a.Val {
+			a.Val[k] *= scale
+		}
+		checkSVD(t, a, rapid.IntRange(1, 20).Draw(t, "k"))
 	})
 }
 

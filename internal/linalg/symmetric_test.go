@@ -27,7 +27,8 @@ func TestSymmetricSurvivesAFile(t *testing.T) {
 				got = ReadSymmetric(t.Context(), r, n, most)
 			})
 		}
-		if testkit.OK(t, load(1)); !reflect.DeepEqual(got, want) {
+		testkit.OK(t, load(1))
+		if testkit.OK(t, got.Mirror(t.Context())); !reflect.DeepEqual(got, want) {
 			t.Errorf("a matrix of %d rows changed", n)
 		}
 		testkit.Fails(t, load(0.99), "wrong length or size")
