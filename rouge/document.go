@@ -6,6 +6,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/analysis"
 	"github.com/lexspace/lexspace/internal/intern"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/token"
 )
 
@@ -64,7 +65,7 @@ func (d *document) split() bool { return len(d.ends) > 1 || len(d.uncut.ends) > 
 // renumber makes d a copy of src, whose terms are numbered by another table.
 func (d *document) renumber(src *document, from, to *intern.Table) {
 	translate := func(dst, src *passage) {
-		dst.tokens, dst.ends = sized(dst.tokens, len(src.tokens)), append(dst.ends[:0], src.ends...)
+		dst.tokens, dst.ends = memory.Resized(dst.tokens, len(src.tokens)), append(dst.ends[:0], src.ends...)
 		for i, term := range src.tokens {
 			dst.tokens[i] = to.Add(from.Word(term))
 		}
@@ -75,7 +76,7 @@ func (d *document) renumber(src *document, from, to *intern.Table) {
 }
 
 // expect makes room for n references.
-func (w *workspace) expect(n int) { w.references, w.prepared = sized(w.references, n), nil }
+func (w *workspace) expect(n int) { w.references, w.prepared = memory.Resized(w.references, n), nil }
 
 // choose settles where the words of a pair will be numbered.
 func (w *workspace) choose(p *Pair) {

@@ -45,7 +45,7 @@ func (w *workspace) subsequence(r int) (length int) {
 	if !w.reserve(wordBytes * float64(len(b))) {
 		return 0
 	}
-	w.flags, w.columns = memory.Zeroed(w.flags, len(b)), sized(w.columns, len(b))
+	w.flags, w.columns = memory.Zeroed(w.flags, len(b)), memory.Resized(w.columns, len(b))
 	whole := passage{b, []int{len(b)}}
 	for k := 0; k < strips(len(a)) && !w.interrupted(len(b)); k++ {
 		ngram.SetMasks(w.masks, stripOf(a, k))

@@ -1,6 +1,10 @@
 package rouge
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/lexspace/lexspace/internal/memory"
+)
 
 // rewindSpare is how many elements rewind may keep to save time.
 const rewindSpare = 1 << 18
@@ -14,7 +18,7 @@ const rewindSpare = 1 << 18
 // ends the walk by returning false. The store is returned for reuse.
 func rewind[T any](store []T, n, width int, advance func(k int, state []T), visit func(k int, state []T) bool) []T {
 	slots := min(n, max(bits.Len(uint(n))+1, rewindSpare/max(width, 1)))
-	store = sized(store, slots*width)
+	store = memory.Resized(store, slots*width)
 	clear(store[:min(width, len(store))])
 	kept := make([]int, 1, 8) // the step that each state in the store stands before
 	for k := n - 1; k >= 0; k-- {

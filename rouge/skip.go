@@ -3,6 +3,7 @@ package rouge
 import (
 	"slices"
 
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/ngram"
 )
 
@@ -92,7 +93,7 @@ func (g *groups) places(k int) []int { return g.all[g.starts[k]:g.starts[k+1]] }
 // build sorts the places by counting. It leaves in the index, which must be
 // zero, the number of each term's group plus 1.
 func (g *groups) build(tokens []uint32, index []uint64) {
-	g.terms, g.starts, g.all = g.terms[:0], g.starts[:0], sized(g.all, len(tokens))
+	g.terms, g.starts, g.all = g.terms[:0], g.starts[:0], memory.Resized(g.all, len(tokens))
 	for _, term := range tokens {
 		if index[term] == 0 {
 			g.terms, g.starts = append(g.terms, term), append(g.starts, 0)

@@ -55,7 +55,7 @@ func (w *workspace) clipHits(candidate, reference *document) {
 // in both texts, and otherwise in the reference unless that loses length.
 func (w *workspace) markSubsequences(sentence []uint32, candidate *passage) {
 	w.marks = memory.Zeroed(w.marks, strips(len(sentence)))
-	w.columns = sized(w.columns, len(candidate.tokens))
+	w.columns = memory.Resized(w.columns, len(candidate.tokens))
 	w.resume = append(w.resume[:0], candidate.ends...)
 	advance := func(k int, carries []uint8) {
 		if !w.interrupted(len(carries)) {

@@ -106,12 +106,3 @@ func (w *workspace) interrupted(steps int) bool {
 	w.steps += steps
 	return w.steps >= stepsPerPoll && !w.reserve(0) || w.err != nil
 }
-
-// sized returns a slice of length n that reuses the memory of s if it can. Its
-// content is arbitrary.
-func sized[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n, max(n, 2*cap(s)))
-	}
-	return s[:n]
-}

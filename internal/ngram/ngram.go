@@ -9,7 +9,6 @@ import (
 	"context"
 	"encoding/binary"
 	"math/bits"
-	"slices"
 
 	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/memory"
@@ -87,6 +86,3 @@ func Forget(table []uint64, terms []uint32) {
 		table[term] = 0
 	}
 }
-
-// sized returns n arbitrary values, in the memory of s if it has room.
-func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

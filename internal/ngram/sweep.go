@@ -1,6 +1,10 @@
 package ngram
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/lexspace/lexspace/internal/memory"
+)
 
 // StripSize is the most terms in a strip of a text. A term's mask has a bit for each
 // place in the strip where it stands, so the places where an n-gram starts are
@@ -49,7 +53,7 @@ type prefix struct {
 // overlap so that each n-gram lies whole in one, and belongs to the first.
 func (c *Counter) flagBySweeping(candidate, reference []uint32, orders int) {
 	c.flagTerms(candidate, reference)
-	c.prefixes = sized(c.prefixes, len(candidate))
+	c.prefixes = memory.Resized(c.prefixes, len(candidate))
 	for len(reference) > 1 && len(candidate) > 1 {
 		strip, owned := reference, len(reference)
 		if len(reference) > StripSize {

@@ -17,7 +17,8 @@ import (
 // numberTerms takes the first step. Numbering afresh keeps the time independent
 // of the size of ByTerm.
 func (c *Counter) numberTerms(a, b []uint32) {
-	c.grams, c.joined, c.distinct = sized(c.grams, len(a)+len(b))[:0], sized(c.joined, len(a)+len(b)), 0
+	c.grams, c.joined = memory.Resized(c.grams, len(a)+len(b))[:0], memory.Resized(c.joined, len(a)+len(b))
+	c.distinct = 0
 	for _, term := range a {
 		if c.ByTerm[term] == 0 {
 			c.distinct++
