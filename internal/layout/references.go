@@ -16,8 +16,6 @@ var (
 	credits = strings.Split("license|licence|copyright|acknowledgments|acknowledgements|acknowledgment|"+
 		"acknowledgement|authors|contributors|contributing|credits|funding|danksagung|remerciements|agradecimientos|致谢|謝辞", "|")
 
-	citeSpellings = []string{"cite", "citing", "Cite", "Citing", "CIT"} // quicker to seek than citeRequest
-
 	source      = pattern(`\b(?:1[5-9]|20)\d\d[a-z]?\b|://|\bdoi\b|\bISBN\b`)
 	citeRequest = pattern(`(?i)\b(?:please|kindly|consider|if you (?:use|find|publish))\b.{0,200}\bcit(?:e|ing)\b`)
 )
@@ -26,14 +24,13 @@ var (
 // bibliography, a request to cite, or a link. Text holds all the sentences.
 func markReferences(all []Sentence, text string) {
 	hasLinks := strings.Contains(text, "://") || strings.Contains(text, "](")
-	hasRequest := mentionsCiting(text)
 	hasBody, examined := false, 0 // Each section is examined once.
 	for i := range all {
 		s := &all[i]
 		if i >= examined && hasBody && (s.Kind == Heading || s.OpensParagraph) {
 			examined = i + 1 + markSection(all[i:])
 		}
-		if s.Kind.isRunningText() && (hasLinks && isMostlyLinks(s.Text) || hasRequest && asksToCite(s.Text)) {
+		if s.Kind.isRunningText() && (hasLinks && isMostlyLinks(s.Text) || asksToCite(s.Text)) {
 			s.Kind = Reference
 		}
 		hasBody = hasBody || s.Kind.isRunningText()
@@ -81,12 +78,20 @@ func markSection(all []Sentence) int {
 	return len(section)
 }
 
-func mentionsCiting(s string) bool {
-	return slices.ContainsFunc(citeSpellings, func(word string) bool { return strings.Contains(s, word) })
+func asksToCite(s string) bool {
+	return (hasCiting(s, 'c') || hasCiting(s, 'C')) && citeRequest().MatchString(oneLine(s))
 }
 
-func asksToCite(s string) bool {
-	return mentionsCiting(s) && citeRequest().MatchString(oneLine(s))
+// hasCiting seeks "cite" and "citing" with that initial. Nearly every sentence is
+// thus spared the pattern, which would take longer than all the rest.
+func hasCiting(s string, initial byte) bool {
+	for i := strings.IndexByte(s, initial); i >= 0; i = strings.IndexByte(s, initial) {
+		s = s[i+1:]
+		if strings.HasPrefix(s, "ite") || strings.HasPrefix(s, "iting") || strings.HasPrefix(s, "IT") {
+			return true
+		}
+	}
+	return false
 }
 
 // isMostlyLinks reports whether s has only a few words beside its addresses and
