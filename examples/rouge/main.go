@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"github.com/lexspace/lexspace/examples/internal/cli"
@@ -101,6 +103,9 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if err := s.makeScorer(); err != nil {
 		return err
 	}
+	if !s.csv && !s.resamples() && s.fields.group == "" {
+		collectLessOften()
+	}
 	var seen survey
 	results := s.score(ctx, files, &seen)
 	if s.each {
@@ -116,6 +121,14 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	}
 	r.noBreaks = s.warnOfNoBreaks(seen)
 	return r.print(out, s.json)
+}
+
+// collectLessOften suits a stream, which keeps next to nothing. Each collection
+// holds up the other cores, and at the usual pace that costs a seventh of the time.
+func collectLessOften() {
+	if runtime.GOMAXPROCS(0) > 1 && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
 }
 
 func (s *settings) resamples() bool { return s.interval || s.against != "" }

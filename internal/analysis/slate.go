@@ -10,7 +10,7 @@ import (
 
 // Slate numbers the words of a few short texts, and is then wiped. Where a word's
 // term is only its lower case, a [Dictionary] has nothing worth remembering, and
-// filling it would take most of the time. A slate stays in the L1 cache instead:
+// filling it would double the time. A slate stays in the L1 cache instead:
 //
 //  1. copy the text in lower case, with zeros for ASCII punctuation
 //  2. cut and pack its chunks as a [chunkCache] does; most are now words

@@ -78,7 +78,7 @@ func keepingCase(stem func(word string, stemStopWords bool) string) func(string)
 	const disguise = '#'
 	return func(word string) string {
 		disguised := strings.Map(func(r rune) rune {
-			if unicode.ToLower(r) != r || unicode.IsSpace(r) {
+			if (r < 'a' || r > 'z') && (unicode.ToLower(r) != r || unicode.IsSpace(r)) {
 				return disguise
 			}
 			return r

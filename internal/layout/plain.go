@@ -17,7 +17,7 @@ import (
 // stands for English ones. A short quotation or bracketed aside stays whole,
 // and a long one is cut at its stops. Line ends and Unicode normalisation do
 // not affect the result. Time is linear in s, which may be invalid UTF-8, and
-// only dst is allocated. The result is incomplete once ctx is done.
+// little but dst is allocated. The result is incomplete once ctx is done.
 func Append(ctx context.Context, dst []Span, s string, l *lang.Language) []Span {
 	words := borrow(l)
 	defer release(words)

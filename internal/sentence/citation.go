@@ -84,10 +84,10 @@ func (j *junction) endsAfterNotes() bool {
 // Steps: 1.‸ Open the lid 2.‸ Pour the water
 func (j *junction) numbersStep(number string) bool {
 	const maxStep = 200 // columns
-	n, err := strconv.Atoi(number)
-	if err != nil {
+	if char.Skip(number, 0, char.IsDigit) < len(number) {
 		return false
 	}
+	n, _ := strconv.Atoi(number) // It is a few digits.
 	head := j.Text[:j.stop-len(number)]
 	if n == 1 {
 		step, _, more := strings.Cut(j.Text[j.end:min(len(j.Text), j.end+maxStep*char.MaxColumnBytes)], " 2. ")

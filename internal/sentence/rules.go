@@ -100,16 +100,14 @@ func (j *junction) lostItsSpace() bool {
 		return false
 	}
 	word := j.wordBefore()
-	if j.abbreviation(word)&^lang.Counting != 0 || strings.Contains(word, ".") {
-		return false
-	}
 	_, rest := j.words.Fold(next)
+	spaced := char.IsSpace(token.FirstRune(rest)) && !char.IsAllCapitals(leadingWord(next)) &&
+		(word == "" || char.IsSpace(char.LastRune(j.Text[:j.stop-len(word)])))
 	switch {
+	case !quoted && !spaced, strings.Contains(word, "."), j.abbreviation(word)&^lang.Counting != 0:
+		return false
 	case quoted:
 		return true
-	case !char.IsSpace(token.FirstRune(rest)), char.IsAllCapitals(leadingWord(next)),
-		word != "" && !char.IsSpace(char.LastRune(j.Text[:j.stop-len(word)])):
-		return false
 	case j.words.Language.Code() == "en": // Many of its stop words are names in code too.
 		return j.words.isListedOpener(next)
 	}

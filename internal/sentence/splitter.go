@@ -79,8 +79,8 @@ var startsMark = [256]bool{
 	0xe0: true, 0xe1: true, 0xe2: true, 0xe3: true, 0xef: true, 0xf0: true,
 }
 
-// findMark returns the next offset at which a mark may start, or len(s). Most of
-// the splitter's time is spent here, so it takes four bytes at a step.
+// findMark returns the next offset at which a mark may start, or len(s). It sees
+// every byte, so it takes four at a step.
 func findMark(s string, i int) int {
 	for ; i+4 <= len(s); i += 4 {
 		b := s[i : i+4]

@@ -17,7 +17,7 @@ func formatJobs() (jobs []job) {
 		write  func(article string) string
 		sumy   string
 	}{
-		{summarize.HTML, asPage, "html"}, {summarize.Mail, asMail, "luhn"},
+		{summarize.Plain, asMarkdown, "luhn"}, {summarize.HTML, asPage, "html"}, {summarize.Mail, asMail, "luhn"},
 		{summarize.Transcript, asTranscript, "luhn"}, {summarize.Subtitles, asSubtitles, "luhn"},
 		{summarize.PDF, asPages, "luhn"}, {summarize.Speech, asSpeech, "luhn"},
 	} {
@@ -48,6 +48,16 @@ func eachPiece(text string, words int, write func(i int, piece string) string) s
 }
 
 const wordsPerLine = 12
+
+func asMarkdown(article string) string {
+	const linesPerSection = 20
+	return eachPiece(article, wordsPerLine, func(i int, line string) string {
+		if i%linesPerSection == 0 {
+			return fmt.Sprintf("\n## Part %d\n\n**Note.** [See](https://example.com/a) %s\n", i, line)
+		}
+		return line + "\n"
+	})
+}
 
 func asPage(article string) string {
 	return "<!DOCTYPE html><title>News</title><nav>" + strings.Repeat(`<a href="/world">World</a>`, 20) +

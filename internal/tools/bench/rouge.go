@@ -118,12 +118,19 @@ func rougeCallJobs() []job {
 	stream := func(e *env, s *rouge.Scorer, pairs []rouge.Pair) error {
 		return discard(s.MeanSeq(s.ScoreSeq(e.ctx, slices.Values(pairs))))
 	}
+	words := func(_ *env, s *rouge.Scorer, pairs []rouge.Pair) error {
+		for _, p := range pairs {
+			s.Tokens(p.Candidate)
+		}
+		return nil
+	}
 	usual := append(rougeScore("plain", 1000), rougeRust("rust"))
 	oneReference := append(rougeScore("one_reference", 0), rougeRust("rust_one_reference"))
 	return []job{
 		call("rouge.Score, 1/2/L", rougePairs, usual, oneByOne, 100, 1000),
 		call("rouge.References.Score", "# candidates, one reference", oneReference, prepared, 100, 1000),
 		call("rouge.ScoreTokens", rougePairs+", cut at spaces", rougeScore("tokens", 0), tokens, 100, 1000),
+		call("rouge.Tokens", "# three-sentence passages", rougeScore("words", 0), words, 1000, 10_000),
 		call("rouge.ScoreSeq and MeanSeq", rougePairs, usual, stream, 1000, 10_000),
 	}
 }
@@ -159,8 +166,7 @@ func rougeProgramJobs() []job {
 			peers: append(rougeScore("plain", 1100), rougeRust("rust_program")),
 			prepare: func(e *env, size int) func() error {
 				e.sharePairs(sentences, size)
-				candidates, references := filepath.Join(e.dir, "candidates.txt"), filepath.Join(e.dir, "references.txt")
-				return e.program("rouge", candidates, references)
+				return e.program("rouge", e.pairFiles()...)
 			},
 		}
 	}
@@ -179,10 +185,26 @@ func rougeProgramJobs() []job {
 			},
 		}
 	}
+	withFlag := func(flag string, peers []peer) job {
+		return job{
+			name: "examples/rouge, " + flag, input: rougePairs, sizes: []int{1100, 11_000}, peers: peers,
+			prepare: func(e *env, size int) func() error {
+				e.sharePairs(3, size)
+				args := append([]string{flag}, e.pairFiles()...)
+				if flag == "-against" { // The other system is perfect.
+					args = slices.Insert(args, 1, e.pairFiles()[1])
+				}
+				return e.program("rouge", args...)
+			},
+		}
+	}
 	headline := fromLines(1, true)
 	headline.headline = 11_000
 	return []job{
 		headline, fromLines(1, false), fromLines(3, true), fromLines(3, false),
+		withFlag("-each", rougeScore("plain", 1100)),
+		withFlag("-interval", rougeScore("interval", 1100)),
+		withFlag("-against", nil),
 		fromRecords("-jsonl", func(w io.Writer, p rouge.Pair) error { return json.NewEncoder(w).Encode(p) }),
 		fromRecords("-csv", func(w io.Writer, p rouge.Pair) error {
 			return csv.NewWriter(w).WriteAll([][]string{{p.Candidate, p.References[0]}})
@@ -214,6 +236,10 @@ func (e *env) sharePairs(sentences, n int) []rouge.Pair {
 		}
 	}
 	panic("too little text")
+}
+
+func (e *env) pairFiles() []string {
+	return []string{filepath.Join(e.dir, "candidates.txt"), filepath.Join(e.dir, "references.txt")}
 }
 
 // sharePairFiles writes the pairs as JSON, and as two files with a text a line.

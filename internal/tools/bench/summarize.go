@@ -3,7 +3,9 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,11 +17,22 @@ func sumy(function string, maxSize int) []peer {
 	return []peer{{name: "sumy " + function, function: "summarize_peers." + function, maxSize: maxSize}}
 }
 
+const (
+	newsArticles = "# news articles"
+	questioned   = newsArticles + ", each with a query"
+	book         = "a text of # words"
+)
+
+func bm25Peer() []peer {
+	return []peer{{name: "sumy's splitter and bm25s", function: "summarize_peers.bm25"}}
+}
+
 func summarizeJobs() []job {
-	const articles, book = "# news articles", "a text of # words"
-	const questioned = articles + ", each with a query"
-	bm25 := []peer{{name: "sumy's splitter and bm25s", function: "summarize_peers.bm25"}}
-	var jobs []job
+	return slices.Concat(summarizerJobs(), summarizeCallJobs(), documentJobs(), summarizeProgramJobs())
+}
+
+// summarizerJobs times each method and each learner.
+func summarizerJobs() (jobs []job) {
 	// Where sumy has no such method, the peer is its fastest that reads the text.
 	methods := []struct {
 		method summarize.Method
@@ -27,19 +40,19 @@ func summarizeJobs() []job {
 	}{
 		{summarize.Coverage, "luhn"}, {summarize.ERBS, "luhn"}, {summarize.Luhn, "luhn"},
 		{summarize.LSA, "lsa"}, {summarize.HITS, "textrank"}, {summarize.LexRank, "lexrank"},
-		{summarize.TextRank, "textrank"}, {summarize.Random, "random"},
+		{summarize.TextRank, "textrank"}, {summarize.Random, "random"}, {summarize.Lead, "random"},
 	}
 	for _, m := range methods {
 		opts := summarize.Options{Scorer: m.method, Language: "en"}
 		jobs = append(jobs, job{
-			name: "summarize.TextAll, " + m.method.String(), input: articles, sizes: []int{29, 290},
+			name: "summarize.TextAll, " + m.method.String(), input: newsArticles, sizes: []int{29, 290},
 			peers: sumy(m.sumy, 0), assembly: m.method == summarize.Coverage,
 			prepare: func(e *env, size int) func() error {
 				texts := e.articles(size)
 				return func() error { return discard(summarize.TextAll(e.ctx, texts, opts)) }
 			},
 		})
-		if m.method == summarize.Random {
+		if m.sumy == "random" {
 			continue
 		}
 		// The others of sumy compare all pairs of sentences, and take minutes.
@@ -57,46 +70,50 @@ func summarizeJobs() []job {
 	}
 	for _, learner := range []summarize.Learner{summarize.CoverageModel, summarize.Linear, summarize.ELM} {
 		jobs = append(jobs, job{
-			name: "summarize.Fit, " + learner.String(), input: articles, sizes: []int{68, 680},
+			name: "summarize.Fit, " + learner.String(), input: newsArticles, sizes: []int{68, 680},
 			prepare: func(e *env, size int) func() error {
 				samples, opts := e.samples("cnn", "train")[:size], summarize.FitOptions{Learner: learner}
 				return func() error { return discard(summarize.Fit(e.ctx, samples, opts)) }
 			},
 		})
 	}
-	return append(jobs, job{
+	return jobs
+}
+
+func summarizeCallJobs() []job {
+	return []job{{
 		name: "summarize.Text", input: "# news article, language detected", sizes: []int{1}, peers: sumy("luhn", 0),
 		prepare: func(e *env, size int) func() error {
 			text := e.articles(size)[0]
 			return func() error { return discard(summarize.Text(e.ctx, text, summarize.Options{})) }
 		},
-	}, job{
-		name: "summarize.Together", input: articles, sizes: []int{29, 290},
+	}, {
+		name: "summarize.Together", input: newsArticles, sizes: []int{29, 290},
 		prepare: func(e *env, size int) func() error {
 			texts := e.articles(size)
 			return func() error { return discard(summarize.Together(e.ctx, texts, summarize.Options{Words: 250})) }
 		},
-	}, job{
+	}, {
 		name: "summarize.Split", input: book, sizes: []int{20_000, 200_000}, peers: sumy("split", 0),
 		prepare: func(e *env, size int) func() error {
 			text := e.longText(size)
 			return func() error { return discard(summarize.Split(e.ctx, text, "en")) }
 		},
-	}, job{
+	}, {
 		name: "summarize.NewDocument and Features", input: book, sizes: []int{20_000, 200_000},
 		prepare: func(e *env, size int) func() error {
 			text := e.longText(size)
 			return func() error { return discard(must(summarize.NewDocument(e.ctx, text, "en")).Features(e.ctx)) }
 		},
-	}, job{
+	}, {
 		name: "summarize.Model.Save, LoadModel", input: "a coverage model of # articles", sizes: []int{68},
 		prepare: func(e *env, size int) func() error {
 			model := must(summarize.Fit(e.ctx, e.samples("cnn", "train")[:size], summarize.FitOptions{}))
 			return func() error { return discard(summarize.LoadModel(bytes.NewReader(written(model.Save)))) }
 		},
-	}, job{
+	}, {
 		name: "summarize.QuerySeq, 200 bytes each", input: questioned, sizes: []int{98, 980},
-		peers: bm25, oneCore: true,
+		peers: bm25Peer(), oneCore: true,
 		prepare: func(e *env, size int) func() error {
 			requests, _ := e.questioned(size)
 			all := func(yield func(text, query string) bool) {
@@ -112,31 +129,80 @@ func summarizeJobs() []job {
 				return err
 			}
 		},
-	}, job{
+	}}
+}
+
+// documentJobs times what is done with a text once it is prepared.
+func documentJobs() []job {
+	call := func(name string, work func(*env, *summarize.Document) error) job {
+		return job{
+			name: "summarize.Document." + name, input: book, sizes: []int{20_000, 200_000},
+			prepare: func(e *env, size int) func() error {
+				d := must(summarize.NewDocument(e.ctx, e.longText(size), "en"))
+				return func() error { return work(e, d) }
+			},
+		}
+	}
+	adaptive := summarize.Adaptive(func(ctx context.Context, d *summarize.Document, opts summarize.Options) (
+		summarize.Rating, error,
+	) {
+		return d.Rate(ctx, opts)
+	})
+	by := func(scorer summarize.Scorer) func(*env, *summarize.Document) error {
+		return func(e *env, d *summarize.Document) error {
+			return discard(d.Summarize(e.ctx, summarize.Options{Scorer: scorer, Words: 250}))
+		}
+	}
+	return []job{
+		call("Summarize, adaptive", by(adaptive)),
+		call("Summarize, oracle", by(summarize.Oracle("We present a new method, and show that it improves on the best."))),
+		call("Matrix", func(_ *env, d *summarize.Document) error { return discard(d.Matrix()) }),
+		{
+			name: "summarize.FromSentences and Method.Score", input: book, sizes: []int{20_000, 200_000},
+			prepare: func(e *env, size int) func() error {
+				sentences := strings.SplitAfter(e.longText(size), ". ")
+				return func() error {
+					return discard(summarize.Coverage.Score(e.ctx, must(summarize.FromSentences(e.ctx, sentences, "en"))))
+				}
+			},
+		},
+	}
+}
+
+func summarizeProgramJobs() []job {
+	return []job{{
+		name: "examples/summarize, one file", input: book, sizes: []int{20_000, 200_000}, peers: sumy("luhn", 20_000),
+		prepare: func(e *env, size int) func() error {
+			return e.program("summarize", e.share("text.txt", []byte(e.longText(size))))
+		},
+	}, {
 		name: "examples/summarize, with queries", input: questioned, sizes: []int{98, 980},
-		peers: bm25, oneCore: true,
+		peers: bm25Peer(), oneCore: true,
 		prepare: func(e *env, size int) func() error {
 			_, file := e.questioned(size)
 			return e.program("summarize", "-jsonl", "-json", "-bytes", "200", file)
 		},
-	}, job{
-		name: "examples/summarize, erbs", input: articles + " as JSON lines", sizes: []int{98, 980},
+	}, {
+		name: "examples/summarize, erbs", input: newsArticles + " as JSON lines", sizes: []int{98, 980},
 		peers: sumy("luhn", 0),
 		prepare: func(e *env, size int) func() error {
 			return e.program("summarize", "-method", "erbs", "-jsonl", "-json", e.shareTexts(e.articles(size)))
 		},
-	}, job{
-		name: "examples/summarize", input: articles + " as JSON lines", sizes: []int{98, 980}, peers: sumy("luhn", 0),
+	}, {
+		name: "examples/summarize", input: newsArticles + " as JSON lines", sizes: []int{98, 980}, peers: sumy("luhn", 0),
 		headline: 980,
 		prepare: func(e *env, size int) func() error {
 			return e.program("summarize", "-jsonl", "-json", e.shareTexts(e.articles(size)))
 		},
-	}, job{
-		name: "examples/evaluate", input: "# news articles to train on and 298 to test", sizes: []int{689},
-		prepare: func(e *env, _ int) func() error {
-			return e.program("evaluate", "-words", "35", e.data("data/summaries/cnn"))
+	}, {
+		name: "examples/evaluate", input: newsArticles + " to train on and 40% as many to test", sizes: []int{68, 680},
+		prepare: func(e *env, size int) func() error {
+			for part, n := range map[string]int{"train": size, "test": size * 2 / 5} {
+				e.share("corpus/"+part+".jsonl", jsonLines(e.samples("cnn", part)[:n]))
+			}
+			return e.program("evaluate", "-words", "35", filepath.Join(e.dir, "corpus"))
 		},
-	})
+	}}
 }
 
 func (e *env) samples(corpus, part string) []summarize.Sample {
@@ -190,9 +256,13 @@ func (e *env) shareTexts(texts []string) string {
 }
 
 func (e *env) shareRequests(requests []request) string {
+	return e.share("texts.jsonl", jsonLines(requests))
+}
+
+func jsonLines[T any](values []T) []byte {
 	var lines bytes.Buffer
-	for _, r := range requests {
-		check(json.NewEncoder(&lines).Encode(r))
+	for _, v := range values {
+		check(json.NewEncoder(&lines).Encode(v))
 	}
-	return e.share("texts.jsonl", lines.Bytes())
+	return lines.Bytes()
 }

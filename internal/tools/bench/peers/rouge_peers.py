@@ -7,7 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-from rouge_score import rouge_scorer, scoring
+from rouge_score import rouge_scorer, scoring, tokenizers
 
 USUAL = ["rouge1", "rouge2", "rougeL"]
 
@@ -49,6 +49,23 @@ def one_reference(folder, size):
 
 def tokens(folder, size):
     return score_all(read_pairs(folder), USUAL, tokenizer=SimpleNamespace(tokenize=str.split))
+
+
+def words(folder, size):
+    pairs, tokenizer = read_pairs(folder), tokenizers.DefaultTokenizer()
+    return lambda: [tokenizer.tokenize(candidate) for _, candidate in pairs]
+
+
+def interval(folder, size):
+    pairs, scorer = read_pairs(folder), rouge_scorer.RougeScorer(USUAL)
+
+    def work():
+        aggregator = scoring.BootstrapAggregator()
+        for reference, candidate in pairs:
+            aggregator.add_scores(scorer.score(reference, candidate))
+        aggregator.aggregate()
+
+    return work
 
 
 def rust_command(folder, references="references.txt"):
