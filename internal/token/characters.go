@@ -40,18 +40,38 @@ const (
 )
 
 // table describes the characters under some rules. It holds those of the Basic
-// Multilingual Plane, each page worked out when a text first uses it.
+// Multilingual Plane, each worked out when a text first uses it.
 type table struct {
-	pages         [0x10000 / pageSize]atomic.Pointer[page]
+	known         *plane
 	fold, turkish bool
 }
 
-// pageSize makes the last byte of a character in UTF-8 its place on a page.
-const pageSize = 64
+// plane has each character packed into a word, or zero if it is not yet known.
+type plane [0x10000]atomic.Uint64
 
-type page [pageSize]character
+// planes start as zeros, and so take no memory until they are used.
+var planes [3]plane
 
-var lowering, folding, turkishFolding = &table{}, &table{fold: true}, &table{fold: true, turkish: true}
+var (
+	lowering       = &table{known: &planes[0]}
+	folding        = &table{known: &planes[1], fold: true}
+	turkishFolding = &table{known: &planes[2], fold: true, turkish: true}
+)
+
+// Where the fields of a character lie in a word. Its lower form comes first.
+const sizeShift, classShift, stableBit, knownBit = 32, 40, 1 << 48, 1 << 49
+
+func (c character) pack() uint64 {
+	packed := knownBit | uint64(c.class)<<classShift | uint64(c.lowerSize)<<sizeShift | uint64(c.lower)
+	if c.stable {
+		packed |= stableBit
+	}
+	return packed
+}
+
+func unpack(packed uint64) character {
+	return character{uint32(packed), uint8(packed >> sizeShift), class(packed >> classShift), packed&stableBit != 0}
+}
 
 func tableFor(rules Rules) *table {
 	switch {
@@ -64,32 +84,29 @@ func tableFor(rules Rules) *table {
 }
 
 func (t *table) character(r rune) character {
-	if uint32(r) >= 0x10000 {
+	if uint32(r) >= uint32(len(t.known)) {
 		return t.describe(r)
 	}
-	return t.page(uint(r) / pageSize)[r%pageSize]
+	return unpack(t.packed(uint16(r)))
 }
 
-func (t *table) page(n uint) *page {
-	if p := t.pages[n].Load(); p != nil {
-		return p
+func (t *table) packed(r uint16) uint64 {
+	if packed := t.known[r].Load(); packed != 0 {
+		return packed
 	}
-	return t.fill(n)
+	return t.learn(r)
 }
 
-// fill needs no lock: goroutines that race fill in equal pages.
-func (t *table) fill(n uint) *page {
-	p := new(page)
-	for i := range p {
-		p[i] = t.describe(rune(n*pageSize) + rune(i))
-	}
-	t.pages[n].Store(p)
-	return p
+// learn needs no lock: goroutines that race store the same.
+func (t *table) learn(r uint16) uint64 {
+	packed := t.describe(rune(r)).pack()
+	t.known[r].Store(packed)
+	return packed
 }
 
 func (t *table) describe(r rune) character {
 	var lower [utf8.UTFMax]byte
-	// The common ideographs and Korean syllables fill 500 pages: spare them the searches.
+	// The common ideographs and Korean syllables are 32,000: spare them the searches.
 	if 0x4e00 <= r && r <= 0x9fff || t.fold && 0xac00 <= r && r <= 0xd7a3 {
 		utf8.EncodeRune(lower[:], r)
 		return character{binary.LittleEndian.Uint32(lower[:]), 3, ideograph, true}

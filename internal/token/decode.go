@@ -65,11 +65,11 @@ func (s *Scanner) at(i int) (character, int) {
 	case b == 'I' && s.Turkish && !s.is(mark, i+1): // With an accent, as in Î, it is an i.
 		return character{dotlessI, 2, letter, true}, 1
 	case b < utf8.RuneSelf:
-		return s.table.page(uint(b) / pageSize)[b%pageSize], 1
+		return unpack(s.table.packed(uint16(b))), 1
 	case s.ASCII:
 		return character{}, 1
 	case b > 0xe0 && b < 0xf0 && b != 0xed && len(text) > 2 && continues(text[1]) && continues(text[2]):
-		return s.table.page(uint(b&0xf)<<6 | uint(text[1]%pageSize))[text[2]%pageSize], 3
+		return unpack(s.table.packed(uint16(b&0xf)<<12 | uint16(text[1]&0x3f)<<6 | uint16(text[2]&0x3f))), 3
 	}
 	r, size := utf8.DecodeRuneInString(text)
 	return s.table.character(r), size
@@ -169,21 +169,18 @@ func (s *Scanner) takeLetters(i int) int {
 	if cap(s.word)-len(s.word) < room {
 		s.word = slices.Grow(s.word, room)
 	}
-	pages := &s.table.pages
+	known := s.table.known
 	text, word, n := s.text, s.word[:cap(s.word)], len(s.word)
 	for i+1 < len(text) && n+utf8.UTFMax <= len(word) {
 		b, size := text[i], 1
-		high, low := b/pageSize, b
+		r := uint16(b)
 		if b >= utf8.RuneSelf {
-			if high, low, size = b&0x1f, text[i+1], 2; b < 0xc2 || b > 0xdf || !continues(low) {
+			if b < 0xc2 || b > 0xdf || !continues(text[i+1]) {
 				break
 			}
+			r, size = uint16(b&0x1f)<<6|uint16(text[i+1]&0x3f), 2
 		}
-		p := pages[high].Load()
-		if p == nil {
-			break
-		}
-		c := &p[low%pageSize]
+		c := unpack(known[r].Load()) // One that is not yet known passes for a separator.
 		if c.class != letter || !c.stable || b == 'I' {
 			break
 		}

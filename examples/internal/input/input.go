@@ -41,7 +41,7 @@ func Open(path string) (io.Reader, func(), error) {
 		}
 		done = func() { file.Close() }
 	}
-	var r io.Reader = bufio.NewReaderSize(file, 64<<10)
+	var r io.Reader = bufio.NewReaderSize(file, 16<<10)
 	if strings.HasSuffix(strings.ToLower(path), ".gz") {
 		var err error
 		if r, err = gzip.NewReader(r); err != nil {
@@ -109,7 +109,7 @@ type lineReader struct {
 
 func newLineReader(path string, r io.Reader) *lineReader {
 	scanner := bufio.NewScanner(r)
-	scanner.Buffer(make([]byte, 16<<10), math.MaxInt)
+	scanner.Buffer(make([]byte, 8<<10), math.MaxInt)
 	scanner.Split(blockSplitter(scanner))
 	return &lineReader{path: path, scanner: scanner}
 }
