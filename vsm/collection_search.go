@@ -120,6 +120,7 @@ type search struct {
 	found    occurrences
 	counts   []uint64
 	row      cells
+	rows     [][]byte
 	warmed   uint32 // keeps the compiler from dropping the reads
 }
 
@@ -265,15 +266,24 @@ func (s *search) id(document int) string {
 	return s.ids.Word(at.segment.ids[at.place])
 }
 
-// warm brings a document's record into the cache.
-func (s *search) warm(document int) {
-	const cacheLine, mostBytes = 64, 256
-	at := s.locate(document)
-	row := at.segment.row(at.place)
-	s.warmed += at.segment.ids[at.place] + uint32(at.segment.lengths[at.place])
-	for i := 0; i < mostBytes && len(row) > 0; i += cacheLine {
-		s.warmed += uint32(row[min(i, len(row)-1)])
+// warm brings documents' records into the cache. Each loop is short and waits for
+// nothing that it reads, so that the processor has many reads under way at once.
+func (s *search) warm(documents []int) {
+	const cacheLine = 64
+	var sum uint32
+	s.rows = s.rows[:0]
+	for _, document := range documents {
+		at := s.locate(document)
+		s.rows = append(s.rows, at.segment.row(at.place))
+		sum += at.segment.ids[at.place] + uint32(at.segment.lengths[at.place])
 	}
+	for _, row := range s.rows {
+		if last := len(row) - 1; last >= 0 {
+			sum += uint32(row[0] + row[min(cacheLine, last)] + row[min(2*cacheLine, last)] + row[last])
+		}
+	}
+	s.warmed = sum
+	clear(s.rows)
 }
 
 // score returns a document's exact score, and leaves its parts in products.

@@ -36,9 +36,9 @@ type Query struct {
 	Terms []Term
 	// Score returns the exact score of a document.
 	Score func(document int) float64
-	// Warm, if not nil, reads ahead what Score will. Called for one document after
-	// another, its waits for memory overlap.
-	Warm func(document int)
+	// Warm, if not nil, reads ahead what Score will for the given documents, so that
+	// its waits for memory overlap.
+	Warm func(documents []int)
 	// Most, if not zero, is a sum that no document exceeds. It makes the sums of
 	// a long query finer.
 	Most float64
@@ -89,6 +89,7 @@ type Searcher struct {
 	floor      float64     // the score that a document must be able to reach
 	lower      topk.Heap   // lower bounds, by index in candidates
 	candidates []topk.Item // upper bounds, by document
+	running    []int       // the candidates that reach the last floor
 	best       topk.Heap   // exact scores
 
 	// Of the current segment:
@@ -127,10 +128,14 @@ func (s *Searcher) Search(ctx context.Context, parts []Part, q Query, k int) ([]
 			return nil, err
 		}
 	}
-	for _, candidate := range s.candidates {
-		if q.Warm != nil && candidate.Score >= s.floor {
-			q.Warm(candidate.Index)
+	if q.Warm != nil {
+		s.running = s.running[:0]
+		for _, candidate := range s.candidates {
+			if candidate.Score >= s.floor {
+				s.running = append(s.running, candidate.Index)
+			}
 		}
+		q.Warm(s.running)
 	}
 	// The best lower bounds go first, as their scores rule out most other candidates.
 	for _, item := range s.lower.Items() {

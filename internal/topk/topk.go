@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // Item is a scored index. Public result types with the same fields convert
@@ -36,7 +38,7 @@ type Heap struct {
 	// Tie, if not nil, orders the indexes of equal scores. Reset removes it.
 	Tie func(a, b int) int
 
-	items []Item // the worst is first
+	items []Item // once there are k, a heap with the worst first
 	k     int
 	floor float64
 }
@@ -78,31 +80,38 @@ func (h *Heap) breakTie(a, b Item) int {
 }
 
 func (h *Heap) insert(item Item) {
-	var i int
 	switch {
 	case len(h.items) < h.k:
-		i = len(h.items)
-		h.items = append(h.items, item)
-		for ; i > 0 && h.before(h.items[(i-1)/2], item); i = (i - 1) / 2 {
-			h.items[i] = h.items[(i-1)/2]
+		if h.items = append(h.items, item); len(h.items) < h.k {
+			return
+		}
+		for i := h.k/2 - 1; i >= 0; i-- {
+			h.sink(i, h.items[i])
 		}
 	case h.k > 0 && h.before(item, h.items[0]):
-		for child := 1; child < h.k; i, child = child, 2*child+1 {
-			if child+1 < h.k && h.before(h.items[child], h.items[child+1]) {
-				child++
-			}
-			if !h.before(item, h.items[child]) {
-				break
-			}
-			h.items[i] = h.items[child]
-		}
+		h.sink(0, item)
 	default:
 		return
 	}
-	h.items[i] = item
-	if len(h.items) == h.k {
-		h.floor = h.items[0].Score
+	h.floor = h.items[0].Score
+}
+
+// sink puts an item at place i of a full heap, or below it while a child is worse.
+func (h *Heap) sink(i int, item Item) {
+	items := h.items
+	for child := 2*i + 1; child < len(items); i, child = child, 2*child+1 {
+		left, right := items[child], items[min(child+1, len(items)-1)]
+		if left.Score != right.Score {
+			child += scalar.OneIf[int](left.Score > right.Score) // A branch would go either way.
+		} else if child+1 < len(items) && h.breakTie(left, right) < 0 {
+			child++
+		}
+		if !h.before(item, items[child]) {
+			break
+		}
+		items[i] = items[child]
 	}
+	items[i] = item
 }
 
 // Items returns the items in no order. The slice is the heap's own.
