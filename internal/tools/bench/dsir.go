@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/lexspace/lexspace/dsir"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -27,7 +25,7 @@ func profilesJob(name, input, function string, work func(*env, []string, *dsir.P
 }
 
 func dsirJobs() []job {
-	return slices.Concat(profilesJobs(), expandJobs(), lsaJobs(), pairsJobs(), algebraJobs())
+	return slices.Concat(profilesJobs(), expandJobs(), lsaJobs())
 }
 
 func profilesJobs() []job {
@@ -78,6 +76,11 @@ func expandJobs() []job {
 	peers := []peer{{name: "scikit-learn and SciPy, with exact neighbours", function: "dsir_peers.expand"}}
 	return []job{
 		matrixJob("dsir.Expand", "# passages", bm25, peers, expand),
+		{name: "examples/search", input: "-expand, # passages", sizes: []int{2000, 20_000}, peers: peers,
+			prepare: func(e *env, n int) func() error {
+				texts := e.shareLines("texts.txt", e.english()[:n])
+				return e.program("search", "-expand", "-lang", "en", texts, "fishing quotas in the Baltic")
+			}},
 		{name: "dsir.Expand", input: "# documents of 100 made-up words", sizes: []int{100_000, 1_000_000},
 			prepare: func(e *env, n int) func() error {
 				texts := strings.SplitAfterN(string(must(os.ReadFile(e.shareZipf(n)))), "\n", n)
@@ -99,62 +102,24 @@ func lsaJobs() []job {
 			}
 		})
 	fit.oneCore, fit.assembly, fit.headline = true, true, 20_000
-	return []job{fit, matrixJob("dsir.LSA.Transform", "# passages, 100 dimensions", stemmed, peers("lsa_transform"),
-		func(e *env, _ []string, _ *vsm.Model, docs *vsm.Matrix) func() error {
-			topics := must(dsir.FitLSA(e.ctx, docs, dsir.LSAOptions{}))
-			return func() error { return discard(topics.Transform(e.ctx, docs)) }
-		})}
-}
-
-// sentences returns the first n distinct sentences of the English passages.
-func (e *env) sentences(n int) (sentences []string) {
-	const shortest = 40 // bytes; what is shorter is mostly cut at an abbreviation
-	seen := map[string]bool{}
-	for _, passage := range e.english() {
-		for sentence := range strings.SplitSeq(passage, ". ") {
-			if len(sentence) >= shortest && !seen[sentence] {
-				seen[sentence], sentences = true, append(sentences, sentence)
-			}
-		}
-	}
-	return sentences[:n]
-}
-
-func pairsJobs() []job {
-	sizes := []int{3000, 30_000}
-	pairs := func(terms string, opts vsm.Options, headline int) job {
-		return job{name: "vsm.Index.Pairs", input: "# sentences at 0.8, " + terms, sizes: sizes, oneCore: true,
-			peers: []peer{{name: "sparse_dot_topn", function: "dsir_peers.pairs"}}, headline: headline,
-			prepare: func(e *env, n int) func() error {
-				_, docs, err := vsm.Fit(e.ctx, e.sentences(n), opts)
-				check(err)
-				e.share("docs.mtx", written(docs.WriteMatrixMarket))
-				return func() error { return discard(vsm.NewIndex(docs).Pairs(e.ctx, 0.8)) }
-			}}
-	}
 	return []job{
-		pairs("words", vsm.Options{}, 0),
-		pairs("character trigrams", vsm.Options{CharGrams: vsm.Range{Min: 3, Max: 3}}, 30_000),
-		{name: "examples/dedupe", input: "# sentences", sizes: sizes, oneCore: true,
-			peers: []peer{{name: "scikit-learn and sparse_dot_topn", function: "dsir_peers.dedupe"}},
-			prepare: func(e *env, n int) func() error {
-				return e.program("dedupe", e.shareLines("texts.txt", e.sentences(n)))
-			}},
-	}
-}
-
-func algebraJobs() []job {
-	scipy := func(function string) []peer { return []peer{{name: "SciPy", function: "dsir_peers." + function}} }
-	return []job{
-		withAssembly(matrixJob("vsm.Matrix.Mul", "# passages by 300 dense columns", stemmed, scipy("multiply"),
-			func(e *env, _ []string, model *vsm.Model, docs *vsm.Matrix) func() error {
-				terms := model.Vocabulary().Len()
-				dense := mat.NewDense(terms, 300, slices.Repeat([]float64{0.5}, terms*300))
-				return func() error { return discard(docs.Mul(e.ctx, dense)) }
-			})),
-		matrixJob("vsm.Stack", "twice # passages", stemmed, scipy("stack"),
+		fit,
+		matrixJob("dsir.LSA.Transform", "# passages, 100 dimensions", stemmed, peers("lsa_transform"),
 			func(e *env, _ []string, _ *vsm.Model, docs *vsm.Matrix) func() error {
-				return func() error { return discard(vsm.Stack(e.ctx, docs, docs)) }
+				topics := must(dsir.FitLSA(e.ctx, docs, dsir.LSAOptions{}))
+				return func() error { return discard(topics.Transform(e.ctx, docs)) }
 			}),
+		matrixJob("dsir.LSA.Save, LoadLSA", "# passages, 100 dimensions", stemmed, []peer{{name: "pickle", function: "dsir_peers.store_lsa"}},
+			func(e *env, _ []string, _ *vsm.Model, docs *vsm.Matrix) func() error {
+				topics := must(dsir.FitLSA(e.ctx, docs, dsir.LSAOptions{}))
+				return func() error { return discard(dsir.LoadLSA(bytes.NewReader(written(topics.Save)))) }
+			}),
+		withAssembly(matrixJob("vsm.Index.Neighbors", "# LSA vectors of 100, top 10", stemmed, peers("lsa_neighbors"),
+			func(e *env, _ []string, _ *vsm.Model, docs *vsm.Matrix) func() error {
+				topics := must(must(dsir.FitLSA(e.ctx, docs, dsir.LSAOptions{})).Transform(e.ctx, docs))
+				vectors := must(vsm.FromDense(e.ctx, topics, nil))
+				e.share("vectors.mtx", written(vectors.WriteMatrixMarket))
+				return func() error { return discard(vsm.NewIndex(vectors).Neighbors(e.ctx, 10)) }
+			})),
 	}
 }

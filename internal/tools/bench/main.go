@@ -32,7 +32,8 @@ type section struct {
 
 func sections() []section {
 	return []section{
-		{"vsm", append(searchJobs(), vsmJobs()...)}, {"dsir", dsirJobs()}, {"mantel", mantelJobs()},
+		{"vsm", slices.Concat(searchJobs(), vsmJobs(), pairsJobs(), algebraJobs())},
+		{"dsir", dsirJobs()}, {"mantel", mantelJobs()},
 		{"translate", slices.Concat(translateJobs(), sentenceJobs(), compareJobs())},
 		{"summarize", append(summarizeJobs(), formatJobs()...)}, {"rouge", rougeJobs()},
 	}

@@ -199,6 +199,16 @@ func searchJobs() []job {
 				queries, texts := e.shareLines("queries.txt", e.realQueries(14)), filepath.Join(e.dir, "texts.txt")
 				return e.program("search", "-json", "-lang", "en", "-queries", queries, texts)
 			}},
+		collectionJob("vsm.Collection.IDs, Explain", "the 0.1% of # with a tag", nil,
+			func(e *env, docs []vsm.Document) func() error {
+				c, q := e.collection(stemmed, docs), vsm.Query{Text: e.realQueries(14)[0]}
+				return func() error {
+					for _, id := range c.IDs(docs[0].Tags...) {
+						must(c.Explain(e.ctx, q, id))
+					}
+					return nil
+				}
+			}),
 		collectionJob("vsm.Collection.Save", "# documents", nil, func(e *env, docs []vsm.Document) func() error {
 			c := e.collection(stemmed, docs)
 			file := bytes.NewBuffer(written(c.Save))

@@ -83,6 +83,15 @@ func vsmJobs() []job {
 				e.shareLines("query.txt", []string{query})
 				return func() error { return discard(model.Transform(e.ctx, []string{query})) }
 			}),
+		matrixJob("vsm.Model.Count, Weigh", "# passages, stemmed (the peer's are not)", stemmed, sklearn("transform"),
+			func(e *env, texts []string, model *vsm.Model, _ *vsm.Matrix) func() error {
+				return func() error { return discard(model.Weigh(e.ctx, must(model.Count(e.ctx, texts)))) }
+			}),
+		{name: "vsm.Tokens", input: "a text of # kB, stemmed", sizes: []int{20, 200},
+			prepare: func(e *env, kB int) func() error {
+				text := strings.Join(firstBytes(e.english(), 1000*kB), "\n")
+				return func() error { return discard(vsm.Tokens(e.ctx, text, stemmed)) }
+			}},
 		matrixJob("vsm.Counts.Merge", "# passages", stemmed, nil, func(e *env, texts []string, _ *vsm.Model, _ *vsm.Matrix) func() error {
 			shard := must(vsm.NewCounts(stemmed))
 			check(shard.Add(e.ctx, texts))

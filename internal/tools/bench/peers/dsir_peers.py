@@ -1,14 +1,13 @@
-"""DSIR in scikit-learn and SciPy, with centred sentence profiles and no stemming; LSA; pairs."""
+"""DSIR in scikit-learn and SciPy, with centred sentence profiles and no stemming; LSA."""
 
-import importlib
-import os
+import pickle
 import re
-import sys
 
 import numpy as np
 from scipy import sparse
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
+from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
 from vsm_peers import lines, matrix, top
@@ -116,32 +115,12 @@ def lsa_transform(folder, size):
     return lambda: topics.transform(docs)
 
 
-def pairs_of():
-    """sparse_dot_topn's search for each row's ten best at 0.8, or None if it is absent."""
-    sys.path.append(os.environ.get("LEXSPACE_PEERS", ""))
-    try:
-        product = importlib.import_module("sparse_dot_topn").sp_matmul_topn
-    except ImportError:
-        return None
-    return lambda docs: product(docs, docs.T, top_n=10, threshold=0.8)
+def store_lsa(folder, size):
+    topics = TruncatedSVD(100, random_state=0).fit(matrix(folder / "docs.mtx"))
+    return lambda: pickle.loads(pickle.dumps(topics))
 
 
-def pairs(folder, size):
-    search, docs = pairs_of(), matrix(folder / "docs.mtx")
-    return search and (lambda: search(docs))
-
-
-def dedupe(folder, size):
-    search = pairs_of()
-    return search and (lambda: search(TfidfVectorizer().fit_transform(lines(folder / "texts.txt"))))
-
-
-def multiply(folder, size):
-    docs = matrix(folder / "docs.mtx")
-    dense = np.full((docs.shape[1], 300), 0.5)
-    return lambda: docs @ dense
-
-
-def stack(folder, size):
-    docs = matrix(folder / "docs.mtx")
-    return lambda: sparse.vstack([docs, docs], format="csr")
+def lsa_neighbors(folder, size):
+    """Euclidean distances of unit rows have scikit-learn's fastest search."""
+    vectors = matrix(folder / "vectors.mtx").toarray()
+    return lambda: NearestNeighbors(n_neighbors=10, algorithm="brute").fit(normalize(vectors)).kneighbors()

@@ -1,7 +1,10 @@
 """vsm's jobs in scikit-learn and SciPy. Similarity is timed on lexspace's own matrix."""
 
+import importlib
 import io
+import os
 import pickle
+import sys
 
 import numpy as np
 from scipy import io as scipy_io, sparse
@@ -99,3 +102,55 @@ def write_market(folder, size):
 def read_market(folder, size):
     data = (folder / "docs.mtx").read_bytes()
     return lambda: matrix(io.BytesIO(data))
+
+
+def pairs_of():
+    """sparse_dot_topn's search for each row's ten best at 0.8, or None if it is absent."""
+    sys.path.append(os.environ.get("LEXSPACE_PEERS", ""))
+    try:
+        product = importlib.import_module("sparse_dot_topn").sp_matmul_topn
+    except ImportError:
+        return None
+    return lambda docs, others=None: product(docs if others is None else others, docs.T, top_n=10, threshold=0.8)
+
+
+def pairs(folder, size):
+    search, docs = pairs_of(), matrix(folder / "docs.mtx")
+    return search and (lambda: search(docs))
+
+
+def pairs_with(folder, size):
+    search, docs, others = pairs_of(), matrix(folder / "docs.mtx"), matrix(folder / "queries.mtx")
+    return search and (lambda: search(docs, others))
+
+
+def dedupe(folder, size):
+    search = pairs_of()
+    return search and (lambda: search(TfidfVectorizer().fit_transform(lines(folder / "texts.txt"))))
+
+
+def multiply(folder, size):
+    docs = matrix(folder / "docs.mtx")
+    dense = np.random.default_rng(0).random((docs.shape[1], 300))
+    return lambda: docs @ dense
+
+
+def multiply_transposed(folder, size):
+    docs = matrix(folder / "docs.mtx")
+    dense = np.random.default_rng(0).random((size, 300))
+    return lambda: docs.T @ dense
+
+
+def stack(folder, size):
+    docs = matrix(folder / "docs.mtx")
+    return lambda: sparse.vstack([docs, docs], format="csr")
+
+
+def augment(folder, size):
+    docs = matrix(folder / "docs.mtx")
+    return lambda: sparse.hstack([docs, docs], format="csr")
+
+
+def from_dense(folder, size):
+    dense = np.random.default_rng(0).random((size, 100))
+    return lambda: sparse.csr_matrix(dense)
