@@ -1,19 +1,14 @@
 package vsm
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"reflect"
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
-	"github.com/lexspace/lexspace/internal/parallel"
 )
 
 var _ interface {
@@ -102,66 +97,3 @@ func (m *Matrix) mul(ctx context.Context, b mat.Matrix, transposed bool) (_ *mat
 	}
 	return product.Mat(), nil
 }
-
-// denseOf returns the elements of m, which it copies unless they lie in rows.
-func denseOf(ctx context.Context, m mat.Matrix) (linalg.Dense, error) {
-	if value := reflect.ValueOf(m); m == nil || value.Kind() == reflect.Pointer && value.IsNil() {
-		return linalg.Dense{}, errors.New("the dense matrix is nil")
-	}
-	rows, cols := m.Dims()
-	if dense, ok := m.(mat.RawMatrixer); ok {
-		raw := dense.RawMatrix()
-		return linalg.Dense{Rows: rows, Cols: cols, Stride: raw.Stride, Data: raw.Data}, nil
-	}
-	if err := memory.Charge(ctx, 8*float64(rows)*float64(cols), "a dense copy of %d×%d", rows, cols); err != nil {
-		return linalg.Dense{}, err
-	}
-	dense := linalg.NewDense(rows, cols)
-	return dense, parallel.For(parallel.Limit(ctx, 1), rows, func(i int) error { // At may not be safe to share.
-		mat.Row(dense.Row(i), i, m)
-		return nil
-	})
-}
-
-func checkFinite(ctx context.Context, m linalg.Dense) error {
-	return parallel.Blocks(ctx, m.Rows, 1+stride/(m.Cols+1), func(lo, hi int) error {
-		for i := lo; i < hi; i++ {
-			for j, v := range m.Row(i) {
-				if !isFinite(v) {
-					return fmt.Errorf("cell [%d,%d] is %v", i, j, v)
-				}
-			}
-		}
-		return nil
-	})
-}
-
-// FromDense returns a copy of a gonum matrix, such as embeddings or the topics of
-// dsir.LSA, for [Cosine] or an [Index]. It takes 16 bytes for each cell that is not
-// zero. The vocabulary is as in [FromCSR]. A value that is not finite is an error.
-func FromDense(ctx context.Context, cells mat.Matrix, vocabulary *Vocabulary) (matrix *Matrix, err error) {
-	defer fault.Prefix("vsm", &err)
-	ctx, budget := memory.Open(ctx)
-	defer budget.Close()
-	dense, err := denseOf(ctx, cells)
-	if err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(checkWidth(dense.Cols, vocabulary), checkFinite(ctx, dense)); err != nil {
-		return nil, err
-	}
-	rows, err := csr.Build(ctx, dense.Rows, dense.Cols, noScratch, func(_ struct{}, i int, row *csr.Builder) error {
-		for j, v := range dense.Row(i) {
-			if v != 0 {
-				row.Add(j, v)
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &Matrix{holder: csr.Hold(rows), vocabulary: vocabulary}, nil
-}
-
-func noScratch() struct{} { return struct{}{} }

@@ -41,13 +41,19 @@ func Save(w io.Writer, kind Kind, body func(*Writer)) error {
 	return e.err
 }
 
+// expect makes room for so many more bytes if the file is in memory, where growing
+// by steps would take longer than writing.
+func (w *Writer) expect(n int) {
+	if buffer, ok := w.w.(*bytes.Buffer); ok {
+		memory.GrowBuffer(buffer, n)
+	}
+}
+
 func (w *Writer) write(data []byte) {
 	if w.err != nil {
 		return
 	}
-	if buffer, ok := w.w.(*bytes.Buffer); ok {
-		memory.GrowBuffer(buffer, len(data))
-	}
+	w.expect(len(data))
 	n, err := w.w.Write(data)
 	if w.err = err; err == nil && n < len(data) {
 		w.err = io.ErrShortWrite
