@@ -92,6 +92,10 @@ func findRepeats(ctx context.Context, lines []string, opts vsm.Options, threshol
 			first[line], texts, lineOf = i, append(texts, line), append(lineOf, i)
 		}
 	}
+	repeats := map[int]vsm.Pair{}
+	if len(texts) == 0 {
+		return repeats, nil
+	}
 	_, docs, err := vsm.Fit(ctx, texts, opts)
 	if err != nil {
 		return nil, err
@@ -100,7 +104,6 @@ func findRepeats(ctx context.Context, lines []string, opts vsm.Options, threshol
 	if err != nil {
 		return nil, err
 	}
-	repeats := map[int]vsm.Pair{}
 	for _, pair := range pairs { // They come in order of A, so its fate is known.
 		pair.A, pair.B = lineOf[pair.A], lineOf[pair.B]
 		if _, dropped := repeats[pair.A]; !dropped && pair.Score > repeats[pair.B].Score {

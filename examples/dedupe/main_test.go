@@ -47,3 +47,9 @@ func TestBadInput(t *testing.T) {
 		testkit.Fails(t, run(t.Context(), args, new(strings.Builder)), want)
 	}
 }
+
+func TestAnEmptyFileHasNoLines(t *testing.T) {
+	if got := dedupe(t, testkit.File(t, "empty.txt", "\n")); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
