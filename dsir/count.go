@@ -16,6 +16,7 @@ import (
 	"github.com/lexspace/lexspace/internal/layout"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/token"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -167,7 +168,7 @@ func (o *occurrences) tally(ctx context.Context, t *tally, unit int) ([]int, err
 		for _, s := range spans {
 			for _, j := range o.cells[s.lo:s.hi] {
 				found[n] = int(j)
-				n += isZero(counts[j])
+				n += scalar.OneIf[int](counts[j] == 0)
 				counts[j]++
 			}
 		}
@@ -181,11 +182,7 @@ func (o *occurrences) tally(ctx context.Context, t *tally, unit int) ([]int, err
 	n = 0
 	for j, count := range counts {
 		found[n] = j
-		n += 1 - isZero(count)
+		n += scalar.OneIf[int](count != 0)
 	}
 	return found[:n], nil
 }
-
-// isZero returns 1 for a count of zero, and otherwise 0. Adding that is faster
-// than a branch, which would go either way.
-func isZero(count int64) int { return int(uint64(count-1) >> 63) }

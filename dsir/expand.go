@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -13,6 +12,7 @@ import (
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/topk"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -183,7 +183,7 @@ func (e *expander) borrow(neighbors []topk.Item, occurrences float64) {
 		columns, counts := e.counts.Row(neighbor.Index)
 		for k, j := range columns {
 			offered[n] = j
-			n += isZero(int64(math.Float64bits(borrowed[j])))
+			n += scalar.OneIf[int](borrowed[j] == 0)
 			borrowed[j] += each * counts[k]
 		}
 	}

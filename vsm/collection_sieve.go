@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/postings"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 const sieveSlots = 1 << 11
@@ -35,7 +36,7 @@ func (s *sieve) pass(terms []uint32) []int {
 	passed, n := s.passed[:len(terms)], 0
 	for k, term := range terms {
 		passed[n] = k
-		n += int(oneIfNegative(-int64(s.slots[term%sieveSlots])))
+		n += scalar.OneIf[int](s.slots[term%sieveSlots] != 0)
 	}
 	return passed[:n]
 }

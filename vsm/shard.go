@@ -17,6 +17,7 @@ import (
 	"github.com/lexspace/lexspace/internal/analysis"
 	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/token"
 )
 
@@ -169,9 +170,9 @@ func (s *shard) tally(words []uint32, start int) {
 		// write a fresh entry, and keep it only if it is.
 		entries[n] = newEntry(word, 0)
 		at := latest[word] - before
-		isNew := oneIfNegative(at - int64(start))
-		at += (int64(n) - at) & -isNew
-		n += int(isNew)
+		isNew := scalar.OneIf[int](at < int64(start))
+		at += (int64(n) - at) & -int64(isNew)
+		n += isNew
 		entries[at]++
 		latest[word] = at + before
 		if entries[at].count() == maxCount {
@@ -180,9 +181,6 @@ func (s *shard) tally(words []uint32, start int) {
 	}
 	s.entries = entries[:n]
 }
-
-// oneIfNegative returns 1 or 0, without a branch.
-func oneIfNegative(x int64) int64 { return int64(uint64(x) >> 63) }
 
 // publish gives the latest entries their shared numbers, and charges for them.
 func (s *shard) publish(ctx context.Context) error {
