@@ -42,28 +42,9 @@ func (a *aligner) start(ctx context.Context) (anchored int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	const sampledPart = 20
-	ratios, enough := a.model.likelyRatios(), max(2*plenty, len(a.model.sides[0].lengths)/sampledPart)
-	best, bestScore := ratios[0], 0.0
-	for k, ratio := range ratios {
-		a.model.guess(ratio)
-		anchors, err := a.findAnchors(ctx, dictionary, enough, func(*document) bool { return true })
-		if err != nil {
-			return 0, err
-		}
-		score := 0.0
-		for _, anchor := range slices.Concat(anchors...) {
-			score += anchor.score
-		}
-		if score > bestScore {
-			best, bestScore = ratio, score
-			for k := range a.documents {
-				a.documents[k].anchors = anchors[k]
-			}
-		}
-		if a.wellAnchored() || k > 0 && !a.anyAdrift() {
-			break
-		}
+	best, err := a.anchorByBestRatio(ctx, dictionary)
+	if err != nil {
+		return 0, err
 	}
 	var beads []Bead
 	for k := range a.documents {
@@ -74,6 +55,49 @@ func (a *aligner) start(ctx context.Context) (anchored int, err error) {
 	a.model.ratio = best
 	a.model.guess(a.model.ratioOf(beads))
 	return len(beads), nil
+}
+
+// anchorByBestRatio tries ratios in turn until one is good enough. It gives the
+// documents the anchors of the best, and returns that. If the first fails, several
+// are tried at once, which changes no result.
+func (a *aligner) anchorByBestRatio(ctx context.Context, dictionary lexicon.Dictionary) (float64, error) {
+	const sampledPart = 20
+	sources, targets := len(a.model.sides[0].lengths), len(a.model.sides[1].lengths)
+	ratios, enough := a.model.likelyRatios(), max(2*plenty, sources/sampledPart)
+	some, err := parallel.LimitScratch(ctx, spanBytes*float64(sources+targets), "a model of the lengths")
+	if err != nil {
+		return 0, err
+	}
+	found, tried := make([][][]anchor, len(ratios)), 0
+	best, bestScore := ratios[0], 0.0
+	for k, ratio := range ratios {
+		if k == tried {
+			n := 1
+			if k > 0 && len(a.documents) == 1 { // More documents occupy the workers themselves.
+				n = parallel.Workers(some, len(ratios)-k)
+			}
+			err := parallel.For(ctx, n, func(i int) (err error) {
+				m := a.model.clone()
+				m.guess(ratios[k+i])
+				found[k+i], err = a.findAnchors(ctx, m, dictionary, enough, func(*document) bool { return true })
+				return err
+			})
+			if err != nil {
+				return 0, err
+			}
+			tried += n
+		}
+		if score := totalScore(slices.Concat(found[k]...)); score > bestScore {
+			best, bestScore = ratio, score
+			for d, anchors := range found[k] {
+				a.documents[d].anchors = anchors
+			}
+		}
+		if a.wellAnchored() || k > 0 && !a.anyAdrift() {
+			break
+		}
+	}
+	return best, nil
 }
 
 // likelyRatios returns the ratios of lengths to try, the likeliest first. That of the
@@ -160,7 +184,7 @@ func (a *aligner) anchorAgain(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	anchors, err := a.findAnchors(ctx, dictionary, math.MaxInt, (*document).adrift)
+	anchors, err := a.findAnchors(ctx, a.model, dictionary, math.MaxInt, (*document).adrift)
 	for k, found := range anchors {
 		if d := &a.documents[k]; reach(found) > reach(d.anchors)+stripRows/2 {
 			d.anchors = found
@@ -172,11 +196,11 @@ func (a *aligner) anchorAgain(ctx context.Context) error {
 
 // findAnchors returns those of the wanted documents, each searched until its anchors
 // have enough beads.
-func (a *aligner) findAnchors(ctx context.Context, dictionary lexicon.Dictionary, enough int,
+func (a *aligner) findAnchors(ctx context.Context, m *model, dictionary lexicon.Dictionary, enough int,
 	wanted func(*document) bool,
 ) ([][]anchor, error) {
 	anchors := make([][]anchor, len(a.documents))
-	scratch := func() *searcher { return newSearcher(a.model, dictionary) }
+	scratch := func() *searcher { return newSearcher(m, dictionary) }
 	return anchors, parallel.ForWith(ctx, len(anchors), scratch, func(s *searcher, k int) (err error) {
 		if d := &a.documents[k]; wanted(d) {
 			anchors[k], err = s.find(ctx, d.Document, enough)
@@ -207,6 +231,13 @@ func chain(anchors []anchor) []anchor {
 	}
 	slices.Reverse(kept)
 	return kept
+}
+
+func totalScore(anchors []anchor) (sum float64) {
+	for _, a := range anchors {
+		sum += a.score
+	}
+	return sum
 }
 
 // reach returns the number of beads in some anchors.

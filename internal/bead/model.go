@@ -96,6 +96,19 @@ func newModel(sources, targets *side) *model {
 	return &model{sides: [2]*side{sources, targets}, spread: usualSpread}
 }
 
+// spanBytes is what a clone takes for each sentence.
+const spanBytes = 8 * maxSpan
+
+// clone returns a model that may guess apart from m.
+func (m *model) clone() *model {
+	c := *m
+	for k, s := range m.sides {
+		own := *s
+		own.spans, c.sides[k] = slices.Clone(s.spans), &own
+	}
+	return &c
+}
+
 // slope returns how many targets a source should have.
 func (m *model) slope() float64 { return m.ratio * m.sides[0].meanLength / m.sides[1].meanLength }
 

@@ -157,35 +157,37 @@ func (b *Bitext) adopt(l *Lexicon) {
 // and the spans of targets that translate them. It charges the result to the
 // caller's budget.
 func (b *Bitext) Learn(ctx context.Context, sources, targets []Span) error {
-	// The lift halves the work of a window. The last round keeps all, so that its
-	// links are those of the round before.
-	const lift = 4
-	rounds := []pruning{{part: faint}, {faint, lift}, {weak, lift}, {}}
+	const lift = 4 // It halves the work of a window.
+	rounds := []pruning{{part: faint}, {faint, lift}, {weak, lift}}
 	b.lessons = lessons{}
 	pieces, pairs := cutPieces(b.sides[0].texts.Merge(sources), b.sides[1].texts.Merge(targets))
 	same := identity(b.words.Len())
-	t, err := train(ctx, b.words, [2][]int{same, same}, pieces, rounds)
+	t, err := train(ctx, len(same), [2][]int{same, same}, pieces, rounds)
 	if err != nil {
 		return err
 	}
-	cells := t.x.byPiece.Len() + t.y.byPiece.Len()
-	if err := memory.Charge(ctx, 2*csr.CellBytes*float64(cells+t.links.Len()), "the lexicon"); err != nil {
+	old := t.matrix()
+	cells := t.x.byPiece.Len() + t.y.byPiece.Len() + old.Len()
+	if err := memory.Charge(ctx, 2*csr.CellBytes*float64(cells), "the lexicon"); err != nil {
 		return err
 	}
-	r := t.last
-	b.learnt = t.links
-	b.lessons = lessons{x: t.x.byPiece, y: t.y.byPiece, a: r.a.Transpose(), b: r.b, gain: r.old.Val}
+	// The last round keeps all, so that its links are those of the round before.
+	if err := t.nextRound(ctx, pruning{}); err != nil {
+		return err
+	}
+	b.learnt = t.matrix()
+	b.lessons = lessons{x: t.x.byPiece, y: t.y.byPiece, a: t.a.Transpose(), b: t.b, gain: old.Val}
 	for _, pair := range pairs {
 		b.lessons.sources = append(b.lessons.sources, sources[pair])
 	}
-	for e := range r.old.Rows {
-		idx, gain := r.old.Row(e)
-		_, counts := t.links.Row(e)
+	for e := range old.Rows {
+		idx, gain := old.Row(e)
+		_, counts := b.learnt.Row(e)
 		for k, f := range idx {
-			gain[k] /= max(counts[k], negligible) * math.Sqrt(r.normX[e]*r.normY[f])
+			gain[k] /= max(counts[k], negligible) * math.Sqrt(t.normX[e]*t.normY[f])
 		}
 	}
-	linkedX, linkedY := margins(t.links)
+	linkedX, linkedY := margins(b.learnt)
 	b.sides[0].add(t.x.counts(), linkedX)
 	b.sides[1].add(t.y.counts(), linkedY)
 	return ctx.Err()
