@@ -103,12 +103,16 @@ func (s *searcher) search(ctx context.Context, sources, targets Span) (anchor, e
 	for k, p := range path {
 		path[k] = point{sources.Start + p.i, targets.Start + p.j}
 	}
-	// The ends of a local alignment are its least certain part. Chance beats the
-	// logarithm of the number of cells by s in at most one search in eˢ.
-	const endBeads, surprise = 5, 2
+	const endBeads = 5 // The ends of a local alignment are its least certain part.
 	trim := min(endBeads, (len(path)-1)/2)
-	chance := math.Log(float64(sources.Len())*float64(targets.Len())) + surprise
-	return anchor{path[trim : len(path)-trim], float64(best)/fixedOne - chance}, nil
+	return anchor{path[trim : len(path)-trim], float64(best)/fixedOne - chance(sources, targets)}, nil
+}
+
+// chance returns a score that unrelated sentences seldom reach. They beat the
+// logarithm of the number of cells by s in at most one search in eˢ.
+func chance(sources, targets Span) float64 {
+	const surprise = 2
+	return math.Log(float64(sources.Len())*float64(targets.Len())) + surprise
 }
 
 // start sets the columns to what they are before the first source.

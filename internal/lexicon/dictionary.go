@@ -5,6 +5,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // Dictionary gives each source token at most one partner among the target tokens.
@@ -22,39 +23,40 @@ type Dictionary struct {
 // and those that were seen too often to come from one wrong pair.
 func (b *Bitext) Dictionary(ctx context.Context) (Dictionary, error) {
 	x, y := b.sides[0].texts, b.sides[1].texts
-	cells := float64(2*len(x.tokens) + len(y.tokens))
-	if err := memory.Charge(ctx, csr.CellBytes*cells, "an index of words"); err != nil {
+	if err := memory.Charge(ctx, csr.CellBytes*float64(len(x.tokens)+len(y.tokens)), "an index of words"); err != nil {
 		return Dictionary{}, err
 	}
-	same := identity(b.words.Len())
-	sources, targets := x.occurrences(same, len(same)), y.occurrences(same, len(same))
-	partners, chances := b.partners(sources, targets)
-	bags := sources.Transpose()
-	rows := csr.Matrix{Rows: bags.Rows, Cols: bags.Cols, Ptr: []int{0}, Idx: bags.Idx[:0], Val: bags.Val[:0]}
-	for i := range bags.Rows {
-		words, _ := bags.Row(i)
-		for _, e := range words {
-			if chances[e] > 0 {
-				rows.Idx, rows.Val = append(rows.Idx, partners[e]), append(rows.Val, chances[e])
-			}
-		}
-		rows.Ptr = append(rows.Ptr, len(rows.Idx))
+	n := b.words.Len()
+	targets, inSources := y.occurrences(identity(n), n), make([]int, n)
+	x.eachDistinct(func(_ int, e uint32) { inSources[e]++ })
+	partners, chances := b.partners(inSources, targets)
+	rows, cells := csr.Matrix{Rows: x.Len(), Cols: n, Ptr: make([]int, x.Len()+1)}, 0
+	for e, chance := range chances {
+		cells += inSources[e] * scalar.OneIf[int](chance > 0)
 	}
+	rows.Idx, rows.Val = make([]int, 0, cells), make([]float64, 0, cells)
+	x.eachDistinct(func(i int, e uint32) {
+		if chances[e] > 0 {
+			rows.Idx, rows.Val = append(rows.Idx, partners[e]), append(rows.Val, chances[e])
+			rows.Ptr[i+1]++
+		}
+	})
+	csr.Accumulate(rows.Ptr)
 	setShares(targets)
 	return Dictionary{rows, targets}, ctx.Err()
 }
 
-// partners returns that of each word and its chance, or 0, given the occurrences
-// of the words.
-func (b *Bitext) partners(sources, targets csr.Matrix) (partners []int, chances []float64) {
+// partners returns that of each word and its chance, or 0, given how many sources
+// have each word, and which targets do.
+func (b *Bitext) partners(inSources []int, targets csr.Matrix) (partners []int, chances []float64) {
 	const leastCount, leastChance, mostChance, stayingChance = 1.5, 0.2, 0.9, 0.4
 	n, tables := b.words.Len(), [...]csr.Matrix{b.prior, b.learnt}
 	partners, chances = make([]int, n), make([]float64, n)
 	counts := make([]float64, n)
 	for e := range n {
 		if b.stays[e] > 0 {
-			inSources, inTargets := sources.Ptr[e+1]-sources.Ptr[e], targets.Ptr[e+1]-targets.Ptr[e]
-			partners[e], chances[e] = e, stayingChance*min(1, float64(inTargets)/float64(inSources))
+			inTargets := targets.Ptr[e+1] - targets.Ptr[e]
+			partners[e], chances[e] = e, stayingChance*min(1, float64(inTargets)/float64(inSources[e]))
 		}
 		for _, links := range tables {
 			idx, val := links.Row(e)

@@ -7,6 +7,7 @@ import (
 	"github.com/lexspace/lexspace/internal/intern"
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // Texts are the tokens and lengths of some texts. They are immutable, and
@@ -138,33 +139,36 @@ func (t Texts) counts(words *intern.Table) []float64 {
 	return counts
 }
 
+// eachDistinct visits the first occurrence of each token in each text.
+func (t Texts) eachDistinct(visit func(text int, token uint32)) {
+	seenIn := make([]int, t.Words.Len()) // 1 + the last text with the token
+	for i := range t.Len() {
+		for _, token := range t.Tokens(i) {
+			if seenIn[token] <= i {
+				seenIn[token] = i + 1
+				visit(i, token)
+			}
+		}
+	}
+}
+
 // occurrences returns a row for each of so many words, with its count in each
 // text that has it. Numbers gives the word of each token.
 func (t Texts) occurrences(numbers []int, words int) csr.Matrix {
 	m := csr.Matrix{Rows: words, Cols: t.Len(), Ptr: make([]int, words+1)}
-	seenIn := make([]int, len(numbers)) // 1 + the last text with the token
-	for i := range t.Len() {
-		for _, token := range t.Tokens(i) {
-			if seenIn[token] <= i {
-				seenIn[token] = i + 1
-				m.Ptr[numbers[token]+1]++
-			}
-		}
-	}
+	t.eachDistinct(func(_ int, token uint32) { m.Ptr[numbers[token]+1]++ })
 	csr.Accumulate(m.Ptr)
-	m.Idx, m.Val = make([]int, m.Len()), make([]float64, m.Len())
-	last := make([]int, len(numbers)) // the token's latest cell
+	m.Idx, m.Val = make([]int, m.Len()), memory.Zeros[float64](m.Len())
+	// These are the token's latest cell, and 1 + its text.
+	last, seenIn := make([]int, len(numbers)), make([]int, len(numbers))
 	for token, word := range numbers {
-		seenIn[token], last[token] = 0, m.Ptr[word]-1
+		last[token] = m.Ptr[word] - 1
 	}
 	for i := range t.Len() {
 		for _, token := range t.Tokens(i) {
-			if seenIn[token] <= i {
-				seenIn[token] = i + 1
-				last[token]++
-				m.Idx[last[token]] = i
-			}
-			m.Val[last[token]]++
+			at := last[token] + scalar.OneIf[int](seenIn[token] <= i)
+			seenIn[token], last[token], m.Idx[at] = i+1, at, i
+			m.Val[at]++
 		}
 	}
 	return m
