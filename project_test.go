@@ -48,6 +48,28 @@ func TestLibraryImportsNoPlotting(t *testing.T) {
 	}
 }
 
+// Only package memory, which reads the system's limits, can reach a file.
+func TestLibraryTouchesNoFileOrNetwork(t *testing.T) {
+	args := []string{"list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`}
+	for _, pkg := range packages {
+		args = append(args, "./"+pkg)
+	}
+	out, err := exec.CommandContext(t.Context(), "go", args...).Output()
+	testkit.OK(t, err)
+	outside := []string{"C", "log", "net", "net/http", "os", "os/exec", "syscall"}
+	for line := range strings.Lines(string(out)) {
+		pkg, imports, _ := strings.Cut(line, " ")
+		if !strings.Contains(pkg, "/lexspace/") || strings.HasSuffix(pkg, "/internal/memory") {
+			continue
+		}
+		for name := range strings.FieldsSeq(imports) {
+			if slices.Contains(outside, name) {
+				t.Errorf("%s imports %s", pkg, name)
+			}
+		}
+	}
+}
+
 // Whatever an example program does, a user's can. Some must compile when copied.
 func TestProgramsUseOnlyThePublicAPI(t *testing.T) {
 	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", "{{.ImportPath}} {{join .Imports \" \"}}", "./examples/...").Output()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -76,4 +77,32 @@ func FuzzLoadLSA(f *testing.F) {
 			saved(t, topics)
 		}
 	})
+}
+
+func TestLSADependsOnItsSeedAlone(t *testing.T) {
+	testkit.Procs(t, 4)
+	_, docs := fitModel(t, skewedTexts(1500, 30), vsm.Options{})
+	file := func(opts dsir.LSAOptions) []byte {
+		opts.Dimensions = 20
+		topics, err := dsir.FitLSA(ctx, docs, opts)
+		testkit.OK(t, err)
+		return saved(t, topics)
+	}
+	if one := file(dsir.LSAOptions{Workers: 1}); !bytes.Equal(one, file(dsir.LSAOptions{})) {
+		t.Error("the workers change the topics")
+	} else if bytes.Equal(one, file(dsir.LSAOptions{Seed: 1})) {
+		t.Error("the seed changes nothing")
+	}
+}
+
+func TestLSAHasNoMoreTopicsThanTheRank(t *testing.T) {
+	_, docs := fitModel(t, slices.Repeat([]string{"cod sea boat", "net port", "sea net wind"}, 50), vsm.Options{})
+	topics, err := dsir.FitLSA(ctx, docs, dsir.LSAOptions{})
+	testkit.OK(t, err)
+	testkit.Near(t, "the dimensions", float64(topics.Dimensions()), 3, 0)
+	for k := range topics.Dimensions() {
+		if topic := topics.Components().ColView(k); mat.Max(topic) < -mat.Min(topic) {
+			t.Errorf("the largest element of topic %d is negative", k)
+		}
+	}
 }

@@ -22,7 +22,7 @@ import (
 // over the query's terms, where q is a term's count in the query and tf its count
 // in the document. [CollectionOptions] say how titles and accents count.
 //
-// It holds no texts, and takes about 7 bytes for each distinct term of each
+// It holds no texts, and takes about 8 bytes for each distinct term of each
 // document. It is safe for concurrent use: searches run beside each other and
 // beside an edit, edits take turns, and each is seen whole or not at all.
 type Collection struct {

@@ -468,3 +468,29 @@ func TestFiltersIgnoreWordGrams(t *testing.T) {
 	_, err := search(vsm.Range{Min: 2, Max: 2}, vsm.Query{Text: "old port", Exclude: []string{"york"}})
 	testkit.Fails(t, err, "Query.Exclude[0]: the collection has no single words")
 }
+
+// editingWriter edits and searches a collection whenever it is written to.
+type editingWriter struct {
+	bytes.Buffer
+	edit func()
+}
+
+func (w *editingWriter) Write(data []byte) (int, error) {
+	w.edit()
+	return w.Buffer.Write(data)
+}
+
+func TestSaveWritesOneMomentAndBlocksNobody(t *testing.T) {
+	c := collect(t, vsm.Options{}, numbered("cod", "herring")...)
+	want := saved(t, c)
+	file := &editingWriter{edit: func() {
+		c.Delete("0")
+		testkit.OK(t, c.Put(t.Context(), vsm.Document{ID: "1", Text: "sprat"}))
+		if got := ids(search(t, c, vsm.Query{Text: "cod sprat"}, 5)); got != "1" {
+			t.Errorf("during the save, found %q", got)
+		}
+	}}
+	if testkit.OK(t, c.Save(file)); !bytes.Equal(file.Bytes(), want) {
+		t.Error("the file has an edit that came after the call")
+	}
+}

@@ -82,3 +82,26 @@ func TestPanicReachesTheCaller(t *testing.T) {
 	}, 100)
 	_ = For(t.Context(), 100, func(int) error { progress.Add(1); return nil })
 }
+
+func TestProgressIsOneCallAtATime(t *testing.T) {
+	withProcs(t, 8)
+	var reports []int // The race detector would see two calls at once.
+	progress := NewProgress(func(done, _ int) { reports = append(reports, done) }, 1000)
+	if err := For(t.Context(), 1000, func(int) error { progress.Add(1); return nil }); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.IsSorted(reports) || len(reports) != 1000 || reports[999] != 1000 {
+		t.Errorf("got %v", reports)
+	}
+}
+
+func TestLazyPaysOnceTheRentsReachThePrice(t *testing.T) {
+	var l Lazy[int]
+	if l.Pays(4, 10) || l.Pays(5, 10) || !l.Pays(1, 10) {
+		t.Error("want no, no and yes")
+	}
+	var built Lazy[int]
+	if built.Set(new(int)); !built.Pays(0, 10) {
+		t.Error("a value that is there always pays")
+	}
+}
