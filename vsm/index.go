@@ -30,7 +30,7 @@ type Index struct {
 	postings parallel.Lazy[postings.Matrix]
 }
 
-// NewIndex returns an index of the rows of docs. The first few queries may read all
+// NewIndex returns an index of the rows of docs. The first few short queries read all
 // the rows instead; then a search builds it, in time linear in the matrix and about
 // 4 bytes a weight, whatever the number of columns. A search with no queries builds
 // it at once.
@@ -88,12 +88,6 @@ func (x *Index) search(ctx context.Context, queries *csr.Matrix, k int, skipOwn 
 	ctx, budget := memory.Open(x.docs.limit(ctx))
 	defer budget.Close()
 	docs, scoring := x.docs.rows(), x.docs.scoring
-	index, err := x.postings.Get(ctx, func() (*postings.Matrix, error) {
-		return postings.NewMatrix(ctx, *docs, scoring == ScoreCosine)
-	})
-	if err != nil {
-		return nil, err
-	}
 	matches, err := memory.Make[[]Match](ctx, queries.Rows, "the matches")
 	if err != nil {
 		return nil, err
@@ -106,10 +100,23 @@ func (x *Index) search(ctx context.Context, queries *csr.Matrix, k int, skipOwn 
 			matches[i][p] = Match(item)
 		}
 	}
-	if err := index.Search(ctx, batch); err != nil {
+	if err := x.answer(ctx, batch); err != nil {
 		return nil, err
 	}
 	return matches, nil
+}
+
+// answer builds the index, unless the queries are among the first few.
+func (x *Index) answer(ctx context.Context, batch postings.Batch) error {
+	docs, cosine := *x.docs.rows(), x.docs.scoring == ScoreCosine
+	if postings.CanScan(batch.Rows) && !x.postings.Pays(batch.Rows.Rows, postings.ScansPerMatrix) {
+		return postings.Scan(ctx, docs, cosine, batch)
+	}
+	index, err := x.postings.Get(ctx, func() (*postings.Matrix, error) { return postings.NewMatrix(ctx, docs, cosine) })
+	if err != nil {
+		return err
+	}
+	return index.Search(ctx, batch)
 }
 
 // Explain returns the k terms that add most to the score of a document for one

@@ -113,7 +113,8 @@ func Paper(language string) Options {
 func (o Options) check() error {
 	err := cmp.Or(
 		o.WordGrams.check("Options.WordGrams"), o.CharGrams.check("Options.CharGrams"),
-		fault.NotNegative("Options.MinDF", o.MinDF), fault.NotNegative("Options.MaxDF", o.MaxDF), fault.NotNegative("Options.MaxTerms", o.MaxTerms),
+		fault.NotNegative("Options.MinDF", o.MinDF), fault.NotNegative("Options.MaxDF", o.MaxDF),
+		fault.NotNegative("Options.MaxTerms", o.MaxTerms),
 		checkShare("Options.MinShare", o.MinShare), checkShare("Options.MaxShare", o.MaxShare),
 		o.Weighting.check(), fault.NotNegative("Options.Workers", o.Workers),
 	)

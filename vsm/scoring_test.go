@@ -122,3 +122,10 @@ func TestOrthogonalRowsDoNotMatchByRounding(t *testing.T) {
 	query := fromRows(t, 3, []float64{1, 1, 1})
 	sameMatches(t, firstMatches(t, docs, query), []vsm.Match{{1, 1}})
 }
+
+func TestScoresThatWouldOverflowAreAnError(t *testing.T) {
+	docs := withScoring(t, fromRows(t, 2, []float64{1.7e308, 1.7e308}), vsm.ScoreInnerProduct)
+	for _, queries := range []*vsm.Matrix{fromRows(t, 2, []float64{1, 1}), docs.Select(nil)} {
+		testkit.Fails(t, second(vsm.NewIndex(docs).Search(t.Context(), queries, 1)), "would overflow")
+	}
+}

@@ -69,7 +69,7 @@ func (r *run) search(ctx context.Context, b *bases, lo, hi int) (err error) {
 		err = r.setTerms(ctx, b, waiting)
 	}
 	for i := 0; i < len(waiting) && err == nil; i++ {
-		err = r.answer(s, &waiting[i], func() ([]topk.Item, error) { return r.best(ctx, &s.Searcher, &waiting[i]) })
+		err = r.answer(s, &waiting[i], func() ([]topk.Item, error) { return r.best(ctx, s, &waiting[i]) })
 	}
 	if err == nil {
 		rowSearchers.Put(s)
@@ -127,7 +127,7 @@ func (r *run) answer(s *rowSearcher, q *rowQuery, find func() ([]topk.Item, erro
 			s.byPlace[place] = s.byColumn[j]
 		}
 	}
-	q.Score = func(row int) float64 { return r.score(s, row) }
+	q.Score = func(row int) float64 { return r.score(s, q, row) }
 	best, err := find()
 	for _, j := range q.columns {
 		s.byColumn[j] = 0
@@ -141,26 +141,32 @@ func (r *run) answer(s *rowSearcher, q *rowQuery, find func() ([]topk.Item, erro
 	return err
 }
 
-// score returns the exact score of a row for the searcher's query.
-func (r *run) score(s *rowSearcher, row int) (score float64) {
-	if r.product != nil {
+// score returns the exact score of a row for a query that the searcher holds.
+func (r *run) score(s *rowSearcher, q *rowQuery, row int) (score float64) {
+	if r.product != nil && !isShort(q.columns) {
 		score = r.product.rowDot(&r.rows, row, s.byColumn, s.byPlace)
 	} else {
 		score = r.rows.RowDot(row, s.byColumn)
 	}
-	score /= r.divisors[row]
+	_, weights := r.rows.Row(row)
+	switch {
+	case r.divisors != nil:
+		score /= r.divisors[row]
+	case r.cosine:
+		score /= lengthOf(weights)
+	}
 	const noise = 1e-14 // what rounding leaves of products that cancel
 	switch {
 	case !r.cosine:
 		return score
-	case r.signed && score < noise:
+	case score > 0 && score < noise && (hasNegative(weights) || hasNegative(q.weights)):
 		return 0
 	}
 	return min(score, 1) // Rounding may pass it.
 }
 
 // best returns a query's matches, best first, in the searcher's own slice.
-func (r *run) best(ctx context.Context, s *Searcher, q *rowQuery) (best []topk.Item, err error) {
+func (r *run) best(ctx context.Context, s *rowSearcher, q *rowQuery) (best []topk.Item, err error) {
 	k := r.K
 	if r.OwnRows && q.Base != nil {
 		q.Base[q.index] = float32(math.Inf(-1)) // which spares a long row its exact score
@@ -170,25 +176,12 @@ func (r *run) best(ctx context.Context, s *Searcher, q *rowQuery) (best []topk.I
 	if r.inverted != nil {
 		best, err = s.Search(ctx, r.inverted.parts, q.Query, k)
 	} else {
-		best, err = s.scan(ctx, q.Query, r.rows.Rows, k)
+		best, err = r.scan(ctx, s, q.Query, k)
 	}
 	if r.OwnRows {
 		best = slices.DeleteFunc(best, func(item topk.Item) bool { return item.Index == q.index })
 	}
 	return best[:min(r.K, len(best))], err
-}
-
-// scan is [Searcher.Search] by the exact scores of all of so many documents.
-func (s *Searcher) scan(ctx context.Context, q Query, documents, k int) ([]topk.Item, error) {
-	defer s.release()
-	s.start(q, k)
-	for document := range documents {
-		if document%rowsPerStep == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		s.score(document)
-	}
-	return s.best.Sorted(), nil
 }
 
 // among is [Searcher.Search] by the exact scores of the candidates.

@@ -82,7 +82,7 @@ func (m *Matrix) chargeMatches(ctx context.Context, b Batch) error {
 type run struct {
 	*Matrix
 	Batch
-	inverted   *inverted   // nil to score every row
+	inverted   *inverted   // nil in a [Scan]
 	product    *product    // nil unless it pays
 	shortlists *shortlists // likewise
 }
@@ -94,12 +94,8 @@ func (r *run) prepare(ctx context.Context, multiply bool) (size int, scratchByte
 		sparseBatch          = 16
 		tileRows, denseBatch = 6, 96   // of a product: the least, and enough for full speed
 		mostBases            = 1 << 22 // in a batch
-		scansPerIndex        = 16      // queries that can score every row in the time that building takes
 	)
 	scratchBytes = 8 * float64(r.rows.Cols)
-	if n := r.Rows.Rows; !multiply && n > 0 && !r.whole.Pays(n, scansPerIndex) {
-		return sparseBatch, scratchBytes, nil
-	}
 	if !multiply {
 		r.inverted, err = r.whole.Get(ctx, func() (*inverted, error) { return r.invert(ctx, r.rows) })
 		return sparseBatch, scratchBytes, err

@@ -21,7 +21,7 @@ import (
 type Matrix struct {
 	rows     csr.Matrix
 	cosine   bool
-	divisors []float64 // of each row
+	divisors []float64 // of each row; nil in a [Scan]
 	exponent int       // of the power of two in the divisors
 	signed   bool
 	common   []int // the columns that most queries of a dense matrix would have
@@ -44,7 +44,7 @@ func NewMatrix(ctx context.Context, rows csr.Matrix, cosine bool) (*Matrix, erro
 	err = parallel.Blocks(ctx, rows.Rows, rowsPerStep, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			_, weights := rows.Row(i)
-			divisors[i] = max(csr.Norm(weights), math.SmallestNonzeroFloat64)
+			divisors[i] = lengthOf(weights)
 		}
 		length, signed := slices.Max(divisors[lo:hi]), hasNegative(rows.Val[rows.Ptr[lo]:rows.Ptr[hi]])
 		mu.Lock()
@@ -56,11 +56,11 @@ func NewMatrix(ctx context.Context, rows csr.Matrix, cosine bool) (*Matrix, erro
 		return nil, err
 	}
 	if !cosine {
+		if overflows(longest) {
+			return nil, errOverflow
+		}
 		m.exponent = exponentOf(longest)
 		divisor := math.Ldexp(1, m.exponent)
-		if math.IsInf(divisor, 0) {
-			return nil, errors.New("a document's weights are so large that its scores would overflow")
-		}
 		for i := range divisors {
 			divisors[i] = divisor
 		}
@@ -68,6 +68,14 @@ func NewMatrix(ctx context.Context, rows csr.Matrix, cosine bool) (*Matrix, erro
 	m.common, err = commonColumns(ctx, rows)
 	return m, err
 }
+
+var errOverflow = errors.New("a document's weights are so large that its scores would overflow")
+
+// overflows reports whether no power of two is as great as a length.
+func overflows(length float64) bool { return length > 0x1p1023 }
+
+// lengthOf returns a row's length, which is never zero.
+func lengthOf(weights []float64) float64 { return max(csr.Norm(weights), math.SmallestNonzeroFloat64) }
 
 // exponentOf returns the least e for which a length, but for its rounding, is at
 // most 2ᵉ.
