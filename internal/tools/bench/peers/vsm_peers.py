@@ -66,6 +66,11 @@ def search(folder, size, name="queries.mtx"):
                     for i in range(0, queries.shape[0], 250)]
 
 
+def scan(folder, size):
+    docs, query = matrix(folder / "docs.mtx"), matrix(folder / "queries.mtx")
+    return lambda: top((docs @ query.toarray().ravel())[None])
+
+
 def neighbors(folder, size):
     return search(folder, size, "docs.mtx")
 
