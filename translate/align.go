@@ -51,8 +51,9 @@ const leastConfidence = 0.6
 // evidence and its lead over the rivals of both documents. It falls if the pair
 // is less close than translations usually are, and if few other documents have a
 // partner, so unrelated collections give almost no pairs. Texts that state
-// different numbers, as "4711 Euro" and "8256 euros" do, get at most 0.2. Copies
-// of one document are paired in order.
+// different numbers, as "4711 Euro" and "8256 euros" do, get at most 0.2, unless they
+// share many more or are long and the numbers round. Copies of one document are
+// paired in order.
 //
 // In d dimensions, it takes 2d operations for each source and target. It copies
 // a collection that has repeats, and takes a few kilobytes for each document.

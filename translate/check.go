@@ -75,14 +75,15 @@ type CheckOptions struct {
 // Check tells for each row of a file that claims to be aligned whether target i
 // translates source i and, if not, what is likely wrong. It weighs their words,
 // names, numbers, lengths and punctuation, and not their vectors. A row that is
-// blank on both sides has no fault.
+// blank on both sides, or has the same text without letters on both, has no fault.
 //
 // Rows are judged in blocks of up to 20,000. With no [CheckOptions.Space], the
 // first block is judged in five parts, each by a lexicon learnt from the other
 // four, and a later block by one learnt from the good rows before it. So no row
-// vouches for itself. A few hundred rows teach enough; with only a few, little
-// but lengths, names and numbers can be judged. How common each fault is is
-// estimated in each block, so a doubtful row fares better in a clean file.
+// vouches for itself. A few hundred rows teach enough. With some tens, little
+// but lengths, names and numbers can be judged: another sentence of the right length
+// usually passes, and a good row may be called [Unrelated]. How common each fault is
+// is estimated in each block, so a doubtful row fares better in a clean file.
 //
 // It is an error if the sides are of unequal length or not valid UTF-8. Time is
 // linear in the text, and memory beside the result is bounded.

@@ -52,6 +52,15 @@ func TestCheckDistrustsAShiftedFile(t *testing.T) {
 	}
 }
 
+func TestCheckPassesRowsWithoutLetters(t *testing.T) {
+	got := check(t, []string{"* * *", "😀", "42", "42", "…"}, []string{"* * *\r", "😀", "42", "43", ""}, CheckOptions{})
+	for i, want := range []bool{true, true, true, false, false} {
+		if passes := got[i].Fault == NoFault; passes != want {
+			t.Errorf("row %d has %+v", i, got[i])
+		}
+	}
+}
+
 func TestCheckSeqStreams(t *testing.T) {
 	const bad, shifted, enough = 7, 20_500, 21_000
 	texts, read := synthetic(2, 3000, "en", "ru"), 0

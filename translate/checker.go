@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/lexicon"
@@ -44,7 +45,7 @@ func (c *checker) check(ctx context.Context, rows []row) ([]Verdict, error) {
 	var sources, targets []string
 	for k, r := range rows {
 		switch blankSource, blankTarget := isBlank(r[0]), isBlank(r[1]); {
-		case blankSource && blankTarget:
+		case blankSource && blankTarget, r.needsNoTranslation():
 			verdicts[k].Confidence = 1
 		case blankSource || blankTarget:
 			verdicts[k].Fault = Missing
@@ -64,6 +65,13 @@ func (c *checker) check(ctx context.Context, rows []row) ([]Verdict, error) {
 		verdicts[places[k]] = verdict
 	}
 	return verdicts, err
+}
+
+// needsNoTranslation reports whether both sides are one text without letters, such as
+// a number or a line of stars.
+func (r row) needsNoTranslation() bool {
+	source := strings.TrimFunc(r[0], isInvisible)
+	return source == strings.TrimFunc(r[1], isInvisible) && !strings.ContainsFunc(source, unicode.IsLetter)
 }
 
 func isBlank(text string) bool { return strings.TrimFunc(text, isInvisible) == "" }

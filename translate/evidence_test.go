@@ -108,6 +108,17 @@ func TestManyLanguages(t *testing.T) {
 	}
 }
 
+func TestOneLanguage(t *testing.T) {
+	space, texts := fit(t, synthetic(1, 100, "en"), Options{}), synthetic(2, 20, "en")["en"]
+	var halves []string
+	for _, text := range texts {
+		halves = append(halves, text[:len(text)/2])
+	}
+	if wrong := percentWrong(search(t, transform(t, space, "en", halves), transform(t, space, "en", texts), 1)); wrong > 0 {
+		t.Errorf("%v%% of the halves find another text", wrong)
+	}
+}
+
 func TestSelectAndAppend(t *testing.T) {
 	texts := passages(t)
 	for _, method := range []Method{Ridge, Paper} {

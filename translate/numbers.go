@@ -22,6 +22,8 @@ const (
 	maxDigits = 12
 )
 
+const noon, midnight = 12, 24
+
 func newNumber(value float64) number {
 	const nearlyOne = 1 - 1e-14 // Dividing by 1,000 rounds.
 	for value >= 1000*nearlyOne {
@@ -98,7 +100,6 @@ const (
 // cutNumeral reads digits, their groups of three and their decimals. The parts
 // of a list, such as the date "12.03.2020", have no decimals.
 func cutNumeral(text string, listed bool) (value float64, rest string) {
-	const noon, midnight = 12, 24
 	value, digits, text := cutDigits(text)
 	for total := digits; digits <= 3 && total <= maxDigits; total += 3 {
 		mark, after := cutSeparator(text, groupMarks)
@@ -139,37 +140,4 @@ func cutDigits(text string) (value float64, n int, rest string) {
 func startsWithDigit(text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)
 	return unicode.IsDigit(first)
-}
-
-// isPrecise reports whether a number has three significant digits or more. A
-// translator may spell out, round or convert the others.
-func (n number) isPrecise() bool {
-	for n >= 100 && n%10 == 0 {
-		n /= 10
-	}
-	return n >= 100
-}
-
-// numberTally compares the numbers of two texts.
-type numberTally struct {
-	shared int
-	// only counts those that the source alone has, and the target alone.
-	only, onlyPrecise [2]int
-}
-
-func tallyNumbers(source, target []number) (t numberTally) {
-	texts := [2][]number{source, target}
-	for k, numbers := range texts {
-		for _, n := range numbers {
-			if _, found := slices.BinarySearch(texts[1-k], n); found {
-				t.shared += k
-				continue
-			}
-			t.only[k]++
-			if n.isPrecise() {
-				t.onlyPrecise[k]++
-			}
-		}
-	}
-	return t
 }

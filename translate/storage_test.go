@@ -7,6 +7,7 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"sync"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -49,6 +50,29 @@ func TestSaveAndLoad(t *testing.T) {
 		if !bytes.Equal(save(t, loaded), file) || !bytes.Equal(save(t, fit(t, reference, opts)), file) {
 			t.Errorf("%+v: the same space gives other bytes", opts)
 		}
+	}
+}
+
+func TestLoadedSpaceIsSafeForConcurrentUse(t *testing.T) {
+	texts := synthetic(1, 150, "en", "ru")
+	space := fit(t, texts, Options{})
+	file, want := save(t, space), transform(t, space, "en", texts["en"][:3]).rows
+	loaded, err := LoadSpace(bytes.NewReader(file))
+	testkit.OK(t, err)
+	var wg sync.WaitGroup
+	for range 3 {
+		wg.Go(func() {
+			if got, err := loaded.Transform(t.Context(), texts["en"][:3], "en"); err != nil || !reflect.DeepEqual(got.rows, want) {
+				t.Errorf("the first vectors differ, with the error %v", err)
+			}
+		})
+	}
+	if !bytes.Equal(save(t, loaded), file) {
+		t.Error("a space that is partly indexed gives other bytes")
+	}
+	wg.Wait()
+	if room := space.fileBytes(); room < len(file) || room > 2*len(file) {
+		t.Errorf("a file of %d bytes is given %d", len(file), room)
 	}
 }
 

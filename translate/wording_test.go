@@ -42,6 +42,24 @@ func TestNumbersAsLanguagesWriteThem(t *testing.T) {
 	}
 }
 
+func TestTimesScoresAndDatesAgree(t *testing.T) {
+	for _, c := range []struct {
+		a, b      string
+		different int
+	}{
+		{"14:35", "14.35 Uhr", 0}, {"2:35 p.m.", "14.35", 0}, {"2:30 p.m.", "14 h 30", 0}, {"9:05", "9時5分", 0},
+		{"3:1", "3-1", 0}, {"21:14", "21–14", 0}, {"am 12.3.", "on 12/3", 0}, {"March 12,2020", "12. März 2020", 0},
+		{"14:35", "14.45", 2}, {"3:1", "3-2", 3}, {"2.75", "14.75", 2}, {"3", "15", 2}, {"3.3", "3", 2}, {"4711", "4712", 2},
+	} {
+		a, b := surfaceOfText(c.a).numbers, surfaceOfText(c.b).numbers
+		for _, got := range []numberTally{tallyNumbers(a, b), tallyNumbers(b, a)} {
+			if got.only[0]+got.only[1] != c.different {
+				t.Errorf("%q and %q give %+v, want %d numbers that differ", c.a, c.b, got, c.different)
+			}
+		}
+	}
+}
+
 func TestNamesSoundAlikeInEveryScript(t *testing.T) {
 	var want []sound
 	for _, run := range []string{"0357", "3572", "5727"} { // KLNTN
