@@ -43,9 +43,12 @@ func BenchmarkRegress(b *testing.B) {
 }
 
 func BenchmarkEmbeddings(b *testing.B) {
-	x, y := shifted(1, 20_000, 384, 0), shifted(2, 20_000, 384, 0)
-	for _, opts := range []Options{{NoPermutations: true}, {Permutations: 19}} {
-		b.Run(fmt.Sprint("permutations=", opts.Permutations), func(b *testing.B) {
+	for _, c := range []struct{ n, cols, permutations int }{
+		{2000, 384, 0}, {2000, 384, 19}, {2000, 384, 99}, {20_000, 384, 0}, {20_000, 384, 19}, {100_000, 100, 0}, {5000, 1536, 0},
+	} {
+		b.Run(fmt.Sprintf("%dx%d/permutations=%d", c.n, c.cols, c.permutations), func(b *testing.B) {
+			x, y := shifted(1, c.n, c.cols, 0), shifted(2, c.n, c.cols, 0)
+			opts := Options{Permutations: c.permutations, NoPermutations: c.permutations == 0}
 			b.ReportAllocs()
 			for b.Loop() {
 				testkit.OK(b, errorOf(TestCosine(b.Context(), x, y, opts)))

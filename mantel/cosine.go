@@ -68,9 +68,10 @@ func testDocuments(ctx context.Context, names []string, inputs []mat.Matrix, opt
 		return nil, err
 	}
 	fits := n <= maxObjects && memory.Fits(ctx, (4+roundedBytes)*float64(len(all))*float64(n)*float64(n))
-	way, cost := cheapestFactoring(ctx, all, t.count)
-	if n > 7000 {
-		cost /= 2 // The matrices take much memory, so they must be clearly faster.
+	way, cost := t.cheapestFactoring(ctx, all)
+	const manyObjects = 7000 // whose matrices take over 700 MB
+	if n > manyObjects {
+		cost /= 2 // They must then be clearly faster.
 	}
 	if opts.Method == Pearson && (!fits || cost < formingCost(all, t.count)) {
 		pairs, err := t.testFactored(ctx, all, way)
@@ -92,8 +93,8 @@ func formingCost(all []*documents, permutations int) (cost float64) {
 }
 
 // tileSide is the side of the largest square of cosines that is computed at
-// once. It is small enough to be allocated between two checks of the context.
-const tileSide = 3072
+// once. A larger one costs more in fresh pages than it saves.
+const tileSide = 1024
 
 // testFormed forms the matrices of cosines.
 func (t *tester) testFormed(ctx context.Context, all []*documents) ([]Pair, error) {
@@ -132,20 +133,16 @@ func (t *tester) testFormed(ctx context.Context, all []*documents) ([]Pair, erro
 
 // cosines computes a tile at a time, from the diagonal to the right.
 func (d *documents) cosines(ctx context.Context, tile linalg.Dense, forRanks bool) (permsum.Triangle, error) {
-	if err := d.needSparse(ctx); err != nil {
+	multiply, err := d.multiplier(ctx)
+	if err != nil {
 		return nil, err
 	}
 	cells, err := permsum.NewTriangle(ctx, d.n, func(int, []float64) {})
 	for top, side := 0, tile.Rows; top < d.n; top += side {
 		for left := top; left < d.n && err == nil; left += side {
-			a, b := d.sparse.Slice(top, min(d.n, top+side)), d.sparse.Slice(left, min(d.n, left+side))
-			part := tile.Slice(0, a.Rows).Columns(0, b.Rows)
-			if left == top {
-				err = linalg.InnerUpper(ctx, part, a)
-			} else {
-				err = linalg.Inner(ctx, part, a, b)
-			}
-			err = cmp.Or(err, parallel.For(ctx, a.Rows, func(r int) error {
+			part := tile.Slice(0, min(side, d.n-top)).Columns(0, min(side, d.n-left))
+			err = multiply(part, top, left)
+			err = cmp.Or(err, parallel.For(ctx, part.Rows, func(r int) error {
 				first := max(left, top+r+1)
 				row := part.Row(r)[first-left:]
 				if forRanks {
@@ -157,6 +154,28 @@ func (d *documents) cosines(ctx context.Context, tile linalg.Dense, forRanks boo
 		}
 	}
 	return cells, err
+}
+
+// multiplier returns what fills a tile with the cosines from row top and column
+// left. It leaves arbitrary those below the diagonal.
+func (d *documents) multiplier(ctx context.Context) (func(tile linalg.Dense, top, left int) error, error) {
+	if d.sparse != nil {
+		return func(tile linalg.Dense, top, left int) error {
+			a := d.sparse.Slice(top, top+tile.Rows)
+			if left == top {
+				return linalg.InnerUpper(ctx, tile, a)
+			}
+			return linalg.Inner(ctx, tile, a, d.sparse.Slice(left, left+tile.Cols))
+		}, nil
+	}
+	unit, err := d.dense.scaledRows(ctx)
+	return func(tile linalg.Dense, top, left int) error {
+		form := linalg.TransposeB
+		if left == top {
+			form |= linalg.Upper
+		}
+		return linalg.Product(ctx, tile, unit.Slice(top, top+tile.Rows), unit.Slice(left, left+tile.Cols), form)
+	}, err
 }
 
 // roundAwayNoise makes equal the cosines that differ only in the order of their

@@ -30,7 +30,7 @@ type documents struct {
 // Rough nanoseconds for one term of a product, which choose the way to test.
 const (
 	sparseTermCost = 0.7
-	denseTermCost  = 0.025
+	denseTermCost  = 0.018
 )
 
 func readDocuments(ctx context.Context, names []string, inputs []mat.Matrix) ([]*documents, error) {

@@ -33,7 +33,12 @@ func (f factoring) cost(x, y *documents) float64 {
 }
 
 // cheapestFactoring returns the faster way that fits, and its nanoseconds.
-func cheapestFactoring(ctx context.Context, all []*documents, permutations int) (factoring, float64) {
+func (t *tester) cheapestFactoring(ctx context.Context, all []*documents) (factoring, float64) {
+	// These count the permutations in exact products, of which an estimate takes half.
+	permutations := [...]float64{sparseFactors: float64(t.count), denseFactors: float64(t.count)}
+	if t.screensInSingle() {
+		permutations[denseFactors] /= 2
+	}
 	var costs [2]float64
 	var denseBytes float64
 	for i, x := range all {
@@ -42,7 +47,7 @@ func cheapestFactoring(ctx context.Context, all []*documents, permutations int) 
 		for way := range factoring(len(costs)) {
 			costs[way] += way.cost(x, x)
 			for _, y := range all[i+1:] {
-				costs[way] += float64(1+permutations) * way.cost(x, y)
+				costs[way] += (1 + permutations[way]) * way.cost(x, y)
 			}
 		}
 	}
@@ -51,6 +56,9 @@ func cheapestFactoring(ctx context.Context, all []*documents, permutations int) 
 	}
 	return sparseFactors, costs[sparseFactors]
 }
+
+// screensInSingle reports whether dense factors may be permuted in float32 first.
+func (t *tester) screensInSingle() bool { return t.shuffles() && !t.opts.KeepNull }
 
 // factors is a matrix of cosines that is never formed.
 type factors struct {
@@ -72,7 +80,7 @@ func (t *tester) testFactored(ctx context.Context, all []*documents, way factori
 		if way == sparseFactors {
 			return f.setSparse(ctx)
 		}
-		return f.setDense(ctx, t.shuffles() && !t.opts.KeepNull)
+		return f.setDense(ctx, t.screensInSingle())
 	})
 	for k := 0; k < len(all) && err == nil; k++ {
 		err = prepared[k].findNorm(ctx)
