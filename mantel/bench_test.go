@@ -93,3 +93,15 @@ func BenchmarkAllCosine(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkSpatial(b *testing.B) {
+	for _, l := range []landscape{{sites: 500, fields: 2}, {sites: 500, fields: 40, community: counted, x: BrayCurtis}} {
+		b.Run(l.x.String(), func(b *testing.B) {
+			x, y, space := l.draw(b, seeded(1))
+			b.ReportAllocs()
+			for b.Loop() {
+				testkit.OK(b, errorOf(TestSpatial(b.Context(), x, y, space, Options{})))
+			}
+		})
+	}
+}

@@ -218,7 +218,7 @@ func (t *tester) testClass(ctx context.Context, class *Class, controls *model, m
 	if r <= 0 {
 		tail = Less
 	}
-	result, err := t.finish(ctx, t.newTally(s, r, tail))
+	result, err := t.finish(ctx, s, t.newTally(r, tail))
 	class.R, class.P = 0-result.R, result.P
 	return err
 }

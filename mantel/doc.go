@@ -56,8 +56,9 @@
 // at random, so Hoeffding's inequality bounds the error for any data: a
 // permutation is misjudged with a chance under 1e-18. So p is that of plain
 // float64 arithmetic, with or without assembly and with any number of workers.
-// The permutations of embeddings are likewise screened in float32, with a margin
-// that is estimated rather than proved.
+// The permutations of embeddings and some spatial surrogates are likewise screened
+// in float32, with a margin that is estimated rather than proved. The surrogates'
+// r keep that precision in [Result.Null] and [Result.Expected].
 //
 // # Departures from vegan and scikit-bio
 //

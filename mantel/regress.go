@@ -170,15 +170,16 @@ func (t *tester) testRegression(ctx context.Context, fit *model, all basis, r *R
 	}
 	tallies := make([]*tally, len(formulas))
 	for j, s := range formulas {
-		tallies[j] = t.newTally(s, s.formula(fit.withX).r, TwoSided)
+		tallies[j] = t.newTally(s.formula(fit.withX).r, TwoSided)
 	}
-	err := t.permute(ctx, tallies, func(perms permsum.Permutations) error {
-		return fit.correlations(ctx, perms, false, func(k int, withX []estimate) {
+	evaluate := func(ctx context.Context, out []estimate, perms permsum.Permutations, exact bool) error {
+		return fit.correlations(ctx, perms, exact, func(k int, withX []estimate) {
 			for j, s := range formulas {
-				tallies[j].round[k] = s.formula(withX)
+				out[j*perms.Len()+k] = s.formula(withX)
 			}
 		})
-	})
+	}
+	err := t.permute(ctx, tallies, evaluate, fit.cost())
 	for j, c := range tallies {
 		*ps[j] = c.result().P
 	}

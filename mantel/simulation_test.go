@@ -233,7 +233,7 @@ func TestSurrogatesKeepTheSpatialStructure(t *testing.T) {
 		testkit.OK(t, err)
 		s, err := newSpectrum(t.Context(), m[0], m[2])
 		testkit.OK(t, err)
-		surrogate, err := s.newSurrogate().draw(t.Context(), rand.NewPCG(1, 2))
+		surrogate, err := s.newSurrogate().matrix(t.Context(), (&plan{n: 30}).drawFlips(1))
 		testkit.OK(t, err)
 		// This is the numerator of Moran's I, with minus the distances as weights.
 		moran := func(m *matrix, scale float64) (sum float64) {
@@ -250,6 +250,51 @@ func TestSurrogatesKeepTheSpatialStructure(t *testing.T) {
 		if r := mustTest(t, &Condensed{surrogate.half(0)}, x, Options{}).R; r > 0.9 || s.euclidean != (l.x == Euclidean) {
 			t.Errorf("%v: a surrogate correlates %v with x, which is Euclidean: %v", l.x, r, s.euclidean)
 		}
+	}
+}
+
+func TestEveryWayGivesTheCorrelationOfASurrogate(t *testing.T) {
+	for _, l := range []landscape{
+		{sites: 7, fields: 3, community: lognormal, x: BrayCurtis},
+		{sites: 131, reach: 0.5, fields: 2},
+		{sites: 131, reach: 0.5, fields: 10, community: counted, x: BrayCurtis, clustered: true},
+		{sites: 70, fields: 4, community: lognormal, x: Manhattan},
+	} {
+		x, y, space := l.draw(t, seeded(5))
+		for _, y := range []mat.Matrix{y, drawMatrix(seeded(1), l.sites, seeded(2).Float64, true, 0)} {
+			tester, m, err := prepare(t.Context(), []string{"x", "y", "space"}, []mat.Matrix{x, y, space}, Options{})
+			testkit.OK(t, err)
+			s, err := newSpatial(t.Context(), m[0], m[1], m[2], Pearson)
+			testkit.OK(t, err)
+			if (s.quadratic == nil) != (l.x == Euclidean) {
+				t.Fatalf("%v: the quadratic forms are used: %v", l.x, s.quadratic != nil)
+			}
+			for k := range 3 {
+				u, flips := s.newSurrogate(), tester.drawFlips(k)
+				formed, err := u.matrix(t.Context(), flips)
+				testkit.OK(t, err)
+				want := mustTest(t, &Condensed{formed.half(0)}, y, Options{NoPermutations: true}).R
+				got, err := u.pearson(t.Context(), flips, s.standardized)
+				testkit.OK(t, err)
+				testkit.Near(t, "r by rows", got, want, 1e-12)
+				if s.quadratic != nil {
+					e, err := s.quadratic.pearson(t.Context(), flips)
+					testkit.OK(t, err)
+					testkit.Near(t, "r by the quadratic forms", e.r, want, e.slack/200)
+				}
+			}
+		}
+	}
+	// Few sites have few surrogates, so x itself comes up, and must count as a tie.
+	x, y, space := landscape{sites: 6, fields: 3, community: lognormal, x: BrayCurtis}.draw(t, seeded(6))
+	got, err := TestSpatial(t.Context(), x, y, space, Options{KeepNull: true})
+	testkit.OK(t, err)
+	near := slices.DeleteFunc(got.Null, func(r float64) bool { return math.Abs(r-got.R) > 1e-6 })
+	if len(near) == 0 {
+		t.Fatal("no surrogate is x")
+	}
+	for _, r := range near {
+		testkit.Near(t, "r of x as a surrogate", r, got.R, 1e-12)
 	}
 }
 

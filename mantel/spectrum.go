@@ -4,13 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lexspace/lexspace/internal/eigen"
 	"github.com/lexspace/lexspace/internal/linalg"
-	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 // Moran spectral randomisation (Wagner and Dray; Crabot and others):
@@ -25,10 +23,12 @@ import (
 // spectrum is the principal coordinates of x in the basis of the Moran
 // eigenvectors of the sites.
 type spectrum struct {
-	maps      linalg.Dense // an eigenvector in each row
-	loadings  linalg.Dense // of each coordinate on each of those
-	signs     []float64    // of each coordinate's eigenvalue
-	euclidean bool         // x holds the distances among the points, and not their squares
+	maps       linalg.Dense // an eigenvector in each row
+	packedMaps *linalg.Packed[float64]
+	mean       float64      // of the cells of x, as they are scaled here
+	loadings   linalg.Dense // of each coordinate on each of those
+	signs      []float64    // of each coordinate's eigenvalue
+	euclidean  bool         // x holds the distances among the points, and not their squares
 }
 
 // These bound the share of a matrix, as a sum of squared eigenvalues, that no set
@@ -54,7 +54,10 @@ func newSpectrum(ctx context.Context, x, space *matrix) (*spectrum, error) {
 	}
 	// Euclidean distances are those of points. Bray-Curtis, Jaccard, Manhattan and
 	// cosine distances are, or very nearly, the squares of such.
-	s := &spectrum{maps: maps, euclidean: x.low >= 0}
+	s := &spectrum{maps: maps, mean: x.mean / x.magnitude(), euclidean: x.low >= 0}
+	if s.packedMaps, err = linalg.Pack(ctx, maps); err != nil {
+		return nil, err
+	}
 	values, axes, err := x.principalAxes(ctx, square, s.euclidean, 0)
 	if err == nil && s.euclidean && negativeShare(values) > roundedShare {
 		s.euclidean = false
@@ -87,86 +90,50 @@ func negativeShare(values []float64) (share float64) {
 	return share
 }
 
-// principalAxes decomposes the inner products, about their centre, of points
-// whose distances are the cells of m, or else their square roots (Gower). It
-// scales the cells to at most 1, adds an offset, and works in dst.
+// principalAxes decomposes the inner products of points whose distances are the
+// cells of m, or else their square roots. It scales the cells to at most 1, adds
+// an offset to the products, and works in dst.
 func (m *matrix) principalAxes(ctx context.Context, dst linalg.Dense, euclidean bool, offset float64,
 ) ([]float64, linalg.Dense, error) {
 	scale := 1 / m.magnitude()
-	for i, row := range m.half(0) {
-		dst.Row(i)[i] = 0
-		for k, v := range row {
-			v *= scale
-			if euclidean {
-				v *= v
-			}
-			dst.Row(i)[i+1+k] = -v / 2
+	err := fillSquare(ctx, dst, func(i, k int) float64 {
+		v := m.half(0)[i][k] * scale
+		if euclidean {
+			return v * v
 		}
-	}
-	if err := linalg.Mirror(ctx, dst); err != nil {
+		return v
+	})
+	if err != nil {
 		return nil, dst, err
 	}
-	n, means := float64(m.n), make([]float64, m.n)
-	for i := range means {
-		means[i] = floats.Sum(dst.Row(i)) / n
-	}
-	grand := floats.Sum(means) / n
-	for i, mean := range means {
-		floats.Sub(dst.Row(i), means)
-		floats.AddConst(grand-mean+offset, dst.Row(i))
-	}
+	toInnerProducts(dst, offset)
 	return eigen.Decompose(ctx, dst)
 }
 
-// surrogate is one worker's room for a matrix like x.
-type surrogate struct {
-	*spectrum
-	flips                     []float64
-	weighted, points, squared linalg.Dense
-	cells                     permsum.Triangle // within squared
-}
-
-func (s *spectrum) newSurrogate() *surrogate {
-	n, axes := s.maps.Rows, s.loadings.Rows
-	u := &surrogate{spectrum: s, flips: make([]float64, n), squared: linalg.NewDense(n, n)}
-	u.weighted, u.points = linalg.NewDense(axes, n), linalg.NewDense(axes, n)
-	for i := range n {
-		u.cells = append(u.cells, u.squared.Row(i)[i+1:])
-	}
-	return u
-}
-
-// draw flips the sign of each eigenvector at random, and returns the distances
-// among the points that result. They are valid until the next draw.
-func (u *surrogate) draw(ctx context.Context, source *rand.PCG) (*matrix, error) {
-	for k := range u.flips {
-		u.flips[k] = 1 - 2*float64(source.Uint64()>>63)
-	}
-	for k := range u.signs {
-		floats.MulTo(u.weighted.Row(k), u.loadings.Row(k), u.flips)
-	}
-	if err := linalg.Mul(ctx, u.points, u.weighted, u.maps); err != nil {
-		return nil, err
-	}
-	for k, sign := range u.signs {
-		floats.ScaleTo(u.weighted.Row(k), sign, u.points.Row(k))
-	}
-	if err := linalg.Product(ctx, u.squared, u.points, u.weighted, linalg.TransposeA|linalg.Upper); err != nil {
-		return nil, err
-	}
-	lengths := u.flips
-	for i := range lengths {
-		lengths[i] = u.squared.Row(i)[i]
-	}
-	for i, row := range u.cells {
-		others := lengths[i+1:][:len(row)]
-		for k, product := range row {
-			cell := lengths[i] + others[k] - 2*product
-			if u.euclidean {
-				cell = math.Sqrt(math.Abs(cell)) // Only rounding makes it negative.
-			}
-			row[k] = cell
+// fillSquare makes dst symmetric, with a zero diagonal, from the cell at each place
+// k of each row i of its upper triangle.
+func fillSquare(ctx context.Context, dst linalg.Dense, cell func(i, k int) float64) error {
+	for i := range dst.Rows {
+		dst.Row(i)[i] = 0
+		row := dst.Row(i)[i+1:]
+		for k := range row {
+			row[k] = cell(i, k)
 		}
 	}
-	return derivedMatrix(ctx, "a surrogate of x", u.cells)
+	return linalg.Mirror(ctx, dst)
+}
+
+// toInnerProducts turns the squared distances among points into their inner
+// products about their centre (Gower), plus an offset.
+func toInnerProducts(m linalg.Dense, offset float64) {
+	n, means := float64(m.Rows), make([]float64, m.Rows)
+	for i := range means {
+		floats.Scale(-0.5, m.Row(i))
+		means[i] = floats.Sum(m.Row(i)) / n
+	}
+	grand := floats.Sum(means) / n
+	for i, mean := range means {
+		floats.Sub(m.Row(i), means)
+		floats.AddConst(grand-mean+offset, m.Row(i))
+	}
 }

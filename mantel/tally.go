@@ -14,7 +14,6 @@ const tie = 0x1p-26
 // tally counts the permutations that are as extreme as the data.
 type tally struct {
 	Result
-	statistic       statistic
 	round           []estimate // of the permutations at hand
 	hits, stopAfter int
 	permuted        welford
@@ -46,9 +45,12 @@ func (c *tally) margin(r float64) float64 {
 	return math.Abs(r) - math.Abs(c.R) + tie
 }
 
-// settle makes exact the estimates whose slack leaves their side in doubt, or
-// would blur Z, as it does when an outlier takes up all 16 bits.
-func (c *tally) settle(ctx context.Context, perms permsum.Permutations) error {
+// isDoubtful reports whether an estimate may lie on either side of the observed.
+func (c *tally) isDoubtful(e estimate) bool { return math.Abs(c.margin(e.r)) <= e.slack }
+
+// markDoubtful notes the estimates whose slack leaves their side in doubt, or would
+// blur Z, as it does when an outlier takes up all 16 bits.
+func (c *tally) markDoubtful(doubtful []bool) {
 	blurs := math.Inf(1)
 	if c.samplesZ {
 		var spread welford
@@ -57,23 +59,38 @@ func (c *tally) settle(ctx context.Context, perms permsum.Permutations) error {
 		}
 		blurs = spread.deviation() / 20 // The errors are then under 1% of it.
 	}
-	var doubtful []int
 	for k, e := range c.round {
-		if e.slack > 0 && (math.Abs(c.margin(e.r)) <= e.slack || e.slack > blurs) {
+		if e.slack > 0 && (c.isDoubtful(e) || e.slack > blurs) {
+			doubtful[k] = true
+		}
+	}
+}
+
+// settle evaluates again, exactly, the permutations that any tally doubts.
+func settle(ctx context.Context, tallies []*tally, perms permsum.Permutations, evaluate evaluator) error {
+	marks := make([]bool, perms.Len())
+	for _, c := range tallies {
+		c.markDoubtful(marks)
+	}
+	var doubtful []int
+	for k, marked := range marks {
+		if marked {
 			doubtful = append(doubtful, k)
 		}
 	}
 	if len(doubtful) == 0 {
 		return nil
 	}
-	again, exact := permsum.NewPermutations(perms.N, len(doubtful)), make([]estimate, len(doubtful))
+	again, exact := permsum.NewPermutations(perms.N, len(doubtful)), make([]estimate, len(tallies)*len(doubtful))
 	for i, k := range doubtful {
 		order, _ := perms.At(k)
 		again.Set(i, func(dst []int32) { copy(dst, order) })
 	}
-	err := c.statistic.permuted(ctx, exact, again, true)
-	for i, k := range doubtful {
-		c.round[k] = exact[i]
+	err := evaluate(ctx, exact, again, true)
+	for j, c := range tallies {
+		for i, k := range doubtful {
+			c.round[k] = exact[j*len(doubtful)+i]
+		}
 	}
 	return err
 }

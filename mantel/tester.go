@@ -104,7 +104,7 @@ func (t *tester) run(ctx context.Context, s statistic, alternative Alternative) 
 	if err != nil {
 		return Result{}, err
 	}
-	c := t.newTally(s, r, alternative)
+	c := t.newTally(r, alternative)
 	c.samplesZ = true
 	if known, ok := s.(pearsonLike); ok && t.free() {
 		c.samplesZ, c.ExactZ = false, true
@@ -113,11 +113,11 @@ func (t *tester) run(ctx context.Context, s statistic, alternative Alternative) 
 			c.Bound = cantelli(c.Z, alternative)
 		}
 	}
-	return t.finish(ctx, c)
+	return t.finish(ctx, s, c)
 }
 
-func (t *tester) newTally(s statistic, r float64, alternative Alternative) *tally {
-	c := &tally{statistic: s}
+func (t *tester) newTally(r float64, alternative Alternative) *tally {
+	c := new(tally)
 	c.Result = Result{Method: t.opts.Method, Alternative: alternative, R: clamp(r), Bound: 1, Exact: t.exact}
 	if t.opts.KeepNull {
 		c.Null = make([]float64, 0, t.count)
@@ -129,22 +129,21 @@ func (t *tester) newTally(s statistic, r float64, alternative Alternative) *tall
 }
 
 // finish counts the permutations of one statistic.
-func (t *tester) finish(ctx context.Context, c *tally) (Result, error) {
-	err := t.permute(ctx, []*tally{c}, func(perms permsum.Permutations) error {
-		return c.statistic.permuted(ctx, c.round, perms, t.opts.KeepNull)
-	})
-	if err != nil {
+func (t *tester) finish(ctx context.Context, s statistic, c *tally) (Result, error) {
+	if err := t.permute(ctx, []*tally{c}, s.permuted, s.cost()); err != nil {
 		return Result{}, err
 	}
 	return c.result(), nil
 }
 
-// permute counts the permutations for statistics that share their sums; evaluate
-// sets the round of each tally. Rounds start small and double if the first
-// tally may stop the test early.
-func (t *tester) permute(ctx context.Context, tallies []*tally, evaluate func(permsum.Permutations) error) error {
-	first := tallies[0]
-	size := t.roundSize(first.statistic)
+// evaluator is statistic.permuted for one or more statistics that share their sums.
+// It puts the values of each after those of the one before.
+type evaluator func(ctx context.Context, out []estimate, perms permsum.Permutations, exact bool) error
+
+// permute counts the permutations, with a tally for each statistic. Rounds start
+// small and double if the first tally may stop the test early.
+func (t *tester) permute(ctx context.Context, tallies []*tally, evaluate evaluator, cost float64) error {
+	first, size := tallies[0], t.roundSize(cost)
 	if err := memory.Charge(ctx, 8*float64(size)*float64(t.n), "%d permutations", size); err != nil {
 		return err
 	}
@@ -158,18 +157,18 @@ func (t *tester) permute(ctx context.Context, tallies []*tally, evaluate func(pe
 		round = min(round, size, t.count-done)
 		perms := perms.Slice(0, round)
 		for j, c := range tallies {
-			c.round = estimates[j*size:][:round]
+			c.round = estimates[j*round:][:round]
 		}
 		if err := t.draw(ctx, perms, done); err != nil {
 			return err
 		}
-		if err := evaluate(perms); err != nil {
+		if err := evaluate(ctx, estimates[:len(tallies)*round], perms, t.opts.KeepNull); err != nil {
+			return err
+		}
+		if err := settle(ctx, tallies, perms, evaluate); err != nil {
 			return err
 		}
 		for _, c := range tallies {
-			if err := c.settle(ctx, perms); err != nil {
-				return err
-			}
 			c.addRound()
 		}
 		if first.stopped() {
@@ -182,7 +181,7 @@ func (t *tester) permute(ctx context.Context, tallies []*tally, evaluate func(pe
 
 // roundSize returns how many permutations to hold at once: enough to reuse
 // what is in cache, few enough for memory and for timely reports of progress.
-func (t *tester) roundSize(s statistic) int {
+func (t *tester) roundSize(cost float64) int {
 	const fewest, most, nanoseconds, indexes = 16, 4096, 2e9, 2 << 20
-	return min(t.count, max(fewest, int(min(most, nanoseconds/s.cost(), indexes/float64(t.n)))))
+	return min(t.count, max(fewest, int(min(most, nanoseconds/cost, indexes/float64(t.n)))))
 }

@@ -169,17 +169,13 @@ func (t *tridiagonal) step(first, last int) {
 
 // rotateVectors applies the pending rotations, to a strip of columns at a time.
 func (t *tridiagonal) rotateVectors(ctx context.Context) error {
-	const strip = 64
+	const strip = 128
 	pending := t.pending
 	t.pending = t.pending[:0]
 	return parallel.Blocks(ctx, t.vectors.Cols, strip, func(lo, hi int) error {
 		part := t.vectors.Columns(lo, hi)
 		for _, r := range pending {
-			upper := part.Row(r.k)
-			lower := part.Row(r.k + 1)[:len(upper)]
-			for j, u := range upper {
-				upper[j], lower[j] = r.cos*u+r.sin*lower[j], r.cos*lower[j]-r.sin*u
-			}
+			linalg.Rotate(part.Row(r.k), part.Row(r.k+1), r.cos, r.sin)
 		}
 		return nil
 	})
