@@ -18,7 +18,8 @@ const (
 	// Plain is plain text or Markdown.
 	Plain
 	// HTML is a page or a fragment. Scripts, menus, banners and footers are left
-	// out, and so is all that lies outside a main element.
+	// out, and so is all that lies outside a main element, or outside the article
+	// element that has the title.
 	HTML
 	// Mail is a message, raw or as a mail program shows it, or a thread of them
 	// whose senders are then the speakers. The subject is a [Heading], a signature
@@ -26,10 +27,11 @@ const (
 	// attachments are left out.
 	Mail
 	// Transcript is a meeting, an interview or a chat. A turn starts on a new line
-	// as "Ann: ", "[ann] " or "<ann> " do, with or without a time.
+	// as "Ann: ", "[ann] ", "<ann> " or "Q. " do, with or without a time, or below
+	// a name and a time.
 	Transcript
-	// Subtitles are SRT, WebVTT or SubViewer. Sentences run across cues, without
-	// their numbers, times, tags and sounds.
+	// Subtitles are SRT, WebVTT, SubViewer, or lines that start as "[00:04] " does.
+	// Sentences run across cues, without their numbers, times, tags and sounds.
 	Subtitles
 	// PDF is text extracted from a PDF, not the file itself. Page numbers and
 	// running heads are left out, and hyphenated words are mended.

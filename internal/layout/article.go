@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// This file tells a page's article from the boilerplate around it. Classes and ids
+// This file tells a page's article from the boilerplate around it. Tags and classes
 // are only hints, since a wrapper of the whole page may be named "sidebar-right".
 // So such elements are read like any other, and judged at the end by what they hold.
 
@@ -39,6 +39,9 @@ type region struct {
 	before, holds extent
 }
 
+// end returns the block after the last of r.
+func (r region) end() int { return r.before.blocks + r.holds.blocks }
+
 // holdsArticle reports whether r has the main element, the title with a good part
 // of the page's prose, or most of that. Comments are often longer than their article.
 func (r region) holdsArticle(page extent) bool {
@@ -56,17 +59,20 @@ func (p *page) dropBoilerplate() {
 			blocks[i].kind = dropped
 		}
 	}
-	done := 0 // Regions are in order of their starts, so one pass does for those inside others.
+	// Regions are in order of their starts, so those inside a dropped one can be passed over.
+	var unwanted []region
+	done, left := 0, p.read.prose
 	for _, r := range p.regions {
-		end := r.before.blocks + r.holds.blocks
-		if (r.role == boilerplate || r.role == comments) && end > done && !r.holdsArticle(p.read) {
-			drop(max(done, r.before.blocks), end)
-			done = end
+		if (r.role == boilerplate || r.role == comments) && r.before.blocks >= done && !r.holdsArticle(p.read) {
+			unwanted, done, left = append(unwanted, r), r.end(), left-r.holds.prose
 		}
+	}
+	for i := 0; i < len(unwanted) && left > 0; i++ { // Unless they are all that there is to read.
+		drop(unwanted[i].before.blocks, unwanted[i].end())
 	}
 	if content, ok := p.content(); ok {
 		drop(min(p.titleBlocks, content.before.blocks), content.before.blocks)
-		drop(content.before.blocks+content.holds.blocks, len(blocks))
+		drop(content.end(), len(blocks))
 	}
 }
 

@@ -21,7 +21,7 @@ var (
 	}
 	hiddenTags = []atom.Atom{
 		atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Svg, atom.Iframe, atom.Object, atom.Video,
-		atom.Audio, atom.Canvas, atom.Nav, atom.Menu, atom.Aside, atom.Footer, atom.Dialog, atom.Button, atom.Select,
+		atom.Audio, atom.Canvas, atom.Nav, atom.Menu, atom.Dialog, atom.Button, atom.Select,
 		atom.Textarea, atom.Label, atom.Rt, atom.Rp, atom.Annotation, atom.Noframes, atom.Del,
 	}
 	tagKinds = map[atom.Atom]Kind{

@@ -59,6 +59,8 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 			`<p>The tide is low.<sup><a href="#n1">1</a></sup> It is <del>high</del> slack.<img src=a>We wait for the next.` +
 			`<div class="postFooter">Share it.</div><p style="Visibility: Hidden">No.</article></div><p>We own this.`,
 			"heading: Tides|heading: Neap|The tide is low.|It is slack.|We wait for the next."},
+		{`<body><header><h1>Tides</h1><p>They turn.</p></header>`, "heading: Tides|They turn."},
+		{`<div class="social-policy">It changed.</div><div class="menu">Soup is dear.</div>`, "It changed.|Soup is dear."},
 		{`<h1>Fog</h1><p>It lifts at noon.<ol class="commentlist"><li>Nice post, and I have much more to say of it than that.</ol>`,
 			"heading: Fog|It lifts at noon."},
 		{`<h1>Jars</h1><p>A jar holds state.<section id="cookies"><p>It expires.</section>` +
@@ -75,6 +77,10 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 		{"From: \"Lee, Ann\" <a@example.com>\nSubject: FW: Ship\n\nSee this.\n\n-----Original Message-----\n" +
 			"From: Bob [mailto:b@example.com]\nSent: Friday\nSubject: Ship\n\nIt sank.",
 			"heading: FW: Ship|<Lee, Ann> See this.|heading: Ship|<Bob> It sank."},
+		{"---------- Forwarded message ---------\nFrom: Bo <bo@example.org>\nSubject: Cuts\n\nWe drop one.",
+			"byline: ---------- Forwarded message ---------|heading: Cuts|We drop one."},
+		{"Agreed.\n\nOn 4 May at 10:00 Bo <bo@example.org> wrote:\nWe drop one.",
+			"Agreed.|quotation: On 4 May at 10:00 Bo <bo@example.org> wrote: We drop one."},
 		{"Dear Dr. Li,\n\nWe close on Friday.\n\nKind regards\non behalf of the desk.", "byline: Dear Dr. Li,|We close on Friday.|" +
 			"byline: Kind regards on behalf of the desk."},
 		{"Subject: Trip\nTo: Kim\n\nCAUTION: This email came from outside.\nBe careful.\n\nIt is paid.\n[cid:a.png]",
@@ -171,6 +177,7 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 			"It works.|heading: License|" + strings.Repeat("Obey.|", 8) + "reference: See https://example.com now."},
 		{"> [!NOTE]\n> It is *not* _free_[^1] at AT&amp;T.\n\n:::tip\nSet 2*x*y in __init__ or a_b_c.\n:::\n\n$$\nx = 1.\n$$\n{{< toc >}}",
 			"markup: [!NOTE]|It is not free at AT&T.|markup: :::tip|Set 2*x*y in __init__ or a_b_c.|markup: :::|code: $$ x = 1. $$|markup: {{< toc >}}"},
+		{"Hello World\n\nIt prints a/_b_/c.\n\nBest\n\nKeep it short.", "heading: Hello World|It prints a/_b_/c.|heading: Best|Keep it short."},
 		{"It is pre-\nand post-war.", "It is pre- and post-war."},
 		{"Note: it rains.\nWarning: it pours.", "Note: it rains.|Warning: it pours."},
 		{"Put each line between <p> and </p>, or end it with <br>.", "Put each line between <p> and </p>, or end it with <br>."},

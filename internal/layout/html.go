@@ -169,8 +169,7 @@ func (p *page) push(tokens *html.Tokenizer, closed bool) atom.Atom {
 func (p *page) elementAt(tokens *html.Tokenizer, tag atom.Atom, hasAttributes bool) (element, role) {
 	e := p.top()
 	e.tag, e.region = tag, 0
-	isBanner := tag == atom.Header && !e.inMain && p.opened[atom.Article] == 0
-	e.hidden = e.hidden || isBanner || slices.Contains(hiddenTags, tag)
+	e.hidden = e.hidden || slices.Contains(hiddenTags, tag)
 	var named names
 	for hasAttributes && tag != atom.Body && tag != atom.Html {
 		var key, value []byte
@@ -189,7 +188,9 @@ func (p *page) elementAt(tokens *html.Tokenizer, tag atom.Atom, hasAttributes bo
 			e.hidden = e.hidden || hides(string(key), string(value))
 		}
 	}
-	isBoilerplate := !e.hidden && e.kind != Code && named.areBoilerplate(tag)
+	isBanner := tag == atom.Header && !e.inMain && p.opened[atom.Article] == 0
+	isBoilerplate := !e.hidden && e.kind != Code &&
+		(isBanner || tag == atom.Aside || tag == atom.Footer || named.areBoilerplate(tag))
 	if kind, ok := tagKinds[tag]; ok && e.kind != Code {
 		e.kind = kind
 	}

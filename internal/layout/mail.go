@@ -58,17 +58,18 @@ func (t lines) headerAt(l line) (h header) {
 // has both a greeting and a farewell.
 func isMail(text string) bool {
 	const maxLines = 60
-	t, count, greets := linesOf(text), 0, false
+	t, count, greets, above := linesOf(text), 0, false, ""
 	for l := range t.written() {
 		h := t.headerAt(l)
-		if h.valid && (count == 0 || h.sent) || isOriginalRule(l.text) {
+		if h.valid && (count == 0 || h.sent || isForwardRule(above)) || isOriginalRule(l.text) {
 			return true
 		}
-		greets = greets || count == 0 && isSalutation(l.text)
+		above = l.text
+		greets = greets || count == 0 && isSalutation(l.text) && strings.ContainsAny(l.text, ",!:")
 		if greets && isFarewell(l.text) {
 			return !isMarkdown(text)
 		}
-		if t.isAttribution(l) && addressOrTime().MatchString(l.text) {
+		if t.isAttribution(l) && addressOrTime().MatchString(l.text) || count > 0 && namesWriter(l) {
 			return !isMarkdown(text)
 		}
 		count++
@@ -91,7 +92,14 @@ func (t lines) isAttribution(l line) bool {
 	return next.quoted && (strings.ContainsAny(l.text, "@0123456789") || strings.HasSuffix(l.text, "wrote:"))
 }
 
+// namesWriter reports whether l is as "On 3 May, Ann <ann@example.com> wrote:". What
+// follows is then a quotation, even if copying has lost its marks.
+func namesWriter(l line) bool {
+	return !l.quoted && strings.HasSuffix(l.text, ":") && char.Fits(l.text, maxWidth) && writer().MatchString(l.text)
+}
+
 var (
+	writer         = pattern(`\d.*<[^<>@ ]+@[^<> ]+>[^<>]{0,20}:$`)
 	forwardSubject = pattern(`(?i)^[^:]*:\s*(?:fwd?|wg|tr|rv|enc):`)
 	addressOrTime  = pattern(`\w@\w|\d:\d\d\b`)
 	originalRule   = pattern(`(?i)^-{3,} ?(?:original message|ursprüngliche nachricht|message d'origine|` +
@@ -125,7 +133,7 @@ func readMail(d *draft) {
 		}
 	}
 	senders, sender := 0, ""
-	forwards := d.headerAt(d.lineAt(0)).forwards // What it passes on is then its matter.
+	forwards := d.headerAt(d.lineAt(0)).forwards // What it passes on is then what it says.
 	for l := d.lineAt(0); l.from < len(d.text) && d.step(0); {
 		h := d.headerAt(l)
 		if isOriginalRule(l.text) && forwards {
@@ -205,6 +213,10 @@ func (d *draft) message(l line, sender string) line {
 				break
 			}
 			fields = h.end.from
+		}
+		if said && namesWriter(l) && !d.isAttribution(l) {
+			d.addBlock(Quotation, l.start, len(d.text))
+			return d.lineAt(len(d.text))
 		}
 		signed = !isPostscript(l.text) && !l.quoted && (signed || d.startsSignature(l, said))
 		warned = !l.blank() && (warned || !said && isWarning(l.text))

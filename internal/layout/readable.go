@@ -31,7 +31,7 @@ func Readable(s string, kind Kind) string {
 
 func plainInline(s string) string {
 	s = inlineMarks().ReplaceAllString(s, "$1$2")
-	s = emphasis().ReplaceAllString(s, "$1$2$3")
+	s = emphasis().ReplaceAllString(s, "$1$2$3$4")
 	return entity().ReplaceAllStringFunc(s, html.UnescapeString)
 }
 
@@ -45,7 +45,7 @@ var (
 	inlineMarks = pattern(`\B\*\*([^*\s][^*]*)\*\*\B|` +
 		`<(?:a|b|i|em|strong|code|kbd|su[bp]|span)(?: [^<>]*)?>([^<>]*)</\w+>|<img [^<>]*>|\[\^\w+\]:?|^\*\*\b|\*\*$`)
 	// emphasis matches "*so*", "_so_" and "__just so__", but not "2*x*y" or "__init__".
-	emphasis = pattern(`\B\*(\pL(?:[^*]*[^*\s])?)\*\B|\b_(\pL(?:[^_]*[^_\s])?)_\b|\b__(\pL[^_]* [^_]*)__\b`)
+	emphasis = pattern(`(^|[\s("“])(?:\*(\pL(?:[^*]*[^*\s])?)\*\B|_(\pL(?:[^_]*[^_\s])?)_\b|__(\pL[^_]* [^_]*)__\b)`)
 	entity   = pattern(`&#?\w+;`)
 )
 

@@ -69,7 +69,7 @@ func (t lines) startsSignature(l line, afterText bool) bool {
 		next = t.lineAt(next.next)
 	}
 	isLast := next.blank() || isOriginalRule(next.text) || isForwardRule(next.text) || t.isAttribution(next) ||
-		disclaimer().MatchString(next.text)
+		namesWriter(next) || disclaimer().MatchString(next.text)
 	if isFarewell(l.text) {
 		return isLast || isSignedName(next) || formalFarewell().MatchString(l.text)
 	}
