@@ -81,10 +81,11 @@ var formatCases = map[layout.Format][]struct{ input, want string }{
 			"byline: ---------- Forwarded message ---------|heading: Cuts|We drop one."},
 		{"Agreed.\n\nOn 4 May at 10:00 Bo <bo@example.org> wrote:\nWe drop one.",
 			"Agreed.|quotation: On 4 May at 10:00 Bo <bo@example.org> wrote: We drop one."},
+		{"From: a@b.c\nSubject: Scan\nContent-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: image/png\n\nAAAA\n--b--\n", "heading: Scan"},
 		{"Dear Dr. Li,\n\nWe close on Friday.\n\nKind regards\non behalf of the desk.", "byline: Dear Dr. Li,|We close on Friday.|" +
 			"byline: Kind regards on behalf of the desk."},
-		{"Subject: Trip\nTo: Kim\n\nCAUTION: This email came from outside.\nBe careful.\n\nIt is paid.\n[cid:a.png]",
-			"heading: Trip|byline: CAUTION: This email came from outside. Be careful.|It is paid.|markup: [cid:a.png]"},
+		{"Subject: Trip\nTo: Kim\n\nCAUTION: This\u00a0email came from outside.\nBe careful.\n\nIt is paid.\n[cid:a.png]",
+			"heading: Trip|byline: CAUTION: This\u00a0email came from outside. Be careful.|It is paid.|markup: [cid:a.png]"},
 		{"From: a@example.com\nSubject: Sent\nContent-Type: multipart/alternative; boundary=b\n\n--b\n\n\n--b\n" +
 			"content-type: text/html\n\n<p>It left.<p>To unsubscribe, write.\n--b--\n", "heading: Sent|It left.|byline: To unsubscribe, write."},
 		{"From: Ann Lee <ann@example.com>\nto: team@example.com\nSubject: budget\n\nHi all,\n\nThe budget is approved.\n\n" +

@@ -130,6 +130,9 @@ func readMail(d *draft) {
 			d.html(min(h.end.from, len(d.text)), len(d.text))
 			d.markNotices()
 			return
+		} else if d.isEncoded(message) { // It has only attachments.
+			d.header(first, h.end.from)
+			return
 		}
 	}
 	senders, sender := 0, ""
@@ -197,7 +200,7 @@ func senderOf(from string) string {
 func (d *draft) markNotices() {
 	for i := range d.blocks {
 		text := strings.TrimSpace(d.blockText(i))
-		if d.blocks[i].kind.isRunningText() && (disclaimer().MatchString(text) || isWarning(text)) {
+		if d.blocks[i].kind.isRunningText() && (isDisclaimer(text) || isWarning(text)) {
 			d.blocks[i].kind = Byline
 		}
 	}

@@ -63,6 +63,15 @@ func (t lines) textPart(p part, want string, depth int) (part, bool) {
 	}
 }
 
+// isEncoded reports whether the body of p is still in parts or in base64. A mail
+// that was copied from a program may keep its header and not be.
+func (t lines) isEncoded(p part) bool {
+	_, parameters, _ := mime.ParseMediaType(p.fields["content-type"])
+	boundary := parameters["boundary"]
+	return boundary != "" && strings.Contains(t.text[p.start:p.end], "--"+boundary) ||
+		strings.EqualFold(p.fields["content-transfer-encoding"], "base64")
+}
+
 // decode replaces the input by its first bytes, up to headerEnd, and then the
 // body of p as UTF-8.
 func (d *draft) decode(headerEnd int, p part) {

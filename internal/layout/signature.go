@@ -44,7 +44,11 @@ func isCourtesySized(s string) bool {
 
 func isFarewell(s string) bool { return char.Fits(s, maxCourtesy) && farewell().MatchString(s) }
 
-func isWarning(s string) bool { return warning().MatchString(s) }
+func isWarning(s string) bool { return warning().MatchString(plainSpaces(s)) }
+
+func isDisclaimer(s string) bool { return disclaimer().MatchString(plainSpaces(s)) }
+
+func plainSpaces(s string) string { return strings.ReplaceAll(s, "\u00a0", " ") }
 
 // isPicture reports whether s only stands for images: "[cid:image001.png]".
 func isPicture(s string) bool { return strings.HasPrefix(s, "[") && picture().MatchString(s) }
@@ -59,7 +63,7 @@ func (t lines) startsSignature(l line, afterText bool) bool {
 		return true
 	case !afterText || l.blank():
 		return false
-	case char.HasAnyPrefix(l.text, "Sent from my ", "Get Outlook for "), disclaimer().MatchString(l.text):
+	case char.HasAnyPrefix(l.text, "Sent from my ", "Get Outlook for "), isDisclaimer(l.text):
 		return true
 	case !char.Fits(l.text, maxCourtesy):
 		return false
@@ -69,7 +73,7 @@ func (t lines) startsSignature(l line, afterText bool) bool {
 		next = t.lineAt(next.next)
 	}
 	isLast := next.blank() || isOriginalRule(next.text) || isForwardRule(next.text) || t.isAttribution(next) ||
-		namesWriter(next) || disclaimer().MatchString(next.text)
+		namesWriter(next) || isDisclaimer(next.text)
 	if isFarewell(l.text) {
 		return isLast || isSignedName(next) || formalFarewell().MatchString(l.text)
 	}
