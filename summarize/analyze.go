@@ -13,6 +13,7 @@ import (
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/lang"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // termSettings say how words become terms. Equal values give equal terms.
@@ -79,7 +80,7 @@ func (w *workspace) dictionary(s termSettings) *dictionary {
 
 // key tells a stop word from a content word of the same stem: "be" and "beings".
 func key(e analysis.Entry) uint32 {
-	return 2*e.Term + oneIf[uint32](e.Stop)
+	return 2*e.Term + scalar.OneIf[uint32](e.Stop)
 }
 
 // number makes an entry the next term of the current document.
@@ -164,7 +165,7 @@ func (w *workspace) scan(d *Document, dict *dictionary, sentence string) {
 		}
 		d.terms[t].count++
 		if len(tokens) > first {
-			d.terms[t].capitals += oneIf[int32](startsUpper(sentence[s.Start:]))
+			d.terms[t].capitals += scalar.OneIf[int32](startsUpper(sentence[s.Start:]))
 		}
 		tokens = append(tokens, t)
 		if len(tokens)%stepsPerCheck == 0 && !w.charge(stepsPerCheck, 4) {
@@ -188,7 +189,7 @@ func (w *workspace) count(d *Document) {
 	size := 1
 	times := w.ints.take(len(d.terms))
 	for t := range d.terms {
-		stop := oneIf[int32](d.terms[t].stop)
+		stop := scalar.OneIf[int32](d.terms[t].stop)
 		size += int(d.terms[t].count * (1 - stop))
 		times[t] = stop // so that no use of a stop word is its first
 	}
@@ -202,7 +203,7 @@ func (w *workspace) count(d *Document) {
 		start := end
 		for _, t := range d.tokensOf(i) {
 			idx[end] = int(t)
-			end += oneIf[int](times[t] == 0)
+			end += scalar.OneIf[int](times[t] == 0)
 			times[t]++
 		}
 		for k := start; k < end; k++ {

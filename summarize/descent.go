@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lexspace/lexspace/internal/linalg"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // descend minimises the weighted cross-entropy with Adam (Kingma and Ba 2015),
@@ -76,7 +77,8 @@ func (n *network) differentiate(ctx context.Context, grad *network, b *batch, dr
 		v, r, row := n.outputs().Row(holds)[u], n.outputs().Row(repeats)[u], h.Row(u)
 		dHolds, dRepeats := dz.Row(holds), dz.Row(repeats)
 		for k, value := range row {
-			row[k] = (dHolds[k]*v + dRepeats[k]*r) * float32(oneIf[int32](u == 0)|oneIf[int32](value > 0))
+			active := scalar.OneIf[int32](u == 0) | scalar.OneIf[int32](value > 0)
+			row[k] = (dHolds[k]*v + dRepeats[k]*r) * float32(active)
 		}
 	}
 	return linalg.Product(ctx, grad.hidden(), x, h, linalg.TransposeA|linalg.TransposeB)

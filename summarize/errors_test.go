@@ -21,7 +21,7 @@ func TestBadOptions(t *testing.T) {
 		"Options.Ratio is 20":                           {Ratio: 20},
 		"Options.Ratio is NaN":                          {Ratio: math.NaN()},
 		"Options.Workers is -1":                         {Workers: -1},
-		`Language: unknown language "xx"`:                         {Language: "xx"},
+		`Language: unknown language "xx"`:               {Language: "xx"},
 		"Options.Query: invalid UTF-8 at byte 0":        {Query: "\xff"},
 		"Options.Scorer: the method is 99":              {Scorer: summarize.Method(99)},
 		"Options.Scorer: the method is nil":             {Scorer: (*summarize.Method)(nil)},

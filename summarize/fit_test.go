@@ -119,7 +119,7 @@ func TestBadTraining(t *testing.T) {
 		"FitOptions.Neurons is 501":             {Learner: summarize.ELM, Neurons: 501},
 		"FitOptions.Neurons is set":             {Learner: summarize.Linear, Neurons: 5},
 		"FitOptions.Workers is -1":              {Workers: -1},
-		`Language: unknown language "xx"`:                 {Language: "xx"},
+		`Language: unknown language "xx"`:       {Language: "xx"},
 	} {
 		_, err := summarize.Fit(t.Context(), []summarize.Sample{good}, opts)
 		testkit.Fails(t, err, "summarize: "+want)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // units is the size of the network's one hidden layer.
@@ -56,7 +57,9 @@ type batch struct {
 
 func (b *batch) inputs(k int) *inputs { return (*inputs)(b.x[k*inputCount:]) }
 
-func (b *batch) chance(output, k int) float64 { return sigmoid(float64(b.z[output*batchSize+k])) }
+func (b *batch) chance(output, k int) float64 {
+	return scalar.Logistic(float64(b.z[output*batchSize+k]))
+}
 
 // layers returns those of the first n n-grams.
 func (b *batch) layers(n int) (x, h, z linalg.Matrix[float32]) {

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/token"
 )
 
@@ -129,7 +130,7 @@ func (w *workspace) sectionRelevance(d, q *Document, order []int32, matches [][]
 	var held [][2]int32 // a section and a term
 	var section int32
 	for _, i := range order {
-		section += oneIf[int32](d.startsSection(i))
+		section += scalar.OneIf[int32](d.startsSection(i))
 		sectionOf[i] = section
 		for _, m := range matches[i] {
 			if int(m.feature) < terms && !q.terms[m.feature].stop && latest[m.feature] != section {

@@ -12,6 +12,7 @@ import (
 	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/layout"
 	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/token"
 	"github.com/lexspace/lexspace/vsm"
 )
@@ -158,7 +159,7 @@ func (w *workspace) addText(d *Document, s string, source int) {
 	for i, span := range spans {
 		if isRunningText(span) {
 			hasRunningText = true
-			headings += oneIf[int](i > 0 && isHeading(spans[i-1]))
+			headings += scalar.OneIf[int](i > 0 && isHeading(spans[i-1]))
 		}
 	}
 	if hasRunningText {

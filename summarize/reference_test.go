@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lexspace/lexspace/internal/property"
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/testkit"
 	"github.com/lexspace/lexspace/internal/token"
 	"github.com/lexspace/lexspace/rouge"
@@ -134,7 +135,7 @@ func (m naive) unitRows() *mat.Dense {
 
 func (m naive) graph(edge func(i, j int) float64) *mat.Dense {
 	g := mat.NewDense(m.n, m.n, nil)
-	g.Apply(func(i, j int, _ float64) float64 { return float64(oneIf[int](i != j)) * edge(i, j) }, g)
+	g.Apply(func(i, j int, _ float64) float64 { return float64(scalar.OneIf[int](i != j)) * edge(i, j) }, g)
 	return g
 }
 
@@ -302,7 +303,7 @@ func TestGradientEqualsFiniteDifferences(t *testing.T) {
 		*b.inputs(k) = drawn[k].inputs
 	}
 	loss := func(changed int, by float64) (sum float64) {
-		weight := func(j int) float64 { return float64(n.weights[j]) + by*float64(oneIf[int](j == changed)) }
+		weight := func(j int) float64 { return float64(n.weights[j]) + by*float64(scalar.OneIf[int](j == changed)) }
 		for _, o := range drawn {
 			var z, again float64
 			for u := range units {

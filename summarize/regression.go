@@ -3,7 +3,6 @@ package summarize
 import (
 	"context"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/linalg"
 	"github.com/lexspace/lexspace/internal/memory"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // regression is the paper's linear model or, if it has neurons, its ELM.
@@ -53,11 +53,9 @@ func (r *regression) inputs(h, x []float64) {
 	}
 	for k := range h {
 		neuron := r.neurons.Row(k)
-		h[k] = sigmoid(neuron[0] + floats.Dot(neuron[1:], x))
+		h[k] = scalar.Logistic(neuron[0] + floats.Dot(neuron[1:], x))
 	}
 }
-
-func sigmoid(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
 
 func (r *regression) rate(w *workspace, d *Document) Rating {
 	n, width := d.Len(), len(r.features)
@@ -121,7 +119,7 @@ func (w *workspace) precisions(d *Document, references []string) []float64 {
 			pairs, matches := g.pairs[l.from:max(l.from, l.to-1)], 0
 			for _, pair := range pairs {
 				used[pair]++
-				matches += oneIf[int](used[pair] <= counts[pair])
+				matches += scalar.OneIf[int](used[pair] <= counts[pair])
 			}
 			for _, pair := range pairs {
 				used[pair] = 0

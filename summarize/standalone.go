@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lexspace/lexspace/internal/layout"
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/token"
 )
 
@@ -43,7 +44,7 @@ func (w *workspace) standalone(d *Document) []float64 {
 	}
 	echoes := w.ints.take(d.Len())
 	for i := range w.steps(d.Len()) {
-		echoes[d.placements[i].original] += oneIf[int32](d.echo(i))
+		echoes[d.placements[i].original] += scalar.OneIf[int32](d.echo(i))
 	}
 	for i := range w.steps(d.Len()) {
 		if echoes[d.placements[i].original] > 1 {

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/lexspace/lexspace/internal/scalar"
 	"github.com/lexspace/lexspace/internal/token"
 )
 
@@ -107,14 +108,14 @@ func (s *textStats) recur(g *gramStats, i int32) {
 		s.add(&s.recurring[g.recurring-1], g.first)
 	}
 	r := &s.recurring[g.recurring-1]
-	r.sections += oneIf[int32](s.d.placements[i].section != s.d.placements[g.last].section)
+	r.sections += scalar.OneIf[int32](s.d.placements[i].section != s.d.placements[g.last].section)
 	s.add(r, i)
 }
 
 func (s *textStats) add(r *recurringStats, i int32) {
 	l, x := &s.d.placements[i], &s.sentences[i]
 	r.spread++
-	r.opening += oneIf[int32](l.before < openingWords)
+	r.opening += scalar.OneIf[int32](l.before < openingWords)
 	r.earliness += 1 / float32(1+l.place)
 	r.erbs, r.centrality = max(r.erbs, x[inputERBS]), max(r.centrality, x[inputCentrality])
 	for j := range r.sums {
@@ -163,10 +164,10 @@ func (s *textStats) inputs(x *inputs, k int) {
 
 func (w *workspace) describeTerms(s *textStats, priors *priorTable) {
 	s.terms = w.terms.take(len(s.d.terms))
-	capitalsAreNames := indicator(s.d.Language() != "de")
+	capitalsAreNames := scalar.OneIf[float32](s.d.Language() != "de")
 	for t := range w.steps(len(s.terms)) {
 		term, stats := &s.d.terms[t], &s.terms[t]
-		stats.stop, stats.number = indicator(term.stop), indicator(isNumber(term.stem))
+		stats.stop, stats.number = scalar.OneIf[float32](term.stop), scalar.OneIf[float32](isNumber(term.stem))
 		stats.capitals = capitalsAreNames * float32(term.capitals) / float32(term.count)
 		stats.letters, stats.prior = s.log(s.d.letters(term.stem)), priors.find(term.stem)
 	}
@@ -193,14 +194,14 @@ func (s *textStats) textInputs(priors *priorTable) (x inputs) {
 	const fewestWords, mostWords, largestSection = 100, 8000, 60
 	const shortSentence = 6 // words
 	d := s.d
-	x[inputOne], x[inputHasPriors] = 1, indicator(priors != nil)
+	x[inputOne], x[inputHasPriors] = 1, scalar.OneIf[float32](priors != nil)
 	x[inputTextWords] = float32(math.Log(float64(min(max(d.words, fewestWords), mostWords)) / 1000))
 	x[inputSectionSize] = float32(math.Log(min(float64(d.Len())/float64(d.sections), largestSection)))
 	var short, questions, contentTokens int
 	for i, l := range d.placements {
 		last, _ := utf8.DecodeLastRuneInString(d.sentences[i].Text)
-		questions += oneIf[int](last == '?' || last == '？' || last == '؟')
-		short += oneIf[int](l.words < shortSentence)
+		questions += scalar.OneIf[int](last == '?' || last == '？' || last == '؟')
+		short += scalar.OneIf[int](l.words < shortSentence)
 		contentTokens += int(l.length)
 	}
 	x[inputStopShare] = float32(len(d.tokens)-contentTokens) / float32(max(1, len(d.tokens)))
@@ -223,16 +224,17 @@ func (w *workspace) describeSentences(s *textStats, text inputs) {
 		*x = text
 		x[inputERBS], x[inputCentrality] = float32(max(scores[i]-best, lowestScore)), float32(centralities[i])
 
-		x[inputOpening], x[inputFirst] = s.log(1+oneIf[int32](l.before < openingWords)), s.log(1+l.place)
+		x[inputOpening] = s.log(1 + scalar.OneIf[int32](l.before < openingWords))
+		x[inputFirst] = s.log(1 + l.place)
 		x[inputEarliness] = -float32(s.ln.of(min(1+l.place, int32(len(s.ln)))))
 		x[inputFirstShare], x[inputLastShare] = float32(i)/float32(d.Len()), float32(i)/float32(d.Len())
-		x[inputOpensSection], x[inputInSection] = indicator(l.opensSection), s.log(1+l.inSection)
-		x[inputFirstSection] = indicator(l.section == 0 && !l.inLastSection)
-		x[inputLastSection] = indicator(l.section > 0 && l.inLastSection)
+		x[inputOpensSection], x[inputInSection] = scalar.OneIf[float32](l.opensSection), s.log(1+l.inSection)
+		x[inputFirstSection] = scalar.OneIf[float32](l.section == 0 && !l.inLastSection)
+		x[inputLastSection] = scalar.OneIf[float32](l.section > 0 && l.inLastSection)
 
-		x[inputQuoted] = indicator(quotationMarks(sentence) > 0)
-		x[inputBracketed] = indicator(strings.Contains(sentence, "("))
-		x[inputUnstopped] = indicator(!endsInFullStop(sentence))
+		x[inputQuoted] = scalar.OneIf[float32](quotationMarks(sentence) > 0)
+		x[inputBracketed] = scalar.OneIf[float32](strings.Contains(sentence, "("))
+		x[inputUnstopped] = scalar.OneIf[float32](!endsInFullStop(sentence))
 		s.describeWords(x, i, used)
 	}
 }
@@ -245,7 +247,7 @@ func (s *textStats) describeWords(x *inputs, i int, used []int32) {
 	for _, t := range terms {
 		term := &s.d.terms[t]
 		novelty += float32(1-used[t]) * float32(s.ln.of(term.spread))
-		symbols += indicator(s.terms[t].number > 0 || len(term.stem) == 1)
+		symbols += scalar.OneIf[float32](s.terms[t].number > 0 || len(term.stem) == 1)
 		spread += s.log(term.spread)
 		used[t] = 1
 	}
@@ -280,5 +282,3 @@ func (w *workspace) centralities(d *Document) []float64 {
 }
 
 func isNumber(stem string) bool { return stem != "" && stem[0]-'0' <= 9 }
-
-func indicator(b bool) float32 { return float32(oneIf[int32](b)) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // observation is an n-gram of a training text.
@@ -101,7 +102,7 @@ func (w *workspace) observe(d *Document, references []string, l *priorTable, wei
 		} else if d.terms[k].stop {
 			stratum = stopWords
 		}
-		stratum += oneIf[int](target > 0)
+		stratum += scalar.OneIf[int](target > 0)
 		strata[stratum] = append(strata[stratum], int32(k))
 	}
 	most := max(1, int(weight*quota)/len(strata))

@@ -139,12 +139,3 @@ func (ln *logTable) of(n int32) float64 {
 	}
 	return math.Log(float64(n))
 }
-
-// oneIf turns a truth value into a number without a branch.
-func oneIf[T int | int32 | uint32 | float64](b bool) T {
-	var n T
-	if b {
-		n = 1
-	}
-	return n
-}
