@@ -74,9 +74,13 @@ var after = [8]node{
 // newCounter returns a counter for the codes in [0, size).
 func newCounter(size int) *counter {
 	c := &counter{same: make([]uint32, size)}
+	// The levels share one allocation. Alone, the small ones at the top would share
+	// cache lines with those of other workers.
+	const spare = 16 // for rounding each level up, and a cache line after the last
+	nodes := make([]node, size/7+spare)
 	for size > 1 {
 		size = (size + 7) / 8
-		c.levels = append(c.levels, make([]node, size))
+		c.levels, nodes = append(c.levels, nodes[:size]), nodes[size:]
 	}
 	return c
 }

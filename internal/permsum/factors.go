@@ -166,7 +166,7 @@ func (a *rowAdder) locate(rows []int32, weights []float64, order []int32) []visi
 // column returns the sum for the visits of one column, unless ctx ends.
 func (a *rowAdder) column(ctx context.Context, visits []visit) (sum float64) {
 	add, erase := addRowsGo, clearRowsGo
-	if useVectors {
+	if active != portable {
 		add, erase = addRowsVectors, clearRowsVectors
 	}
 	// The mean length of a row says how much work the visits are.

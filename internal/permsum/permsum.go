@@ -12,6 +12,15 @@ import (
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
+// instructions names a set of inner loops.
+type instructions int
+
+const (
+	portable instructions = iota
+	avx2
+	avx512
+)
+
 // PermutedSums adds to sums[m·perms.Len() + k], for each matrix a[m] and each
 // permutation π,
 //
@@ -22,7 +31,7 @@ import (
 func PermutedSums(ctx context.Context, sums []atomic.Int64, a []Panels, b *Slabs, perms Permutations) (err error) {
 	for len(a) > 0 && err == nil {
 		count := 1
-		if useVectors {
+		if active != portable {
 			count = parallel.Evenly(len(a), mostTogether, 1)
 			err = permutedSumsVectors(ctx, sums, a[:count], b, perms)
 		} else {
@@ -40,17 +49,17 @@ const mostTogether = 3
 // together holds a sum for each of those.
 type together = [mostTogether]int64
 
-// permutedSumsVectors takes 16 rows at a time, so that no cell is fetched alone.
+// permutedSumsVectors takes a panel at a time, so that no cell is fetched alone.
 // A slab stays in the last cache while the panels pass, and a panel in a nearer
 // one while the permutations do.
 func permutedSumsVectors(ctx context.Context, sums []atomic.Int64, a []Panels, b *Slabs, perms Permutations) error {
-	size, count := padded(b.n), perms.Len()
+	size, count, height := padded(b.n), perms.Len(), panelRows()
 	// A small matrix has too few panels to even out the loads of the workers.
 	group := parallel.Evenly(count, min(1024, 128+size), 1)
-	panels, groups := size/panelRows, parallel.CeilDiv(count, group)
+	panels, groups := parallel.CeilDiv(b.n, height), parallel.CeilDiv(count, group)
 	return parallel.ForWith(ctx, len(b.slabs)*groups*panels, func() []together { return make([]together, group) },
 		func(parts []together, step int) error {
-			top, first, slab := step%panels*panelRows, step/panels%groups*group, step/panels/groups
+			top, first, slab := step%panels*height, step/panels%groups*group, step/panels/groups
 			some, left := perms.Slice(first, min(count, first+group)), slab*b.width
 			clear(parts)
 			panelSums(parts, a, b.slabs[slab], b.width, min(b.width, size-left), some, top, left)
@@ -71,15 +80,16 @@ func permutedSumsGo(ctx context.Context, sums []atomic.Int64, a Panels, b *Slabs
 	n, count := b.n, perms.Len()
 	const most, cachedIndexes = 128, 1 << 19 // in a group of permutations
 	group := parallel.Evenly(count, min(most, 1+cachedIndexes/n), 1)
-	panels := padded(n) / panelRows
+	height := panelRows()
+	panels := parallel.CeilDiv(n, height)
 	return parallel.ForWith(ctx, parallel.CeilDiv(count, group)*panels, func() *wideRow { return new(wideRow) },
 		func(row *wideRow, step int) error {
-			top, first := step%panels*panelRows, step/panels*group
-			panel, size := a[top/panelRows], min(group, count-first)
+			top, first := step%panels*height, step/panels*group
+			panel, size := a[top/height], min(group, count-first)
 			var parts [most]int64
-			for r := top; r < min(n, top+panelRows); r++ {
+			for r := top; r < min(n, top+height); r++ {
 				for j := range n {
-					row[uint16(j)] = int32(panel[j*panelRows+r-top])
+					row[uint16(j)] = int32(panel[j*height+r-top])
 				}
 				for k := range size {
 					order, inverse := perms.At(first + k)

@@ -12,12 +12,13 @@ import (
 	"github.com/lexspace/lexspace/internal/testkit"
 )
 
-// onBothPaths runs check with the assembly, if there is any, and without.
-func onBothPaths(t *testing.T, check func(*testing.T)) {
-	t.Run("native", check)
-	defer func(was bool) { useVectors = was }(useVectors)
-	useVectors = false
-	t.Run("portable", check)
+// onEveryPath runs check with each set of inner loops that the processor has.
+func onEveryPath(t *testing.T, check func(*testing.T)) {
+	best := active
+	defer func() { active = best }()
+	for active = portable; active <= best; active++ {
+		t.Run([...]string{"portable", "avx2", "avx512"}[active], check)
+	}
 }
 
 func shuffles(random *rand.Rand, n, count int) Permutations {
@@ -66,7 +67,7 @@ func permutedErrors(t *testing.T, upper, lower, b Triangle, perms Permutations) 
 }
 
 func TestPermutedSumsOfIntegersAreExact(t *testing.T) {
-	onBothPaths(t, func(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		mixed := func() float64 { return float64(random.IntN(2*Levels+1) - Levels) }
 		most, least := func() float64 { return Levels + 1 }, func() float64 { return -Levels - 1 }
@@ -92,7 +93,7 @@ func TestPermutedSumsOfIntegersAreExact(t *testing.T) {
 }
 
 func TestMatricesTogetherGiveTheirOwnSums(t *testing.T) {
-	onBothPaths(t, func(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
 		const n, count = 37, 5
 		random := rand.New(rand.NewPCG(7, 8))
 		draw := func() Triangle { return triangleOf(n, func() float64 { return Levels * (2*random.Float64() - 1) }) }
@@ -136,7 +137,7 @@ func TestRoundingBound(t *testing.T) {
 }
 
 func TestFactoredSums(t *testing.T) {
-	onBothPaths(t, func(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(5, 6))
 		draw := func(n, cols int, share float64) (*Factors, linalg.Dense) {
 			s := csr.Matrix{Rows: n, Cols: cols, Ptr: []int{0}}

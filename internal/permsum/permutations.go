@@ -27,8 +27,8 @@ func BorrowPermutations(n, count int) (_ Permutations, release func()) {
 	return p.Slice(0, count), func() { sparePermutations.Put(p) }
 }
 
-// padded rounds n up to whole panels.
-func padded(n int) int { return (n + panelRows - 1) / panelRows * panelRows }
+// padded rounds n up to whole panels of either height.
+func padded(n int) int { return (n + mostPanelRows - 1) / mostPanelRows * mostPanelRows }
 
 // Len returns the number of permutations.
 func (p Permutations) Len() int { return len(p.data) / (2 * padded(p.N)) }

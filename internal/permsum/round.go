@@ -13,30 +13,39 @@ const (
 	// one more, and 32 products of such cells fit in an int32.
 	Levels = 8190
 
-	panelRows = 16   // of int16 fill a vector register
-	slabCols  = 2048 // are as many as the assembly can sum without overflow
+	mostPanelRows = 32
+	slabStep      = 16   // columns that the assembly takes at a time
+	slabCols      = 2048 // are as many as it can sum without overflow
 )
+
+// panelRows returns how many int16 fill a vector register.
+func panelRows() int {
+	if active == avx512 {
+		return mostPanelRows
+	}
+	return mostPanelRows / 2
+}
 
 // Scaling maps a cell v to (v - Mean)·Scale, which must not exceed [Levels].
 type Scaling struct{ Mean, Scale float64 }
 
 // Panels is the rounded square matrix that [PermutedSums] permutes. It is
-// stored 16 rows at a time, with the 16 cells of a column side by side. Its
+// stored a few rows at a time, with the cells of a column side by side. Its
 // diagonal and its padding are zero.
 type Panels [][]int16
 
 // NewPanels rounds the matrix with the given upper triangle and transposed
 // lower triangle, which are the same if it is symmetric. It takes 2n² bytes.
 func NewPanels(ctx context.Context, upper, lower Triangle, s Scaling) (Panels, error) {
-	n, size := len(upper), padded(len(upper))
-	p := make(Panels, size/panelRows)
+	n, size, height := len(upper), padded(len(upper)), panelRows()
+	p := make(Panels, size/height)
 	for k := 0; k < len(p) && ctx.Err() == nil; k++ {
-		p[k] = make([]int16, panelRows*size)
+		p[k] = make([]int16, height*size)
 	}
 	// An odd multiple of 16 keeps the rows of a band out of each other's cache sets.
-	stride := size | panelRows
+	stride := size + 16
 	roundBand := func(band []int16, t Triangle, top int) {
-		for r := range panelRows {
+		for r := range height {
 			i, row := top+r, band[r*stride:][:stride]
 			clear(row[top:])
 			if i < n {
@@ -44,22 +53,22 @@ func NewPanels(ctx context.Context, upper, lower Triangle, s Scaling) (Panels, e
 			}
 		}
 	}
-	newBand := func() []int16 { return make([]int16, panelRows*stride) }
+	newBand := func() []int16 { return make([]int16, height*stride) }
 	return p, parallel.BlocksWith(ctx, size, RowsPerStep(size), newBand, func(band []int16, lo, hi int) error {
-		for top := lo; top < hi; top += panelRows {
+		for top := lo; top < hi; top += height {
 			// The rows of the lower band are columns of the panels from here down.
 			roundBand(band, lower, top)
-			for below := top; below < size; below += panelRows {
-				tile := p[below/panelRows][top*panelRows:]
-				for r := range panelRows {
-					*(*[panelRows]int16)(tile[r*panelRows:]) = [panelRows]int16(band[r*stride+below:])
+			for below := top; below < size; below += height {
+				tile := p[below/height][top*height:]
+				for r := range height {
+					copy(tile[r*height:][:height], band[r*stride+below:])
 				}
 			}
 			if !csr.SameStorage(upper[0], lower[0]) {
 				roundBand(band, upper, top)
 			}
 			for j := top + 1; j < n; j++ {
-				column := p[top/panelRows][j*panelRows:][:min(panelRows, j-top)]
+				column := p[top/height][j*height:][:min(height, j-top)]
 				for r := range column {
 					column[r] = band[r*stride+j]
 				}
@@ -88,7 +97,7 @@ func (s *Slabs) from(i, j int) []int16 {
 // NewSlabs rounds a triangle. It takes at most 2n² bytes, and nearer n² if n is
 // large.
 func NewSlabs(ctx context.Context, t Triangle, s Scaling) (*Slabs, error) {
-	b := &Slabs{n: len(t), width: parallel.Evenly(len(t), slabCols, panelRows)}
+	b := &Slabs{n: len(t), width: parallel.Evenly(len(t), slabCols, slabStep)}
 	for left := 0; left < b.n && ctx.Err() == nil; left += b.width {
 		b.slabs = append(b.slabs, make([]int16, min(b.n, left+b.width)*b.width))
 	}

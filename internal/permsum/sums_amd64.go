@@ -4,12 +4,19 @@
 
 package permsum
 
-// panelSumsAsm adds Σ panel[order[j]][r]·slab[min(rows[r], lastRow)][j], over r < 16 and j < cols,
+// panelSumsAVX2 adds Σ panel[order[j]][r]·slab[min(rows[r], lastRow)][j], over r < 16 and j < cols,
 // to the sum of each panel, for count permutations. Order and rows move on by
 // permBytes for each. Cols is a positive multiple of 16.
 //
 //go:noescape
-func panelSumsAsm(panelCount int, sums *[3]int64, count int, panels *[3]*int16, slab *int16, rowBytes int, lastRow int, cols int, order *int32, rows *int32, permBytes int)
+func panelSumsAVX2(panelCount int, sums *[3]int64, count int, panels *[3]*int16, slab *int16, rowBytes int, lastRow int, cols int, order *int32, rows *int32, permBytes int)
+
+// panelSumsAVX512 adds Σ panel[order[j]][r]·slab[min(rows[r], lastRow)][j], over r < 32 and j < cols,
+// to the sum of each panel, for count permutations. Order and rows move on by
+// permBytes for each. Cols is a positive multiple of 16.
+//
+//go:noescape
+func panelSumsAVX512(panelCount int, sums *[3]int64, count int, panels *[3]*int16, slab *int16, rowBytes int, lastRow int, cols int, order *int32, rows *int32, permBytes int)
 
 // addRowsAsm is addRowsGo for one or more visits. It reads lookAhead visits beyond
 // them, to fetch their rows.

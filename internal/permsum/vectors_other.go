@@ -2,7 +2,8 @@
 
 package permsum
 
-var useVectors = false
+// active is the set of inner loops in use. Only tests change it.
+var active = portable
 
 // Without assembly, nothing calls these.
 
