@@ -108,6 +108,8 @@ func upperTriangle(ctx context.Context, m mat.Matrix) (permsum.Triangle, error) 
 		data, stride = m.RawSymmetric().Data, m.RawSymmetric().Stride
 	case *mat.Dense:
 		data, stride = m.RawMatrix().Data, m.RawMatrix().Stride
+	case reordered:
+		return m.upperTriangle(ctx)
 	default:
 		return copyTriangle(ctx, n, m.At)
 	}
@@ -143,6 +145,11 @@ func (r *rounding) isSymmetric(ctx context.Context, m mat.Matrix, upper permsum.
 	if _, ok := m.(mat.Symmetric); ok {
 		return true, nil
 	}
+	if view, ok := m.(reordered); ok {
+		if symmetric, err := r.isSymmetricInPlace(ctx, view.matrix); symmetric || err != nil {
+			return symmetric, err
+		}
+	}
 	const band = 16 // columns compared at once, so that m is read by whole cache lines
 	dense, _ := m.(*mat.Dense)
 	differs, err := mapRows(ctx, len(upper), func(lo, hi int) bool {
@@ -168,6 +175,20 @@ func (r *rounding) isSymmetric(ctx context.Context, m mat.Matrix, upper permsum.
 		return false
 	})
 	return !slices.Contains(differs, true), err
+}
+
+// isSymmetricInPlace is isSymmetric for the matrix behind a view, which is faster to
+// read in its own order. It is false if that would need a copy.
+func (r *rounding) isSymmetricInPlace(ctx context.Context, m mat.Matrix) (bool, error) {
+	if _, ok := m.(*mat.Dense); !ok {
+		_, symmetric := m.(mat.Symmetric)
+		return symmetric, nil
+	}
+	upper, err := upperTriangle(ctx, m)
+	if err != nil {
+		return false, err
+	}
+	return r.isSymmetric(ctx, m, upper)
 }
 
 // checkSymmetric allows for the rounding of distances computed in float32.

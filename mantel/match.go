@@ -2,6 +2,7 @@ package mantel
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lexspace/lexspace/internal/fault"
+	"github.com/lexspace/lexspace/internal/permsum"
 )
 
 // ErrLabels is wrapped by the error for matrices of which one has a label that
@@ -224,3 +226,17 @@ func (r reordered) At(i, j int) float64 {
 }
 
 func (r reordered) T() mat.Matrix { return mat.Transpose{Matrix: r} }
+
+// upperTriangle copies that of a square.
+func (r reordered) upperTriangle(ctx context.Context) (permsum.Triangle, error) {
+	dense, ok := r.matrix.(*mat.Dense)
+	if !ok {
+		return copyTriangle(ctx, len(r.order), r.At)
+	}
+	return permsum.NewTriangle(ctx, len(r.order), func(i int, row []float64) {
+		from := dense.RawRowView(r.order[i])
+		for k, j := range r.order[i+1:] {
+			row[k] = from[j]
+		}
+	})
+}

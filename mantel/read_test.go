@@ -398,6 +398,22 @@ func TestMatchShared(t *testing.T) {
 	testkit.Fails(t, err, "matrices[1] is nil")
 }
 
+func TestReorderedMatricesKeepTheirSymmetry(t *testing.T) {
+	const n = 40
+	x, order := symmetric(n, seeded(1).Float64), seeded(2).Perm(n)
+	lopsided := mat.DenseCopyOf(x)
+	lopsided.Set(order[n-1], order[0], 9)
+	for _, m := range []mat.Matrix{x, mat.DenseCopyOf(x), lopsided} {
+		for _, kept := range []int{n, n - 1} {
+			view, y := reordered{m, order[:kept], true}, symmetric(kept, seeded(3).Float64)
+			got, want := mustTest(t, view, y, Options{}), mustTest(t, mat.DenseCopyOf(view), y, Options{})
+			if got.R != want.R || got.Asymmetric != (m == lopsided && kept == n) {
+				t.Errorf("%d objects of a %T: got %v, want %v", kept, m, got, want)
+			}
+		}
+	}
+}
+
 func parseTable(text string, opts ReadOptions) (*Table, error) {
 	opts.Name = "m"
 	return ReadTable(strings.NewReader(strings.ReplaceAll(text, "/", "\n")), opts)

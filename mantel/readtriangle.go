@@ -103,18 +103,6 @@ func (g *grid) choosePart() (filled Layout, err error) {
 	return filled, nil
 }
 
-// everyCell reports whether a test holds for the cells that a layout would have.
-func (g *grid) everyCell(part Layout, test func(i, j int) bool) bool {
-	for i := range g.rows {
-		for j, end := part.span(i, g.cols); j < end; j++ {
-			if !test(i, j) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 // leaveOutZeros reads one triangle of a square if the other is only padding.
 func (g *grid) leaveOutZeros(values *mat.Dense) {
 	padding := func(side Layout) bool {

@@ -69,10 +69,12 @@ func newMissing(ctx context.Context, rows, cols int) (*mat.Dense, error) {
 		return nil, err
 	}
 	data := make([]float64, rows*cols)
-	for k := range data {
-		data[k] = math.NaN()
-	}
-	return mat.NewDense(rows, cols, data), nil
+	return mat.NewDense(rows, cols, data), parallel.Blocks(ctx, len(data), cellsPerCheck, func(lo, hi int) error {
+		for k := lo; k < hi; k++ {
+			data[k] = math.NaN()
+		}
+		return nil
+	})
 }
 
 // checkMissing refuses a NaN among the cells that count, unless that is allowed.
@@ -95,12 +97,14 @@ func (b *block) decimal() (Decimal, error) {
 		return b.opts.Decimal, nil
 	}
 	var doubt *ReadError
-	mark, whole := DecimalPoint, false
+	mark := DecimalPoint
 	for i, r := range b.rows {
+		if !r.MayHaveMark(b.Delimiter) {
+			continue
+		}
 		for j, end := b.part.span(i, b.cols); j < end; j++ {
 			text := b.cell(i, j)
-			if !strings.ContainsAny(text, ".,") {
-				whole = whole || text != "0" && !sheet.IsMissing(text)
+			if !hasMark(text) {
 				continue
 			}
 			switch point, comma := sheet.Spells(text, false), sheet.Spells(text, true); {
@@ -118,8 +122,30 @@ func (b *block) decimal() (Decimal, error) {
 	}
 	// Without whole numbers beside them, the two readings differ only in scale.
 	// A point sets thousands apart only where semicolons separate cells.
-	if doubt != nil && whole && (mark == DecimalComma || b.Delimiter == ';') {
+	if doubt != nil && (mark == DecimalComma || b.Delimiter == ';') && b.hasWholeNumber() {
 		return mark, doubt.settledBy("Decimal", DecimalPoint, DecimalComma)
 	}
 	return mark, nil
+}
+
+func hasMark(cell string) bool { return strings.ContainsAny(cell, ".,") }
+
+// hasWholeNumber reports whether a value other than 0 is written with no mark.
+func (b *block) hasWholeNumber() bool {
+	return !b.everyCell(b.part, func(i, j int) bool {
+		text := b.cell(i, j)
+		return hasMark(text) || text == "0" || sheet.IsMissing(text)
+	})
+}
+
+// everyCell reports whether a test holds for the cells that a layout would have.
+func (b *block) everyCell(part Layout, test func(i, j int) bool) bool {
+	for i := range b.rows {
+		for j, end := part.span(i, b.cols); j < end; j++ {
+			if !test(i, j) {
+				return false
+			}
+		}
+	}
+	return true
 }

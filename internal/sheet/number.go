@@ -20,6 +20,9 @@ var grouped = sync.OnceValue(func() *regexp.Regexp {
 // Number returns the finite number that text spells with a decimal point or
 // comma, or NaN and false.
 func Number(text string, comma bool) (float64, bool) {
+	if v, ok := smallCount(text); ok {
+		return v, true
+	}
 	if rest, ok := strings.CutPrefix(text, "−"); ok {
 		text = "-" + rest
 	}
@@ -47,6 +50,20 @@ func Number(text string, comma bool) (float64, bool) {
 		return math.NaN(), false
 	}
 	return v, true
+}
+
+// smallCount reads a few digits, which is most of a table of abundances.
+func smallCount(text string) (float64, bool) {
+	const mostDigits = 4
+	count := 0
+	for k := range min(len(text), mostDigits) {
+		digit := text[k] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		count = 10*count + int(digit)
+	}
+	return float64(count), text != "" && len(text) <= mostDigits
 }
 
 // quickNumber reads a plain number with a decimal point. The parser looks past

@@ -167,20 +167,44 @@ func (r *Row) split(delimiter rune) (err error) {
 	case delimiter == ' ':
 		r.Cells = strings.Fields(r.Text)
 	default:
-		r.Cells = strings.Split(r.Text, string(delimiter))
+		r.Cells = splitAt(r.Text, byte(delimiter))
 	}
 	if err != nil {
 		return &LineError{r.Line, err}
 	}
 	end := 0
 	for k, cell := range r.Cells {
-		r.Cells[k] = strings.TrimSpace(cell)
+		if trimmed := strings.TrimSpace(cell); len(trimmed) < len(cell) {
+			r.Cells[k] = trimmed
+		}
 		if r.Cells[k] != "" {
 			end = k + 1
 		}
 	}
 	r.Cells = r.Cells[:end]
 	return nil
+}
+
+// splitAt is strings.Split, which takes several times as long on cells of a few bytes.
+func splitAt(text string, delimiter byte) []string {
+	const shortCell = 6
+	count := 1 + strings.Count(text, string(delimiter))
+	if len(text) > shortCell*count {
+		return strings.Split(text, string(delimiter))
+	}
+	cells, start := make([]string, 0, count), 0
+	for k := range len(text) {
+		if text[k] == delimiter {
+			cells, start = append(cells, text[start:k]), k+1
+		}
+	}
+	return append(cells, text[start:])
+}
+
+// MayHaveMark reports whether a cell may hold a decimal point or comma.
+func (r Row) MayHaveMark(delimiter rune) bool {
+	commasInCells := delimiter != ',' || strings.Contains(r.Text, `"`)
+	return strings.Contains(r.Text, ".") || commasInCells && strings.Contains(r.Text, ",")
 }
 
 // Cell returns cell j, which is empty if the row has none there.

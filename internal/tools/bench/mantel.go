@@ -6,8 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime/debug"
-	"strconv"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -17,10 +16,6 @@ import (
 )
 
 func mantelJobs() []job {
-	skbio := func(function string) []peer {
-		return []peer{{name: "scikit-bio", function: "mantel_peers." + function}}
-	}
-	vegan := func(function string) []peer { return []peer{{name: "vegan", function: "mantel_peers." + function}} }
 	test := func(input string, opts mantel.Options, peers []peer, sizes ...int) job {
 		return job{name: "mantel.Test", input: input, sizes: sizes,
 			peers: peers, assembly: opts.Method == mantel.Pearson && opts.Strata == nil,
@@ -34,17 +29,17 @@ func mantelJobs() []job {
 		strata[i] = i % 5
 	}
 	return append([]job{
-		test("# unrelated objects, 999 permutations", mantel.Options{}, skbio("test"), 100, 500, 2592),
-		test("# unrelated objects, 199 permutations", mantel.Options{Permutations: 199}, skbio("test"), 6729),
-		test("# unrelated objects, 99 permutations", mantel.Options{Permutations: 99}, skbio("test"), 2592),
+		test("# unrelated objects, 999 permutations", mantel.Options{}, mantelPeer("scikit-bio", "test"), 100, 500, 2592),
+		test("# unrelated objects, 199 permutations", mantel.Options{Permutations: 199}, mantelPeer("scikit-bio", "test"), 6729),
+		test("# unrelated objects, 99 permutations", mantel.Options{Permutations: 99}, mantelPeer("scikit-bio", "test"), 2592),
 		test("Spearman, # objects, 999 permutations", mantel.Options{Method: mantel.Spearman},
-			skbio("test"), 259, 2592),
-		test("Kendall, # objects, 999 permutations", mantel.Options{Method: mantel.Kendall}, skbio("test"), 20, 200),
-		test("# objects in 5 strata, 999 permutations", mantel.Options{Strata: strata}, vegan("strata"), 500),
+			mantelPeer("scikit-bio", "test"), 259, 2592),
+		test("Kendall, # objects, 999 permutations", mantel.Options{Method: mantel.Kendall}, mantelPeer("scikit-bio", "test"), 20, 200),
+		test("# objects in 5 strata, 999 permutations", mantel.Options{Strata: strata}, mantelPeer("vegan", "strata"), 500),
 		{
 			name: "mantel.Test", input: "cosines of # Europarl texts, en and fr, 999 permutations", sizes: []int{2592},
 			headline: 2592,
-			peers:    skbio("test"), assembly: true,
+			peers:    mantelPeer("scikit-bio", "test"), assembly: true,
 			prepare: func(e *env, n int) func() error {
 				var cosines []*mat.Dense
 				for _, docs := range mantelEuroparl(e, n, "en", "fr") {
@@ -56,7 +51,7 @@ func mantelJobs() []job {
 		},
 		{
 			name: "mantel.TestPartial", input: "# objects, 999 permutations", sizes: []int{50, 500},
-			peers: vegan("partial"),
+			peers: mantelPeer("vegan", "partial"),
 			prepare: func(e *env, n int) func() error {
 				m := mantelShare(e, mantel.Options{}, mantelDistances(n, 3)...)
 				return func() error { return discard(mantel.TestPartial(e.ctx, m[0], m[1], m[2], mantel.Options{})) }
@@ -64,7 +59,7 @@ func mantelJobs() []job {
 		},
 		{
 			name: "mantel.TestAll", input: "4 matrices of # objects, 999 permutations", sizes: []int{70, 700},
-			peers: skbio("all_pairs"),
+			peers: mantelPeer("scikit-bio", "all_pairs"),
 			prepare: func(e *env, n int) func() error {
 				m := mantelShare(e, mantel.Options{}, mantelDistances(n, 4)...)
 				return func() error { return discard(mantel.TestAll(e.ctx, m, mantel.Options{})) }
@@ -82,24 +77,29 @@ func mantelJobs() []job {
 		},
 		{
 			name: "mantel.TestCosine", input: "# Europarl texts, en and fr, 999 permutations", sizes: []int{250, 2500},
-			peers: skbio("cosine"),
+			peers: mantelPeer("scikit-bio", "cosine"),
 			prepare: func(e *env, n int) func() error {
 				m := mantelShareDocuments(e, mantel.Options{}, mantelEuroparl(e, n, "en", "fr"))
 				return func() error { return discard(mantel.TestCosine(e.ctx, m[0], m[1], mantel.Options{})) }
 			},
 		},
 		{
-			name: "mantel.TestCosine", input: "# documents of 30 terms, 999 permutations, memory limit 1 GB",
-			sizes: []int{10_000, 100_000},
+			name: "mantel.TestCosine", input: "# made-up documents of 30 terms, 19 permutations",
+			sizes:   []int{10_000, 100_000},
+			peers:   []peer{{name: "SciPy", function: "mantel_peers.sparse_cosine", maxSize: 10_000}},
+			prepare: func(e *env, n int) func() error { return mantelZipfTest(e, n, mantel.Options{Permutations: 19}) },
+		},
+		{
+			name: "mantel.TestCosine", input: "# made-up documents of 30 terms, r, Z and the bound",
+			sizes: []int{100_000, 1_000_000},
+			peers: []peer{{name: "SciPy", function: "mantel_peers.sparse_cosine", maxSize: mantelMostShared}},
 			prepare: func(e *env, n int) func() error {
-				debug.SetMemoryLimit(1e9) // At both sizes this leaves only the factored path.
-				x, y := mantelZipf(n, 1), mantelZipf(n, 2)
-				return func() error { return discard(mantel.TestCosine(e.ctx, x, y, mantel.Options{})) }
+				return mantelZipfTest(e, n, mantel.Options{NoPermutations: true})
 			},
 		},
 		{
 			name: "mantel.TestAllCosine", input: "# Europarl texts in 8 languages, r only", sizes: []int{250, 2500},
-			peers: skbio("cosine"),
+			peers: mantelPeer("scikit-bio", "cosine"),
 			prepare: func(e *env, n int) func() error {
 				opts := mantel.Options{NoPermutations: true}
 				m := mantelShareDocuments(e, opts, mantelEuroparl(e, n, "en", "fr", "it", "es", "pt", "de", "nl", "da"))
@@ -107,14 +107,25 @@ func mantelJobs() []job {
 			},
 		},
 		{
-			name: "examples/mantel", input: "two CSV files of # objects", sizes: []int{100, 1000},
-			peers: skbio("program"),
+			name: "mantel.Test", input: "# objects, 1% of pairs missing, 999 permutations", sizes: []int{50, 500},
+			peers: mantelPeer("vegan", "missing"),
 			prepare: func(e *env, n int) func() error {
-				m := mantelDistances(n, 2)
-				return e.program("mantel", e.share("x.csv", mantelCSV(m[0])), e.share("y.csv", mantelCSV(m[1])))
+				m, opts := mantelDistances(n, 2), mantel.Options{SkipMissing: true}
+				for i := range n {
+					for j := i * 37 % 100; j < i; j += 100 {
+						m[0].Set(i, j, math.NaN())
+						m[0].Set(j, i, math.NaN())
+					}
+				}
+				mantelShare(e, opts, m...)
+				return func() error { return discard(mantel.Test(e.ctx, m[0], m[1], opts)) }
 			},
 		},
-	}, mantelTableJobs()...)
+	}, slices.Concat(mantelTableJobs(), mantelFileJobs())...)
+}
+
+func mantelPeer(name, function string) []peer {
+	return []peer{{name: name, function: "mantel_peers." + function}}
 }
 
 // mantelDistances returns the distances within independent sets of random
@@ -180,6 +191,17 @@ func mantelEuroparl(e *env, n int, languages ...string) (all []*vsm.Matrix) {
 	return all
 }
 
+// mantelMostShared is the most documents that are written out for a peer.
+const mantelMostShared = 100_000
+
+func mantelZipfTest(e *env, n int, opts mantel.Options) func() error {
+	m := []*vsm.Matrix{mantelZipf(n, 1), mantelZipf(n, 2)}
+	if n <= mantelMostShared {
+		mantelShareDocuments(e, opts, m)
+	}
+	return func() error { return discard(mantel.TestCosine(e.ctx, m[0], m[1], opts)) }
+}
+
 // mantelZipf returns documents of 15 to 45 draws from 50,000 terms, which are
 // about as uneven as the words of a language without its stop words.
 func mantelZipf(n int, seed uint64) *vsm.Matrix {
@@ -194,19 +216,4 @@ func mantelZipf(n int, seed uint64) *vsm.Matrix {
 		rows.Ptr = append(rows.Ptr, len(rows.Idx))
 	}
 	return must(vsm.FromCSR(rows.CSR(), nil))
-}
-
-// mantelCSV writes a matrix with labels, as pandas does.
-func mantelCSV(m *mat.Dense) (text []byte) {
-	n, cols := m.Dims()
-	for j := range cols {
-		text = fmt.Appendf(text, ",site%d", j)
-	}
-	for i := range n {
-		text = fmt.Appendf(text, "\nsite%d", i)
-		for _, v := range m.RawRowView(i) {
-			text = strconv.AppendFloat(append(text, ','), v, 'g', -1, 64)
-		}
-	}
-	return append(text, '\n')
 }

@@ -1,24 +1,23 @@
 package main
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lexspace/lexspace/mantel"
 )
 
-// mantelTableJobs start from tables, embeddings and files, or fit several matrices.
+// mantelTableJobs start from tables and embeddings, or fit several matrices.
 func mantelTableJobs() (jobs []job) {
-	by := func(name, function string) []peer { return []peer{{name: name, function: "mantel_peers." + function}} }
 	metrics := []mantel.Metric{mantel.Euclidean, mantel.Manhattan, mantel.BrayCurtis, mantel.Jaccard, mantel.Cosine}
 	for _, metric := range metrics {
 		jobs = append(jobs, job{
 			name: "mantel.Distances", input: metric.String() + ", # rows of 200 abundances", sizes: []int{500, 5000},
-			peers: by("SciPy", "pdist"), oneCore: true, assembly: metric == mantel.Euclidean,
+			peers: mantelPeer("SciPy", "pdist"), oneCore: true, assembly: metric == mantel.Euclidean,
 			prepare: func(e *env, n int) func() error {
 				table := mantelTable(e, "table", n, 200, mantelAbundance)
 				e.share("metric", []byte(metric.String()))
@@ -29,7 +28,7 @@ func mantelTableJobs() (jobs []job) {
 	embeddings := func(input string, opts mantel.Options) job {
 		return job{
 			name: "mantel.TestCosine", input: "# embeddings of 384, " + input, sizes: []int{2000, 20_000},
-			peers: by("NumPy", "embeddings"),
+			peers: mantelPeer("NumPy", "embeddings"),
 			prepare: func(e *env, n int) func() error {
 				mantelShareOptions(e, opts)
 				x := mantelTable(e, "x", n, 384, (*rand.Rand).NormFloat64)
@@ -42,18 +41,33 @@ func mantelTableJobs() (jobs []job) {
 		embeddings("r only", mantel.Options{NoPermutations: true}),
 		embeddings("19 permutations", mantel.Options{Permutations: 19}),
 		job{
-			name: "mantel.TestCosine", input: "# documents of 30 terms, r, Z and the bound",
-			sizes: []int{100_000, 1_000_000},
+			name: "mantel.CKA", input: "# embeddings of 384", sizes: []int{2000, 20_000}, peers: mantelPeer("NumPy", "cka"),
 			prepare: func(e *env, n int) func() error {
-				x, y := mantelZipf(n, 1), mantelZipf(n, 2)
-				return func() error {
-					return discard(mantel.TestCosine(e.ctx, x, y, mantel.Options{NoPermutations: true}))
-				}
+				x := mantelTable(e, "x", n, 384, (*rand.Rand).NormFloat64)
+				y := mantelTable(e, "y", n, 384, (*rand.Rand).NormFloat64)
+				return func() error { return discard(mantel.CKA(e.ctx, x, y)) }
+			},
+		},
+		job{
+			name: "mantel.Distances", input: "great-circle, # places", sizes: []int{500, 5000},
+			peers: mantelPeer("scikit-learn", "haversine"), oneCore: true,
+			prepare: func(e *env, n int) func() error {
+				places := mantelTable(e, "table", n, 2, func(r *rand.Rand) float64 { return 180*r.Float64() - 90 })
+				return func() error { return discard(mantel.Distances(e.ctx, places, mantel.GreatCircle)) }
+			},
+		},
+		job{
+			name: "mantel.DistancesFunc", input: "Chebyshev's, # rows of 200 abundances", sizes: []int{50, 500},
+			peers: mantelPeer("SciPy", "pdist_function"), oneCore: true,
+			prepare: func(e *env, n int) func() error {
+				table := mantelTable(e, "table", n, 200, mantelAbundance)
+				chebyshev := func(a, b []float64) float64 { return floats.Distance(a, b, math.Inf(1)) }
+				return func() error { return discard(mantel.DistancesFunc(e.ctx, table, chebyshev)) }
 			},
 		},
 		job{
 			name: "mantel.Regress", input: "3 predictors of # objects, 999 permutations", sizes: []int{50, 500}, headline: 500,
-			peers: by("ecodist", "regress"),
+			peers: mantelPeer("ecodist", "regress"),
 			prepare: func(e *env, n int) func() error {
 				m := mantelShare(e, mantel.Options{}, mantelDistances(n, 4)...)
 				return func() error { return discard(mantel.Regress(e.ctx, m[0], m[1:], mantel.RegressOptions{})) }
@@ -61,7 +75,7 @@ func mantelTableJobs() (jobs []job) {
 		},
 		job{
 			name: "mantel.TestControlled", input: "2 controls of # objects, 999 permutations", sizes: []int{50, 500},
-			peers: by("ecodist", "controlled"),
+			peers: mantelPeer("ecodist", "controlled"),
 			prepare: func(e *env, n int) func() error {
 				m := mantelShare(e, mantel.Options{}, mantelDistances(n, 4)...)
 				return func() error {
@@ -71,7 +85,7 @@ func mantelTableJobs() (jobs []job) {
 		},
 		job{
 			name: "mantel.Confidence", input: "# objects, 500 subsamples", sizes: []int{50, 500},
-			peers: by("ecodist", "limits"),
+			peers: mantelPeer("ecodist", "limits"),
 			prepare: func(e *env, n int) func() error {
 				m := mantelShare(e, mantel.Options{}, mantelDistances(n, 2)...)
 				return func() error { return discard(mantel.Confidence(e.ctx, m[0], m[1], mantel.ConfidenceOptions{})) }
@@ -79,35 +93,19 @@ func mantelTableJobs() (jobs []job) {
 		},
 		job{
 			name: "mantel.TestSpatial", input: "# sites, Euclidean, 999 surrogates", sizes: []int{50, 500},
+			peers: mantelPeer("NumPy and SciPy", "spatial"),
 			prepare: func(e *env, n int) func() error {
-				m := mantelDistances(n, 3)
+				m := mantelShare(e, mantel.Options{}, mantelDistances(n, 3)...)
 				return func() error { return discard(mantel.TestSpatial(e.ctx, m[0], m[1], m[2], mantel.Options{})) }
 			},
 		},
 		job{
 			name: "mantel.TestSpatial", input: "# sites, Bray-Curtis, 999 surrogates", sizes: []int{50, 500},
+			peers: mantelPeer("NumPy and SciPy", "spatial"),
 			prepare: func(e *env, n int) func() error {
 				x := must(mantel.Distances(e.ctx, mantelTable(e, "table", n, 40, mantelAbundance), mantel.BrayCurtis))
-				m := mantelDistances(n, 2)
-				return func() error { return discard(mantel.TestSpatial(e.ctx, x, m[0], m[1], mantel.Options{})) }
-			},
-		},
-		job{
-			name: "mantel.Read", input: "a CSV file of # objects", sizes: []int{100, 1000}, peers: by("pandas", "read"),
-			prepare: func(e *env, n int) func() error {
-				text := mantelCSV(mantelDistances(n, 1)[0])
-				e.share("x.csv", text)
-				return func() error { return discard(mantel.Read(bytes.NewReader(text), mantel.ReadOptions{})) }
-			},
-		},
-		job{
-			name: "examples/mantel", input: "-distance bray,euclidean, two tables of # rows", sizes: []int{100, 1000},
-			peers: by("scikit-bio", "table_program"),
-			prepare: func(e *env, n int) func() error {
-				x := mantelTable(e, "x", n, 200, mantelAbundance)
-				y := mantelTable(e, "y", n, 10, (*rand.Rand).NormFloat64)
-				return e.program("mantel", "-distance", "bray,euclidean",
-					e.share("x.csv", mantelCSV(x)), e.share("y.csv", mantelCSV(y)))
+				m := mantelShare(e, mantel.Options{}, append([]*mat.Dense{mat.DenseCopyOf(x)}, mantelDistances(n, 2)...)...)
+				return func() error { return discard(mantel.TestSpatial(e.ctx, m[0], m[1], m[2], mantel.Options{})) }
 			},
 		},
 	)
