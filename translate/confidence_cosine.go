@@ -30,11 +30,12 @@ const (
 // sixth neighbours. The first may be its translation.
 func spread(a, b *collection) float64 {
 	const typical = 0.25 // counts as one row, in case there are none
+	const second, sixth = 1, 5
 	sum, n := typical, 1.0
 	for _, c := range []*collection{a, b} {
 		for _, items := range c.nearest {
-			if len(items) >= 6 {
-				sum, n = sum+math.Log(closeness(items[1].Score)/closeness(items[5].Score)), n+1
+			if len(items) > sixth {
+				sum, n = sum+math.Log(closeness(items[second].Score)/closeness(items[sixth].Score)), n+1
 			}
 		}
 	}

@@ -20,9 +20,9 @@ type Index struct {
 	err        error                    // why it cannot be searched
 }
 
-// NewIndex prepares candidates for searching, and shares their memory. If they
-// are nil or too many, [Index.Search] says so. In a space of more than three languages, the
-// first search from each indexes their words for it.
+// NewIndex prepares candidates for searching, and shares their memory. If they are
+// nil or too many, [Index.Search] says so. In a space of more than three languages,
+// the first search from each indexes their words for it.
 func NewIndex(candidates *Vectors) *Index {
 	if err := checkComparable(candidates, candidates); err != nil {
 		return &Index{err: err}
@@ -76,7 +76,10 @@ func (x *Index) Search(ctx context.Context, queries *Vectors, k int) (found [][]
 	matches := make([][]vsm.Match, queries.Len())
 	if queries.wording == nil {
 		err = parallel.For(ctx, len(matches), func(i int) error {
-			matches[i] = matchesOf(nearest[i].Sorted(), cosine)
+			matches[i] = matchesOf(nearest[i].Sorted())
+			for rank, m := range matches[i] {
+				matches[i][rank].Score = cosine(m.Score)
+			}
 			return nil
 		})
 	} else {
@@ -102,10 +105,10 @@ func (x *Index) nearest(ctx context.Context, queries *Vectors, k int) ([]topk.He
 	return heaps, scan(ctx, queries.rows, x.candidates.rows, heaps, nil, nil)
 }
 
-func matchesOf(items []topk.Item, score func(float64) float64) []vsm.Match {
+func matchesOf(items []topk.Item) []vsm.Match {
 	matches := make([]vsm.Match, len(items))
 	for rank, item := range items {
-		matches[rank] = vsm.Match{Index: item.Index, Score: score(item.Score)}
+		matches[rank] = vsm.Match(item)
 	}
 	return matches
 }
@@ -120,7 +123,7 @@ func (x *Index) rescore(ctx context.Context, queries *Vectors, nearest []topk.He
 	return t.eachSource(ctx, queries.wording, func(j *judge, i int) {
 		items := j.addByWords(nearest[i].Sorted(), queries, i, x.candidates)
 		j.rescore(items)
-		matches[i] = matchesOf(items[:min(k, len(items))], func(score float64) float64 { return score })
+		matches[i] = matchesOf(items[:min(k, len(items))])
 	})
 }
 

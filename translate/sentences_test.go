@@ -140,6 +140,19 @@ func TestMissingPassages(t *testing.T) {
 	}
 }
 
+func TestMovedPassageIsUnpaired(t *testing.T) {
+	en, ru := prose(1, 600)
+	unpaired := 0
+	for _, b := range alignSentences(t, Bitext{en, slices.Concat(ru[:100], ru[150:], ru[100:150])}, SentenceOptions{}) {
+		if len(b.Target) == 0 && b.Source[0] >= 100 && b.Source[0] < 150 {
+			unpaired++
+		}
+	}
+	if unpaired < 48 {
+		t.Errorf("%d of the 50 moved sentences have beads of their own", unpaired)
+	}
+}
+
 func mostConfidence(beads []Bead) (most float64) {
 	for _, b := range beads {
 		most = max(most, b.Confidence)

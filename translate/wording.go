@@ -71,6 +71,7 @@ func surfaceBytes(surfaces []surface) (bytes float64) {
 	return bytes
 }
 
+// isStop is not char.IsStop, which is free to change: files of vectors hold what this finds.
 func isStop(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r == '.' || r == '?' || r == '!'

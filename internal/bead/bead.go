@@ -4,10 +4,10 @@
 //
 // [Align] learns all that it needs from the documents:
 //
-//  1. It finds anchors, stretches that clearly correspond (anchor.go), and lays a
-//     band through them (band.go), so a missing chapter does no harm. A search that
-//     has lost its way may look far, but only on a credit that grows with the text
-//     (search.go). That and the band keep the work linear.
+//  1. It finds anchors, stretches that clearly correspond (anchor.go, local.go),
+//     and lays a band through them (band.go), so a missing chapter does no harm. A
+//     search that has lost its way may look far, but only on a credit that grows with
+//     the text (search.go). That and the band keep the work linear.
 //  2. It scores each bead in the band by its shape, its lengths, the ends of its
 //     sentences (model.go) and its words (score.go, package lexicon).
 //  3. It finds the probability of each bead (lattice.go), and the best path
