@@ -1,7 +1,6 @@
 package translate
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"math"
@@ -25,10 +24,8 @@ func (s *Space) Save(w io.Writer) (err error) {
 	if s == nil || s.sides == nil {
 		return errNoSpace
 	}
-	if buffer, ok := w.(*bytes.Buffer); ok {
-		memory.GrowBuffer(buffer, s.fileBytes()) // Doubling it would take longer than all the rest.
-	}
 	return store.Save(w, store.TranslateSpace, func(w *store.Writer) {
+		w.Expect(s.fileBytes())
 		w.Int(int(s.method))
 		w.Int(s.dimensions)
 		store.WriteSlice(w, s.Languages(), w.String)

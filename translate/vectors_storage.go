@@ -23,6 +23,7 @@ func (v *Vectors) Save(w io.Writer) (err error) {
 		return err
 	}
 	return store.Save(w, store.TranslateVectors, func(w *store.Writer) {
+		w.Expect(2*(v.rows.Cols+1)*v.rows.Rows + int(v.wording.footprint()))
 		w.String(v.space.fingerprint())
 		w.String(v.side.code)
 		writeRows(w, v.rows)

@@ -39,7 +39,7 @@ func (l *Lexicon) find(word string, own, other *side) (w uint32, known bool, _ f
 // size sums over the tokens of a text.
 type size struct{ tokens, mass float64 }
 
-func (s *size) add(word figures, count uint32) {
+func (s *size) addWord(word figures, count uint32) {
 	s.tokens += float64(count)
 	s.mass += float64(count) * word.mass
 }
@@ -86,7 +86,7 @@ func (s *Scorer) SetSource(sources Texts, i int) {
 		spelling, count := sources.Words.Word(number), s.source.counts[k]
 		e, known, word := l.find(spelling, &l.source, &l.target)
 		s.words = append(s.words, word)
-		s.source.size.add(word, count)
+		s.source.addWord(word, count)
 		forward := float64(count) * word.perLink
 		if known {
 			idx, counts := l.links.Row(int(e))

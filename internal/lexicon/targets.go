@@ -57,7 +57,7 @@ func (l *Lexicon) Targets(ctx context.Context, texts Texts) (*Targets, error) {
 			target.logLength = logLength(texts.Lengths[j])
 			for k, word := range target.words {
 				target.words[k] = t.numbers[word]
-				target.size.add(t.words[target.words[k]], target.counts[k])
+				target.addWord(t.words[target.words[k]], target.counts[k])
 			}
 		}
 		return nil

@@ -128,7 +128,7 @@ func ShortUvarint(first, second byte) (v uint64, size int) {
 func WriteFloats[T float32 | float64](w *Writer, s []T, p Precision) {
 	w.Int(len(s))
 	if size := len(s) * int(p); size > chunkSize {
-		w.expect(size + 2*chunkSize) // with what waits before it, and the framing
+		w.Expect(size + 2*chunkSize) // with what waits before it, and the framing
 	}
 	for len(s) > 0 {
 		buf, n := w.buf, w.room(len(s), int(p))

@@ -41,9 +41,9 @@ func Save(w io.Writer, kind Kind, body func(*Writer)) error {
 	return e.err
 }
 
-// expect makes room for so many more bytes if the file is in memory, where growing
+// Expect makes room for so many more bytes if the file is in memory, where growing
 // by steps would take longer than writing.
-func (w *Writer) expect(n int) {
+func (w *Writer) Expect(n int) {
 	if buffer, ok := w.w.(*bytes.Buffer); ok {
 		memory.GrowBuffer(buffer, n)
 	}
@@ -53,7 +53,7 @@ func (w *Writer) write(data []byte) {
 	if w.err != nil {
 		return
 	}
-	w.expect(len(data))
+	w.Expect(len(data))
 	n, err := w.w.Write(data)
 	if w.err = err; err == nil && n < len(data) {
 		w.err = io.ErrShortWrite
