@@ -16,7 +16,6 @@ import (
 	"github.com/lexspace/lexspace/internal/lang"
 	"github.com/lexspace/lexspace/internal/property"
 	"github.com/lexspace/lexspace/internal/testkit"
-	"github.com/lexspace/lexspace/internal/token"
 )
 
 // byCode returns the language with a known code, or nil for none.
@@ -201,7 +200,7 @@ func TestStemmer(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		for _, word := range lang.WordsIn(byCode("en"), property.OddText(60).Draw(t, "text")) {
 			for _, l := range lang.WithStemmers() {
-				if stem := l.Stem(word); stem == "" || token.Check(stem) != nil {
+				if stem := l.Stem(word); stem == "" || !utf8.ValidString(stem) {
 					t.Fatalf("%s: %+q becomes %+q", l.Code(), word, stem)
 				}
 			}

@@ -1,7 +1,6 @@
 package token
 
 import (
-	"fmt"
 	"unicode/utf8"
 
 	"github.com/lexspace/lexspace/internal/intern"
@@ -36,12 +35,4 @@ func InvalidAt(s string) int {
 		}
 		at += size
 	}
-}
-
-// Check returns an error that gives the offset of [InvalidAt], if there is one.
-func Check(s string) error {
-	if at := InvalidAt(s); at >= 0 {
-		return fmt.Errorf("invalid UTF-8 at byte %d", at)
-	}
-	return nil
 }

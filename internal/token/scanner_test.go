@@ -196,10 +196,10 @@ func FuzzScanner(f *testing.F) {
 	})
 }
 
-func TestCheck(t *testing.T) {
-	for text, want := range map[string]string{"": "", "é\ufffd": "", "é\ufffd\xff": "byte 5", "\xe4\xb8": "byte 0"} {
-		if err := Check(text); (err == nil) != (want == "") || err != nil && !strings.HasSuffix(err.Error(), want) {
-			t.Errorf("Check(%+q) = %v, want %q", text, err, want)
+func TestInvalidAt(t *testing.T) {
+	for text, want := range map[string]int{"": -1, "é\ufffd": -1, "é\ufffd\xff": 5, "\xe4\xb8": 0} {
+		if got := InvalidAt(text); got != want {
+			t.Errorf("InvalidAt(%+q) = %d, want %d", text, got, want)
 		}
 	}
 }
