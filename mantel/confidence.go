@@ -6,28 +6,25 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
-	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/lexspace/lexspace/internal/fault"
 	"github.com/lexspace/lexspace/internal/linalg"
-	"github.com/lexspace/lexspace/internal/memory"
-	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/permsum"
+	"github.com/lexspace/lexspace/internal/resample"
 )
 
 const (
 	defaultConfidence = 0.95
 	defaultResamples  = 500
 	defaultKeep       = 0.9
+	leastResamples    = 20
 
-	// leastResampled is the fewest objects whose subsamples vary enough to use.
-	leastResampled = 8
+	// leastSampledObjects is the fewest objects whose subsamples vary enough to use.
+	leastSampledObjects = 8
 )
 
 // ConfidenceOptions configures [Confidence]. The zero value gives ecodist's
@@ -63,8 +60,9 @@ func (o *ConfidenceOptions) check() error {
 		return fmt.Errorf("ConfidenceOptions.Confidence is %v, want 0 to under 1", o.Confidence)
 	case !(o.Keep >= 0 && o.Keep < 1):
 		return fmt.Errorf("ConfidenceOptions.Keep is %v, want 0 to under 1", o.Keep)
-	case o.Resamples != 0 && (o.Resamples < 20 || o.Resamples > maxPermutations):
-		return fmt.Errorf("ConfidenceOptions.Resamples is %d, want 0, or 20 to %d", o.Resamples, maxPermutations)
+	case o.Resamples != 0 && (o.Resamples < leastResamples || o.Resamples > maxPermutations):
+		return fmt.Errorf("ConfidenceOptions.Resamples is %d, want 0, or %d to %d",
+			o.Resamples, leastResamples, maxPermutations)
 	}
 	return nil
 }
@@ -117,8 +115,8 @@ func Confidence(ctx context.Context, x, y mat.Matrix, opts ConfidenceOptions) (i
 	if err != nil {
 		return Interval{}, err
 	}
-	if t.n < leastResampled {
-		return Interval{}, fmt.Errorf("%d objects are too few for limits, want at least %d", t.n, leastResampled)
+	if t.n < leastSampledObjects {
+		return Interval{}, fmt.Errorf("%d objects are too few for limits, want at least %d", t.n, leastSampledObjects)
 	}
 	if err := t.adapt(ctx, m); err != nil {
 		return Interval{}, err
@@ -128,7 +126,7 @@ func Confidence(ctx context.Context, x, y mat.Matrix, opts ConfidenceOptions) (i
 		return Interval{}, err
 	}
 	keep, level := cmp.Or(opts.Keep, defaultKeep), cmp.Or(opts.Confidence, defaultConfidence)
-	rs, err := resample(ctx, m[0], m[1], cmp.Or(opts.Resamples, defaultResamples), keep, opts.Seed)
+	rs, err := subsample(ctx, m[0], m[1], cmp.Or(opts.Resamples, defaultResamples), keep, opts.Seed)
 	if err != nil {
 		return Interval{}, err
 	}
@@ -179,98 +177,10 @@ func residual(ctx context.Context, x *matrix, controls *model, weights []float64
 	return derivedMatrix(ctx, x.name, halves...)
 }
 
-// pairSums holds the count of some pairs and the sums of their centred cells,
-// squares and products. Unlike moments, they can be subtracted.
-type pairSums [6]float64
-
-// addCell adds the cell at place k of row i of the triangles, on each side.
-func (s *pairSums) addCell(x, y *matrix, i, k int) {
-	for side := range sides(x, y) {
-		if a, b := x.half(side)[i][k]-x.mean, y.half(side)[i][k]-y.mean; !math.IsNaN(a + b) {
-			s[0], s[1], s[2], s[3], s[4], s[5] = s[0]+1, s[1]+a, s[2]+b, s[3]+a*a, s[4]+b*b, s[5]+a*b
-		}
-	}
-}
-
-// correlation is NaN if a side is constant but for the rounding of all.
-func (s *pairSums) correlation(all *pairSums) float64 {
-	count, x, y := s[0], s[1], s[2]
-	xx, yy, xy := s[3]-x*x/count, s[4]-y*y/count, s[5]-x*y/count
-	if count < 3 || xx <= collinear*all[3] || yy <= collinear*all[4] {
-		return math.NaN()
-	}
-	return clamp(xy / math.Sqrt(xx) / math.Sqrt(yy))
-}
-
-// resample returns the sorted r of the subsamples that have one. The sums of a
-// subsample are those of all pairs, less those of each object left out, plus
-// those among such objects, which were taken away twice.
-func resample(ctx context.Context, x, y *matrix, count int, keep float64, seed uint64) ([]float64, error) {
-	rs, err := memory.Make[float64](ctx, count, "the subsamples")
-	if err != nil {
-		return nil, err
-	}
-	var all pairSums
-	byObject := make([]pairSums, x.n)
-	_, err = mapRows(ctx, x.n, func(lo, hi int) bool {
-		for i := range hi {
-			for j := max(lo, i+1); j < hi; j++ {
-				byObject[j].addCell(x, y, i, j-i-1)
-			}
-			for k := 0; i >= lo && k < x.n-1-i; k++ {
-				byObject[i].addCell(x, y, i, k)
-			}
-		}
-		return true
-	})
-	if err != nil {
-		return nil, err
-	}
-	for i := range byObject {
-		floats.AddScaled(all[:], 0.5, byObject[i][:])
-	}
-	err = parallel.BlocksWith(ctx, count, 1+1024/x.n, func() []int { return make([]int, 0, x.n) },
-		func(out []int, lo, hi int) error {
-			for k := lo; k < hi; k++ {
-				out = leftOut(out[:0], x.n, keep, rand.NewPCG(permsum.Mix(seed), permsum.Mix(uint64(k))))
-				sums := all
-				for a := 0; a < len(out) && ctx.Err() == nil; a++ {
-					floats.Sub(sums[:], byObject[out[a]][:])
-					for _, j := range out[a+1:] {
-						sums.addCell(x, y, out[a], j-out[a]-1)
-					}
-				}
-				rs[k] = sums.correlation(&all)
-			}
-			return ctx.Err()
-		})
-	rs = slices.DeleteFunc(rs, math.IsNaN)
-	if err == nil && 2*len(rs) < count {
-		err = fmt.Errorf("only %d of %d subsamples have a correlation", len(rs), count)
-	}
-	slices.Sort(rs)
-	return rs, err
-}
-
-// leftOut appends the objects that a subsample does not keep.
-func leftOut(out []int, n int, keep float64, source *rand.PCG) []int {
-	limit := uint64(keep * (1 << 63))
-	for i := range n {
-		if source.Uint64()>>1 >= limit {
-			out = append(out, i)
-		}
-	}
-	return out
-}
-
 // newInterval overwrites the sorted correlations of the subsamples.
 func newInterval(r float64, rs []float64, level, keep float64, n int) Interval {
-	// This is R's default quantile, which interpolates between neighbours.
-	quantile := func(p float64) float64 {
-		at, fraction := math.Modf(p * float64(len(rs)-1))
-		return rs[int(at)] + fraction*(rs[min(int(at)+1, len(rs)-1)]-rs[int(at)])
-	}
-	i := Interval{R: r, Confidence: level, Low: quantile((1 - level) / 2), High: quantile((1 + level) / 2)}
+	i := Interval{R: r, Confidence: level}
+	i.Low, i.High = resample.Interval(rs, level)
 	fisher := func(r float64) float64 { return math.Atanh(r * (1 - collinear)) }
 	for k, r := range rs {
 		rs[k] = fisher(r)

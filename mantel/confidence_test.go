@@ -29,7 +29,7 @@ func TestSubsamplesEqualTheirOwnTests(t *testing.T) {
 		slices.Sort(want)
 		_, m, err := prepare(t.Context(), []string{"x", "y"}, []mat.Matrix{x, y}, Options{SkipMissing: true})
 		testkit.OK(t, err)
-		got, err := resample(t.Context(), m[0], m[1], count, keep, seed)
+		got, err := subsample(t.Context(), m[0], m[1], count, keep, seed)
 		testkit.OK(t, err)
 		for k := range want {
 			testkit.Near(t, "r of a subsample", got[k], want[k], 1e-12)

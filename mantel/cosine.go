@@ -67,7 +67,8 @@ func testDocuments(ctx context.Context, names []string, inputs []mat.Matrix, opt
 	if err != nil {
 		return nil, err
 	}
-	fits := n <= maxObjects && memory.Fits(ctx, (4+roundedBytes)*float64(len(all))*float64(n)*float64(n))
+	const triangleBytes = 4 // for each of n² cells
+	fits := n <= maxObjects && memory.Fits(ctx, (triangleBytes+roundedBytes)*float64(len(all))*float64(n)*float64(n))
 	way, cost := t.cheapestFactoring(ctx, all)
 	const manyObjects = 7000 // whose matrices take over 700 MB
 	if n > manyObjects {

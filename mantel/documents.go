@@ -2,6 +2,7 @@ package mantel
 
 import (
 	"context"
+	"math"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -33,9 +34,16 @@ const (
 	denseTermCost  = 0.018
 )
 
+// forEachMatrix prepares count matrices side by side, and shares the workers out among
+// the loops within.
+func forEachMatrix(ctx context.Context, count int, prepare func(ctx context.Context, k int) error) error {
+	inner := parallel.Limit(ctx, max(1, parallel.Workers(ctx, math.MaxInt)/count))
+	return parallel.For(ctx, count, func(k int) error { return prepare(inner, k) })
+}
+
 func readDocuments(ctx context.Context, names []string, inputs []mat.Matrix) ([]*documents, error) {
 	all := make([]*documents, len(inputs))
-	return all, parallel.For(ctx, len(all), func(k int) error {
+	return all, forEachMatrix(ctx, len(all), func(ctx context.Context, k int) error {
 		d := &documents{name: "the cosine matrix of " + names[k]}
 		all[k] = d
 		d.n, d.cols = inputs[k].Dims()

@@ -74,7 +74,7 @@ var errNearlyConstant = errors.New("is constant or very nearly so")
 // testFactored never forms the matrices of cosines.
 func (t *tester) testFactored(ctx context.Context, all []*documents, way factoring) ([]Pair, error) {
 	prepared := make([]factors, len(all))
-	err := parallel.For(ctx, len(all), func(k int) error {
+	err := forEachMatrix(ctx, len(all), func(ctx context.Context, k int) error {
 		f := &prepared[k]
 		f.documents = all[k]
 		if way == sparseFactors {
@@ -155,8 +155,9 @@ func (f *factors) findNorm(ctx context.Context) error {
 	}
 	// The sum is what is left once the mean and the diagonal are taken away. With
 	// less than these shares of them, r would have under nine good digits.
+	const shareOfMean, shareOfDiagonal = 1e-5, 2e-9
 	n, centered := float64(f.n), squares[0].r
-	if centered <= 1e-5*f.mean*f.mean*n*n+2e-9*n {
+	if centered <= shareOfMean*f.mean*f.mean*n*n+shareOfDiagonal*n {
 		return fmt.Errorf("%s %w", f.name, errNearlyConstant)
 	}
 	f.norm = math.Sqrt(centered)

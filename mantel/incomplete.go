@@ -15,7 +15,7 @@ func (p incompletePearson) observed(ctx context.Context) (float64, error) {
 	return unpermuted(ctx, p, p.x.n, p.x.name, p.y.name)
 }
 
-func (p incompletePearson) cost() float64 { return 2 * float64(p.x.cells()) }
+func (p incompletePearson) cost() float64 { return incompletePairCost * float64(p.x.cells()) }
 
 func (p incompletePearson) permuted(ctx context.Context, out []estimate, perms permsum.Permutations, _ bool) error {
 	sums, err := sumPermuted(ctx, p.x, p.y, perms, p.rowMoments, moments.merge)

@@ -73,8 +73,8 @@ func readMatrix(ctx context.Context, name string, input mat.Matrix, skipMissing 
 	if err != nil {
 		return nil, err
 	}
-	// These are a few roundings of the largest cell, and nine digits of the cell itself.
-	noise := rounding{absolute: 4e-15 * above.magnitude(), relative: 1e-9, spread: above.high - above.low}
+	const fewRoundings, nineDigits = 4e-15, 1e-9
+	noise := rounding{absolute: fewRoundings * above.magnitude(), relative: nineDigits, spread: above.high - above.low}
 	symmetric, err := noise.isSymmetric(ctx, input, upper)
 	if err != nil {
 		return nil, err

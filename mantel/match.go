@@ -46,7 +46,7 @@ func matchLabeled(matrices []*Labeled, shared bool) ([]*Labeled, error) {
 	for k, m := range matrices {
 		inputs[k] = m
 	}
-	lists, err := readLabels(names, inputs, squareShape)
+	lists, err := listObjects(names, inputs, squareShape)
 	if err == nil {
 		err = lists.match(shared)
 	}
@@ -60,8 +60,8 @@ func matchLabeled(matrices []*Labeled, shared bool) ([]*Labeled, error) {
 	return matched, nil
 }
 
-// labeling is the objects of one input.
-type labeling struct {
+// objectList is the objects of one input.
+type objectList struct {
 	matrix mat.Matrix // without its wrapper
 	square bool
 	n      int
@@ -71,15 +71,15 @@ type labeling struct {
 	order  []int          // the objects to use; nil is all, as they are
 }
 
-type labelings []*labeling
+type objectLists []*objectList
 
-func readLabels(names []string, inputs []mat.Matrix, want shape) (lists labelings, err error) {
+func listObjects(names []string, inputs []mat.Matrix, want shape) (lists objectLists, err error) {
 	for k, input := range inputs {
 		if err := want.check(names[k], input); err != nil {
 			return nil, err
 		}
 		t := unwrap(input)
-		l := &labeling{matrix: t.Matrix, square: want == squareShape, name: cmp.Or(t.Name, names[k]), labels: t.Labels}
+		l := &objectList{matrix: t.Matrix, square: want == squareShape, name: cmp.Or(t.Name, names[k]), labels: t.Labels}
 		l.n, _ = t.Dims()
 		if l.labels != nil && len(l.labels) != l.n {
 			return nil, fmt.Errorf("%s has %d objects and %d labels", l.name, l.n, len(l.labels))
@@ -121,14 +121,14 @@ func isCounting(labels []string) bool {
 	return true
 }
 
-func (l *labeling) has(label string) bool {
+func (l *objectList) has(label string) bool {
 	_, ok := l.places[labelKey(label)]
 	return ok
 }
 
 // meansNothingTo reports whether the labels of l are made up and cannot be meant
 // to match those of other.
-func (l *labeling) meansNothingTo(other *labeling) bool {
+func (l *objectList) meansNothingTo(other *objectList) bool {
 	if !isCounting(l.labels) || other.labels == nil {
 		return false
 	}
@@ -139,9 +139,9 @@ func (l *labeling) meansNothingTo(other *labeling) bool {
 }
 
 // match sets the order and the labels of those that are matched by label.
-func (lists labelings) match(shared bool) error {
-	var named labelings
-	var unnamed *labeling
+func (lists objectLists) match(shared bool) error {
+	var named objectLists
+	var unnamed *objectList
 	for _, l := range lists {
 		if len(l.labels) == 0 || slices.ContainsFunc(lists, l.meansNothingTo) {
 			unnamed = l
@@ -174,7 +174,7 @@ func (lists labelings) match(shared bool) error {
 }
 
 // commonLabels returns those that all have, in the order of the first.
-func (lists labelings) commonLabels(shared bool) ([]string, error) {
+func (lists objectLists) commonLabels(shared bool) ([]string, error) {
 	first := lists[0]
 	common := slices.Clone(first.labels)
 	for _, l := range lists[1:] {
@@ -196,7 +196,7 @@ func (lists labelings) commonLabels(shared bool) ([]string, error) {
 	return common, nil
 }
 
-func (l *labeling) view() mat.Matrix {
+func (l *objectList) view() mat.Matrix {
 	if l.order == nil {
 		return l.matrix
 	}

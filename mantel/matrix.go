@@ -9,6 +9,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/parallel"
 	"github.com/lexspace/lexspace/internal/permsum"
+	"github.com/lexspace/lexspace/internal/scalar"
 )
 
 // matrix is a valid, non-constant square matrix without its diagonal.
@@ -208,10 +209,5 @@ func mapRows[T any](ctx context.Context, n int, step func(lo, hi int) T) ([]T, e
 	})
 }
 
-// one counts a condition. It compiles to no branch.
-func one(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
+// one counts a condition.
+func one(condition bool) int { return scalar.OneIf[int](condition) }

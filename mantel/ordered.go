@@ -103,7 +103,7 @@ func (o *ordered) observed(ctx context.Context) (float64, error) {
 	return unpermuted(ctx, o, o.x.n, o.x.name, o.y.name)
 }
 
-func (o *ordered) cost() float64 { return 20 * float64(len(o.cells)) }
+func (o *ordered) cost() float64 { return orderedPairCost * float64(len(o.cells)) }
 
 func (o *ordered) permuted(ctx context.Context, out []estimate, perms permsum.Permutations, _ bool) error {
 	type scratch struct {

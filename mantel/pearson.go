@@ -24,10 +24,9 @@ func (p pearson) variance() float64 { return p.x.variance(&p.y.margins) }
 
 func (p pearson) cost() float64 { return pairCost * float64(p.x.cells()) }
 
-const (
-	pairCost     = 0.1 // the nanoseconds that a pair adds to a 16-bit sum
-	roundedBytes = 3.5 // for each of n² cells: the panels of one matrix and the slabs of another
-)
+// roundedBytes are taken for each of n² cells by the panels of one matrix and the
+// slabs of another.
+const roundedBytes = 3.5
 
 func (p pearson) permuted(ctx context.Context, out []estimate, perms permsum.Permutations, exact bool) error {
 	if !exact && p.x.n >= roundingPays {

@@ -126,10 +126,15 @@ func (s swap) apply(order []int32, back int) {
 	order[i], order[j] = order[j], order[i]
 }
 
+// generator returns the random numbers of permutation, surrogate or subsample k.
+func generator(seed uint64, k int) (source rand.PCG) {
+	source.Seed(permsum.Mix(seed), permsum.Mix(uint64(k)))
+	return source
+}
+
 // shuffle takes two draws from each random word.
 func (p *plan) shuffle(order []int32, k int) {
-	var source rand.PCG
-	source.Seed(permsum.Mix(p.seed), permsum.Mix(uint64(k)))
+	source := generator(p.seed, k)
 	if p.stratified {
 		var bits uint64
 		for i, s := range p.swaps {

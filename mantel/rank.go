@@ -27,7 +27,8 @@ func rank(ctx context.Context, halves []permsum.Triangle) (ranks []permsum.Trian
 	ctx, budget := memory.Open(ctx)
 	defer budget.Close()
 	n := len(halves[0])
-	if err := chargeSquares(ctx, 4.5*float64(len(halves)), n); err != nil {
+	const dealtBytes = (8 + 1) / 2.0 // a value and its bucket, for half of the square
+	if err := chargeSquares(ctx, dealtBytes*float64(len(halves)), n); err != nil {
 		return nil, err
 	}
 	d := deal{rows: slices.Concat(halves...), buckets: make([][]uint8, len(halves)*n)}

@@ -40,7 +40,8 @@ func (f *file) readBlocks(strict bool) *grid {
 	if n < max(3, len(last.Cells)-1) || n >= end {
 		return nil
 	}
-	if n == len(last.Cells)-1 && f.opts.Layout != Blocks && !(strict && endsInSpacedLabels(f.Rows, n)) {
+	needed := f.opts.Layout == Blocks || strict && endsInSpacedLabels(f.Rows, n)
+	if n == len(last.Cells)-1 && !needed {
 		return nil // One block is a plain square.
 	}
 	var blocks [][]sheet.Row

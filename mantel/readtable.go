@@ -201,9 +201,13 @@ func (f *file) checkTotals(t *Table) error {
 			continue
 		}
 		last := names[len(names)-1]
-		if slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.ToLower(last)) {
+		if isTotal(last) {
 			return f.errorAt(0, "%q would count as an object or a variable: remove it, or rename it if it is one", last)
 		}
 	}
 	return nil
+}
+
+func isTotal(label string) bool {
+	return slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.ToLower(label))
 }

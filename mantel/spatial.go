@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -152,7 +151,7 @@ func (s *spatial) flipped(ctx context.Context, u *surrogate, flips []float64, c 
 
 // drawFlips returns 1 or -1 for each pattern of surrogate k.
 func (p *plan) drawFlips(k int) []float64 {
-	source, flips := rand.NewPCG(permsum.Mix(p.seed), permsum.Mix(uint64(k))), make([]float64, p.n)
+	source, flips := generator(p.seed, k), make([]float64, p.n)
 	for a := range flips {
 		flips[a] = 1 - 2*float64(source.Uint64()>>63)
 	}

@@ -23,9 +23,9 @@ import (
 //
 // With n objects a permutation takes O(n²) time, or O(n² log n) for [Kendall].
 // A [Condensed], a [mat.SymDense] and a symmetric [mat.Dense] are read in
-// place, and Pearson's test then needs 3n² bytes; Spearman's needs about 13n²
-// and Kendall's 30n². Other matrices are first copied through their At method,
-// which may be called concurrently.
+// place, and Pearson's test then needs 3n² to 4n² bytes; Spearman's needs about
+// 13n² and Kendall's 30n². Other matrices, and those that their labels put in
+// another order, are first copied; their At method may be called concurrently.
 func Test(ctx context.Context, x, y mat.Matrix, opts Options) (result Result, err error) {
 	defer fault.Prefix("mantel", &err)
 	return only(testMatrices(ctx, []string{"x", "y"}, []mat.Matrix{x, y}, opts))
@@ -110,7 +110,7 @@ func commonObjects(names []string, inputs []mat.Matrix, want shape) ([]mat.Matri
 	if len(inputs) < 2 {
 		return nil, 0, fmt.Errorf("want at least 2 matrices, got %d", len(inputs))
 	}
-	lists, err := readLabels(names, inputs, want)
+	lists, err := listObjects(names, inputs, want)
 	if err == nil {
 		err = lists.match(false)
 	}

@@ -21,6 +21,13 @@ type statistic interface {
 	cost() float64
 }
 
+// Rough nanoseconds that a pair adds to a permutation.
+const (
+	pairCost           = 0.1 // in a 16-bit sum
+	incompletePairCost = 2   // if some are missing
+	orderedPairCost    = 20  // if ranks must be compared
+)
+
 // pearsonLike is a statistic whose variance over all permutations is known.
 type pearsonLike interface{ variance() float64 }
 
@@ -90,7 +97,8 @@ func (t *tester) runAll(ctx context.Context, count int, between pairing) (pairs 
 
 // begin charges for the results of so many tests, and counts their progress.
 func (t *tester) begin(ctx context.Context, tests float64) error {
-	bytesEach := 96.0
+	const resultBytes = 128
+	bytesEach := float64(resultBytes)
 	if t.opts.KeepNull {
 		bytesEach += 8 * float64(t.count)
 	}
