@@ -203,7 +203,7 @@ func (w *Window) Compare(i int, targets Span, forward, backward []BySpan) {
 // explain sets values to Σe t(f|e)/u(f) for each token f of a target, and adds
 // Σf t(e|f)/u(e) to sums for each token e of the source.
 func (w *Window) explain(target []uint32, rarity []float32) size {
-	w.values = slices.Grow(w.values[:0], len(target))[:len(target)]
+	w.values = memory.Resized(w.values, len(target))
 	mass := 0.0
 	for k, f := range target {
 		word, to := w.figuresOf(1, f), w.source.linksTo[f]
