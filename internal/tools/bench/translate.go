@@ -159,7 +159,7 @@ func invarianceJobs() []job {
 				texts, opts := e.shareReference(size), translate.TestOptions{Splits: 3, NoPermutations: true}
 				return func() error { return discard(translate.TestRidge(e.ctx, texts, opts)) }
 			}},
-		{name: "examples/quickstart", input: "the sample of # passages", sizes: []int{48},
+		{name: "examples/quickstart", input: "its # sentences in two languages", sizes: []int{8},
 			prepare: func(e *env, _ int) func() error { return e.program("quickstart") }},
 		{name: "examples/invariance", input: "Europarl in # languages, r alone", sizes: []int{2, 8}, peers: script("invariance"),
 			prepare: func(e *env, size int) func() error {
