@@ -6,6 +6,7 @@ import (
 
 	"github.com/lexspace/lexspace/internal/csr"
 	"github.com/lexspace/lexspace/internal/linalg"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -32,9 +33,14 @@ func (e *experiment) suitsTermSpace(ctx context.Context, docs []csr.Matrix, spli
 	tested := min(corpus, n*batch)
 	shared := elementCost*(corpus*length*length+terms*terms) + sparseCost*tested*length*terms
 	each := sparseCost*2*n*n*length + elementCost*n*terms
+	parts := 2 * csr.CellBytes * batch * n * length * float64(len(docs))
+	bytes := 8*(terms*(terms+tested)+batch*n*n) + parts
 	return e.n+e.reference == e.corpus && shared+batch*each < batch*n*n*float64(e.reference) &&
-		spare(ctx, 8*(terms*(terms+tested+n)+batch*n*n))
+		memory.Fits(ctx, 2*(bytes+e.splitBytes(int(terms)))) && spare(ctx, bytes)
 }
+
+// splitBytes returns what a worker takes to compare one split in term space.
+func (e *experiment) splitBytes(terms int) float64 { return 8 * float64(e.n) * float64(terms+e.n) }
 
 // termSpace is the state of one batch of splits.
 type termSpace struct {
@@ -63,6 +69,10 @@ func (e *experiment) runInTermSpace(ctx context.Context, docs []csr.Matrix, spli
 	t := &termSpace{experiment: e, splits: splits, imprecise: make([]bool, len(e.draws))}
 	t.tested, t.place = e.union(splits, e.testOf)
 	terms := slices.MaxFunc(docs, func(x, y csr.Matrix) int { return x.Cols - y.Cols }).Cols
+	ctx, err := parallel.LimitScratch(ctx, e.splitBytes(terms), "the products of a split")
+	if err != nil {
+		return err
+	}
 	t.cross, t.profiles = linalg.NewDense(terms, terms).Data, linalg.NewDense(len(t.tested), terms).Data
 	t.among = linalg.NewDense(len(splits)*e.n, e.n)
 	for a, x := range docs {

@@ -38,8 +38,12 @@ func KeepsLimits(t *testing.T, job Job) {
 		t.Skip("LEXSPACE_LIMITS is not set")
 	}
 	for _, copies := range []int{1, 3} {
-		refused, _ := runChild(t, "ulimit -v 2000000", copies)
-		t.Logf("under ulimit -v, %d of %d are refused", refused, copies)
+		refused, peak := runChild(t, "ulimit -v 2000000", copies)
+		t.Logf("under ulimit -v, %d of %d are refused, and the peak is %d MB", refused, copies, peak>>20)
+		const nearlyAll = 660 << 20 // A job that takes more has not charged for it, and crashes now and then.
+		if peak > nearlyAll {
+			t.Errorf("under ulimit -v, %d at once take %d MB", copies, peak>>20)
+		}
 	}
 	refused, peak := runChild(t, "true", 1)
 	if refused > 0 {
