@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/lexspace/lexspace/internal/lexicon"
+	"github.com/lexspace/lexspace/internal/token"
 )
 
 // number is a quantity that a text writes in digits, up to a power of 1,000: its
@@ -132,7 +132,7 @@ func cutSeparator(text, marks string) (mark rune, rest string) {
 func cutDigits(text string) (value float64, n int, rest string) {
 	for ; n < maxDigits && startsWithDigit(text); n++ {
 		digit, size := utf8.DecodeRuneInString(text)
-		value, text = 10*value+float64(lexicon.DigitValue(digit)), text[size:]
+		value, text = 10*value+float64(token.DigitValue(digit)), text[size:]
 	}
 	return value, n, text
 }

@@ -284,18 +284,8 @@ func fold(word string) []rune {
 		case r >= 0x300 && r <= 0x36f:
 			return -1
 		case unicode.IsDigit(r):
-			return '0' + DigitValue(r)
+			return '0' + token.DigitValue(r)
 		}
 		return r
 	}, word)))
-}
-
-// DigitValue returns the value of a digit of any script. It relies on
-// Unicode's keeping digits in runs from 0 to 9.
-func DigitValue(r rune) rune {
-	zero := r
-	for unicode.IsDigit(zero - 1) {
-		zero--
-	}
-	return (r - zero) % 10
 }

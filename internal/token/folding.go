@@ -45,7 +45,7 @@ func foldRune(r rune) (string, class) {
 	case unicode.Is(unicode.Hangul, r):
 		return self, hangulClass(r, class)
 	case unicode.IsDigit(r):
-		return string('0' + digitValue(r)), letter
+		return string('0' + DigitValue(r)), letter
 	case isRaisedOrEnclosed(r):
 		return self, sign
 	case class == separator && !isLetterSymbol(r):
@@ -97,9 +97,9 @@ func hangulClass(r rune, plain class) class {
 	return plain
 }
 
-// digitValue relies on every script's digits running from 0 to 9, in adjacent
-// sets of ten.
-func digitValue(r rune) rune {
+// DigitValue returns the value of a digit of any script. It relies on every
+// script's digits running from 0 to 9, in adjacent sets of ten.
+func DigitValue(r rune) rune {
 	zero := r
 	for unicode.IsDigit(zero - 1) {
 		zero--
