@@ -44,10 +44,7 @@ func invert(ctx context.Context, counts csr.Matrix, scales []float64) (*linalg.I
 	if err != nil {
 		return nil, err
 	}
-	for k, unit := range transposed.Idx {
-		transposed.Val[k] *= scales[unit]
-	}
-	return linalg.Invert[float64](ctx, transposed)
+	return linalg.InvertScaled[float64](ctx, transposed, scales)
 }
 
 // sum overwrites sums with the weighted sum of each document's scaled counts.

@@ -24,11 +24,7 @@ func spare(ctx context.Context, bytes float64) bool {
 
 // run records every split of the paper's test on documents of unit length.
 func (e *experiment) run(ctx context.Context, docs []csr.Matrix) error {
-	all := make([]int, len(e.draws))
-	for s := range all {
-		all[s] = s
-	}
-	for splits := range slices.Chunk(all, batchSplits) {
+	for splits := range slices.Chunk(upTo(len(e.draws)), batchSplits) {
 		ctx, budget := memory.Open(ctx)
 		method := e.runDirect
 		if e.suitsTermSpace(ctx, docs, len(splits)) {

@@ -2,9 +2,9 @@ package bead
 
 import (
 	"context"
-	"slices"
 
 	"github.com/lexspace/lexspace/internal/lexicon"
+	"github.com/lexspace/lexspace/internal/memory"
 	"github.com/lexspace/lexspace/internal/parallel"
 )
 
@@ -84,8 +84,8 @@ func (s *scorer) scoreRows(ctx context.Context, l *lattice, rows Span) error {
 		}
 		targets, source := l.band.partners(i), s.source(i)
 		n := targets.Len()
-		source.forward = slices.Grow(source.forward[:0], n)[:n]
-		source.targets, source.backward = targets, slices.Grow(source.backward[:0], n)[:n]
+		source.forward = memory.Resized(source.forward, n)
+		source.targets, source.backward = targets, memory.Resized(source.backward, n)
 		s.window.Compare(l.Source.Start+i, shift(targets, l.Target.Start), source.forward, source.backward)
 		if i+1 >= rows.Start {
 			s.scoreRow(l, i+1)

@@ -96,7 +96,7 @@ func (b *Builder) Segment() *Segment {
 		l.start, w.next = sizes[w.dense], sizes[w.dense]
 		sizes[w.dense] += l.count
 	}
-	s.postings, b.dense = make([]posting, sizes[0]), slices.Grow(b.dense[:0], int(sizes[1]))[:sizes[1]]
+	s.postings, b.dense = make([]posting, sizes[0]), memory.Resized(b.dense, int(sizes[1]))
 	targets, start := [2][]posting{s.postings, b.dense}, 0
 	for place, end := range b.ends {
 		for _, c := range b.cells[start:end] {
