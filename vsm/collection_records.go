@@ -54,7 +54,7 @@ func (c *cells) decodeThrough(row []byte, last uint32) (end uint64) {
 			skipped, size = store.ShortUvarint(row[at], row[at+1])
 			count, size = uint64(row[at+size]), size+1
 		}
-		if count >= continued || count == 0 || skipped >= 1<<14 {
+		if count >= continued || count == 0 || skipped >= store.LongUvarint {
 			skipped, count, size = decodeCell(row[at:])
 			if size == 0 {
 				return math.MaxUint64

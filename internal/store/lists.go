@@ -83,7 +83,7 @@ func (w *Writer) MoreInts(s []int) {
 	for len(s) > 0 {
 		buf, n := w.buf, w.room(len(s), binary.MaxVarintLen64)
 		for _, v := range s[:n] {
-			if uint(v) >= 1<<14 {
+			if uint(v) >= LongUvarint {
 				buf = binary.AppendUvarint(buf, uint64(v))
 				continue
 			}
@@ -103,7 +103,7 @@ func (r *Reader) Ints() []int {
 		buf, at, n := r.buf, 0, 0
 		for ; n < len(dst) && at+1 < len(buf); n++ {
 			v, size := ShortUvarint(buf[at], buf[at+1])
-			if v >= 1<<14 {
+			if v >= LongUvarint {
 				break
 			}
 			dst[n], at = int(v), at+size
@@ -117,8 +117,11 @@ func (r *Reader) Ints() []int {
 	})
 }
 
+// LongUvarint is the least number whose varint takes more than two bytes.
+const LongUvarint = 1 << 14
+
 // ShortUvarint decodes a varint of one byte or two, with no branch. A longer one
-// gives 2¹⁴ or more.
+// gives [LongUvarint] or more.
 func ShortUvarint(first, second byte) (v uint64, size int) {
 	long := uint64(first >> 7)
 	return uint64(first&0x7f) | uint64(second)<<7&-long, 1 + int(long)
