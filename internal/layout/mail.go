@@ -85,11 +85,17 @@ func (t lines) isAttribution(l line) bool {
 	if l.quoted || !strings.HasSuffix(l.text, ":") || !char.Fits(l.text, maxWidth) {
 		return false
 	}
+	next := t.lineBelow(l)
+	return next.quoted && (strings.ContainsAny(l.text, "@0123456789") || strings.HasSuffix(l.text, "wrote:"))
+}
+
+// lineBelow returns the line after l, passing over one blank line that is not quoted.
+func (t lines) lineBelow(l line) line {
 	next := t.lineAt(l.next)
 	if next.blank() && !next.quoted {
 		next = t.lineAt(next.next)
 	}
-	return next.quoted && (strings.ContainsAny(l.text, "@0123456789") || strings.HasSuffix(l.text, "wrote:"))
+	return next
 }
 
 // namesWriter reports whether l is as "On 3 May, Ann <ann@example.com> wrote:". What

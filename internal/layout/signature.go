@@ -68,10 +68,7 @@ func (t lines) startsSignature(l line, afterText bool) bool {
 	case !char.Fits(l.text, maxCourtesy):
 		return false
 	}
-	next := t.lineAt(l.next)
-	if next.blank() && !next.quoted {
-		next = t.lineAt(next.next)
-	}
+	next := t.lineBelow(l)
 	isLast := next.blank() || isOriginalRule(next.text) || isForwardRule(next.text) || t.isAttribution(next) ||
 		namesWriter(next) || isDisclaimer(next.text)
 	if isFarewell(l.text) {
