@@ -43,7 +43,7 @@ func lessons(t *testing.T) (all []lesson) {
 		var l lesson
 		for k := range 2 {
 			side := (k + len(all)) % 2 // Every other lesson goes the other way.
-			l.reference[k], l.test[k] = pickTexts(reference[side], referenceRows), pickTexts(test[side], testRows)
+			l.reference[k], l.test[k] = pickRows(reference[side], referenceRows), pickRows(test[side], testRows)
 		}
 		all = append(all, l)
 	}

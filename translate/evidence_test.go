@@ -127,7 +127,7 @@ func TestSelectAndAppend(t *testing.T) {
 		queries := transform(t, space, "en", english)
 		got, err := selectRows(t, queries, rows).Append(selectRows(t, queries, nil), transform(t, space, "en", english[9:11]))
 		testkit.OK(t, err)
-		want := transform(t, space, "en", pickTexts(english, append(rows, 9, 10)))
+		want := transform(t, space, "en", pickRows(english, append(rows, 9, 10)))
 		results := func(v *Vectors) string {
 			return fmt.Sprintf("%+.9v %+.9v", search(t, queries, v, 3), align(t, queries, v, AlignOptions{}))
 		}

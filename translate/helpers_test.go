@@ -102,7 +102,7 @@ func paperMatrices(t testing.TB, texts map[string][]string) map[string]*vsm.Matr
 func pickAll(texts map[string][]string, rows []int) map[string][]string {
 	chosen := map[string][]string{}
 	for language := range texts {
-		chosen[language] = pickTexts(texts[language], rows)
+		chosen[language] = pickRows(texts[language], rows)
 	}
 	return chosen
 }

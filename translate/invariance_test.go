@@ -139,7 +139,7 @@ func TestRidgeEqualsFitOnTheReference(t *testing.T) {
 			space := fit(t, pickAll(texts, split.Reference), Options{})
 			var vectors [2][][]float64
 			for a, language := range []string{d.Source, d.Target} {
-				v := transform(t, space, language, pickTexts(texts[language], split.Documents))
+				v := transform(t, space, language, pickRows(texts[language], split.Documents))
 				for i := range split.Documents {
 					vectors[a] = append(vectors[a], widen(v.Row(i)))
 				}

@@ -43,7 +43,7 @@ func (s *Space) learnLexicons(ctx context.Context, texts [][]string) error {
 	s.lexicons = make([]parallel.Lazy[lexicon.Lexicon], len(s.sides)*len(s.sides))
 	rows := lexiconRows(texts)
 	for k, l := range s.sides {
-		chosen := pickTexts(texts[k], rows)
+		chosen := pickRows(texts[k], rows)
 		tokens, err := lexicon.Cut(ctx, chosen)
 		if err != nil {
 			return err
@@ -89,10 +89,11 @@ func evenly(n, some int) []int {
 	return chosen
 }
 
-func pickTexts(texts []string, rows []int) []string {
-	chosen := make([]string, len(rows))
+// pickRows returns the given elements, in the given order.
+func pickRows[T any](all []T, rows []int) []T {
+	chosen := make([]T, len(rows))
 	for k, i := range rows {
-		chosen[k] = texts[i]
+		chosen[k] = all[i]
 	}
 	return chosen
 }

@@ -97,8 +97,8 @@ func TestAlignLeavesOutStrangers(t *testing.T) {
 
 func TestAlignPairsCopiesInOrder(t *testing.T) {
 	space, test := fit(t, synthetic(1, 300, "en", "ru"), Options{}), synthetic(2, 2, "en", "ru")
-	en := transform(t, space, "en", pickTexts(test["en"], []int{0, 0, 1, 0}))
-	ru := transform(t, space, "ru", pickTexts(test["ru"], []int{1, 0, 1, 0}))
+	en := transform(t, space, "en", pickRows(test["en"], []int{0, 0, 1, 0}))
+	ru := transform(t, space, "ru", pickRows(test["ru"], []int{1, 0, 1, 0}))
 	var got [][2]int
 	for _, p := range align(t, en, ru, AlignOptions{}) {
 		got = append(got, [2]int{p.Source, p.Target})

@@ -114,7 +114,7 @@ func TestAccuracyWithNoReference(t *testing.T) {
 	var top figures
 	test := ntrexParts(t, 2)[1]
 	for _, language := range sentenceLanguages("zh-Hans") {
-		x, y := pickTexts(readNTREX(t, language), test), pickTexts(readNTREX(t, "en"), test)
+		x, y := pickRows(readNTREX(t, language), test), pickRows(readNTREX(t, "en"), test)
 		space, err := FitUnaligned(t.Context(), map[string][]string{language: x, "en": y}, Options{})
 		testkit.OK(t, err)
 		found := 1 - percentWrong(search(t, transform(t, space, language, x), transform(t, space, "en", y), 1))/100

@@ -57,7 +57,7 @@ func FitUnaligned(ctx context.Context, collections map[string][]string, opts Opt
 	rows := rowsOf(pairs)
 	defer progress.Add(1)
 	opts.Progress = nil
-	reference := map[string][]string{names[0]: pickTexts(texts[0], rows[0]), names[1]: pickTexts(texts[1], rows[1])}
+	reference := map[string][]string{names[0]: pickRows(texts[0], rows[0]), names[1]: pickRows(texts[1], rows[1])}
 	return Fit(ctx, reference, opts)
 }
 

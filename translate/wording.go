@@ -131,11 +131,7 @@ func (w *wording) pick(rows []int) *wording {
 	if w == nil {
 		return nil
 	}
-	surfaces := make([]surface, len(rows))
-	for k, i := range rows {
-		surfaces[k] = w.surfaces[i]
-	}
-	return &wording{w.tokens.Select(rows), surfaces}
+	return &wording{w.tokens.Select(rows), pickRows(w.surfaces, rows)}
 }
 
 // chargeCopy charges for what pick takes.
